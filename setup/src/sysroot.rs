@@ -1,8 +1,8 @@
 //! The target's sysroot: rustc ships no bare-metal sparc64 target, so `core` is compiled here.
 
 use crate::cache::{install, keyed};
+use crate::conda::conda_package;
 use crate::process::{announce, on_path, output_of, path_from_env};
-use crate::tools::conda_package;
 use anyhow::{Context, Result};
 use std::fs;
 use std::path::{Path, PathBuf};
