@@ -17,6 +17,7 @@ mod rustc;
 mod source;
 mod spans;
 mod table;
+mod whole_file;
 
 use std::process::ExitCode;
 

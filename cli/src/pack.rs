@@ -1,10 +1,11 @@
 //! `hotcore pack`.
 
-use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use hotcore_setup::{BootMode, Firmware};
+
+use crate::whole_file::write_to_file_or_stream;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,6 +24,6 @@ pub fn run(args: &Args) -> Result<u8> {
     let name = args.output.display();
     let is_input = args.output.canonicalize().ok() == Some(args.firmware.canonicalize()?);
     ensure!(!is_input, "{name} is the firmware itself; name another file");
-    fs::write(&args.output, packed).with_context(|| format!("cannot write {name}"))?;
+    write_to_file_or_stream(&args.output, &packed)?;
     Ok(0)
 }

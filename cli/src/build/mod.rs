@@ -5,9 +5,8 @@ mod dump;
 mod jdk;
 mod layout;
 
-use std::fs::{self, Permissions};
+use std::fs;
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -16,7 +15,8 @@ use hotcore::exec::{Error, Image, Limits, Machine};
 use self::jdk::Jdk;
 use crate::output::{note, with_stdout};
 use crate::run::{storage_for, words_of};
-use crate::source::{folder_of, name};
+use crate::source::name;
+use crate::whole_file::{Readers, WholeFile};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -35,7 +35,6 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<u8> {
     let (output, work) = (&args.output, tempfile::tempdir()?);
-    let cannot_write = || format!("cannot write {}", name(output));
     let sources = args.sources.iter().enumerate().map(|(index, path)| {
         for_javac(path, &work.path().join(index.to_string())).with_context(|| name(path))
     });
@@ -44,9 +43,7 @@ pub fn run(args: &Args) -> Result<u8> {
     let is_source = is_java(output)
         || args.sources.iter().any(|source| source.canonicalize().ok() == real_output);
     ensure!(!is_source, "{} is a Java source; name another file for the image", name(output));
-    ensure!(real_output.is_none_or(|it| it.is_file()), "{}: it is no plain file", cannot_write());
-    let folder = folder_of(output);
-    ensure!(folder.is_dir(), "{}: there is no such folder", cannot_write());
+    let file = WholeFile::create(output, Readers::Usual)?;
 
     let jdk = Jdk::find(args.jdk.as_deref())?;
     let (classes, dump) = (work.path().join("classes"), work.path().join("dump"));
@@ -56,12 +53,8 @@ pub fn run(args: &Args) -> Result<u8> {
     let image = layout::image(&dump).context("cannot lay the image out")?;
     check(&image)?;
 
-    // It takes the name only once it is whole.
-    let mut builder = tempfile::Builder::new();
-    let file = builder.permissions(Permissions::from_mode(0o666)).tempfile_in(folder);
-    let mut file = file.with_context(cannot_write)?;
-    file.write_all(&image).and_then(|()| file.as_file().sync_all()).with_context(cannot_write)?;
-    file.persist(output).with_context(cannot_write)?;
+    (&file).write_all(&image)?;
+    file.finish()?;
     with_stdout(|out| Ok(out.write_str(&summary)?))?;
     Ok(0)
 }

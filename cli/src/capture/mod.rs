@@ -3,25 +3,20 @@
 mod keep;
 mod recorder;
 
-use std::fs::{File, Permissions};
-use std::io::{self, BufWriter, Seek, Write};
-use std::os::fd::AsRawFd;
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::io::{BufWriter, Write};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use hotcore::config::snapshot;
 use hotcore::memory::{Address, Segments, Span};
 use hotcore::monitor::Answer;
-use nix::fcntl::{AT_FDCWD, AtFlags};
-use nix::unistd::linkat;
-use tempfile::{NamedTempFile, TempPath};
 
 use crate::elf_writer::{Machine, write_core, write_zeros};
 use crate::output::note;
 use crate::progress;
-use crate::source::{Jvm, Source, folder_of};
+use crate::source::{Jvm, Source};
 use crate::spans::{merged, to_pages, total, within};
+use crate::whole_file::{Readers, WholeFile};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,36 +28,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<u8> {
-    let output = &args.output;
-    let context = || format!("cannot write {}", output.display());
-    if let Ok(existing) = output.canonicalize() {
+    if let Ok(existing) = args.output.canonicalize() {
         let is_source = args.source.path.canonicalize().is_ok_and(|source| source == existing);
         ensure!(!is_source, "the snapshot would replace its source, which holds more");
-        ensure!(existing.is_file(), "{}: it is not a plain file", context());
     }
-    let is_name = output != "-" && !output.as_os_str().as_encoded_bytes().ends_with(b"/");
-    ensure!(is_name, "{}: name a file", context());
-    let folder = folder_of(output);
-    // It has no name until it is whole, so a tool that is killed leaves no secrets behind.
-    let file = tempfile::tempfile_in(folder).with_context(context)?;
-    file.set_permissions(Permissions::from_mode(0o600)).with_context(context)?;
+    let file = WholeFile::create(&args.output, Readers::Owner)?;
     let answer = args.source.open(|jvm| write_snapshot(jvm, &file))?;
-    named(&file, folder).and_then(|it| Ok(it.persist(output)?)).with_context(context)?;
+    file.finish()?;
     Ok(answer.status())
-}
-
-/// Gives a file a temporary name once it is on disk. A file system that cannot gets a copy.
-fn named(mut file: &File, folder: &Path) -> io::Result<TempPath> {
-    file.sync_all()?;
-    let own = format!("/proc/self/fd/{}", file.as_raw_fd());
-    let link =
-        |name: &Path| Ok(linkat(AT_FDCWD, &*own, AT_FDCWD, name, AtFlags::AT_SYMLINK_FOLLOW)?);
-    if let Ok(linked) = tempfile::Builder::new().make_in(folder, link) {
-        return Ok(linked.into_temp_path());
-    }
-    let mut copy = NamedTempFile::new_in(folder)?;
-    file.rewind().and_then(|()| io::copy(&mut file, &mut copy))?;
-    copy.as_file().sync_all().map(|()| copy.into_temp_path())
 }
 
 /// Writes a snapshot, and says on standard error what it lacks.

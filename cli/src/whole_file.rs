@@ -1,0 +1,154 @@
+//! Output files, which appear whole or not at all.
+
+use std::fs::{self, File, Metadata, Permissions};
+use std::io::{self, ErrorKind, Seek, Write};
+use std::os::fd::AsRawFd;
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use nix::fcntl::{AT_FDCWD, AtFlags, OFlag};
+use nix::sys::statfs::{PROC_SUPER_MAGIC, statfs};
+use nix::unistd::{AccessFlags, access, linkat};
+use tempfile::{Builder, NamedTempFile};
+
+use crate::source::{folder_of, name};
+
+/// Who may read an output.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Readers {
+    /// Those who could read the file that it replaces, or whom the umask allows.
+    Usual,
+    /// Its owner alone.
+    Owner,
+}
+
+/// A file that has no name until [`finish`](Self::finish), so a failure or a kill leaves nothing.
+///
+/// Each error names the path, those of `Write` too.
+pub struct WholeFile {
+    file: File,
+    /// As the user spelled it.
+    path: PathBuf,
+    /// Where its links lead, since they are to stay links.
+    target: PathBuf,
+}
+
+impl WholeFile {
+    /// Call this before long work: it refuses a path that cannot be written.
+    pub fn create(path: &Path, readers: Readers) -> Result<Self> {
+        Self::open(path, readers).with_context(|| cannot_write(path))
+    }
+
+    /// Puts the file on disk, and then in the place of any earlier one.
+    pub fn finish(self) -> Result<()> {
+        self.take_name().with_context(|| cannot_write(&self.path))
+    }
+
+    fn open(path: &Path, readers: Readers) -> Result<Self> {
+        let is_name = path != "-" && !path.as_os_str().as_encoded_bytes().ends_with(b"/");
+        ensure!(is_name && path.file_name().is_some(), "name a file");
+        let target = replaceable(path)?.context("it is no plain file")?;
+        let folder = folder_of(&target);
+        ensure!(folder.is_dir(), "there is no such folder");
+        let file = nameless(folder, if readers == Readers::Owner { 0o600 } else { 0o666 })?;
+        if let Ok(earlier) = fs::metadata(&target) {
+            // A rename would pay no heed to write protection.
+            access(&target, AccessFlags::W_OK).map_err(io::Error::from)?;
+            if readers == Readers::Usual {
+                copy_access(&earlier, &file);
+            }
+        }
+        Ok(Self { file, path: path.into(), target })
+    }
+
+    fn take_name(&self) -> io::Result<()> {
+        let (mut file, folder) = (&self.file, folder_of(&self.target));
+        file.sync_all()?;
+        let own = format!("/proc/self/fd/{}", file.as_raw_fd());
+        let link =
+            |name: &Path| Ok(linkat(AT_FDCWD, &*own, AT_FDCWD, name, AtFlags::AT_SYMLINK_FOLLOW)?);
+        if link(&self.target).is_ok() {
+            return Ok(());
+        }
+        // Only a rename replaces a file.
+        if let Ok(linked) = Builder::new().make_in(folder, link) {
+            return Ok(linked.persist(&self.target)?);
+        }
+        // A file system that cannot name an open file gets a copy.
+        let mut copy = NamedTempFile::new_in(folder)?;
+        file.rewind().and_then(|()| io::copy(&mut file, copy.as_file_mut()))?;
+        copy_access(&file.metadata()?, copy.as_file());
+        copy.as_file().sync_all()?;
+        Ok(copy.into_temp_path().persist(&self.target)?)
+    }
+}
+
+impl Write for &WholeFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        (&self.file).write(bytes).map_err(|error| {
+            io::Error::new(error.kind(), format!("{}: {error}", cannot_write(&self.path)))
+        })
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Writes a [`WholeFile`], unless `path` is a device, a pipe or the like of `/dev/stdout`.
+pub fn write_to_file_or_stream(path: &Path, bytes: &[u8]) -> Result<()> {
+    if replaceable(path).with_context(|| cannot_write(path))?.is_none() {
+        return write_to_stream(path, bytes).with_context(|| cannot_write(path));
+    }
+    let file = WholeFile::create(path, Readers::Usual)?;
+    (&file).write_all(bytes)?;
+    file.finish()
+}
+
+/// A plain file here is one that the shell has opened, with `>` or `>>`.
+fn write_to_stream(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let before = fs::metadata(path)?;
+    let mut stream = File::options().write(true).append(before.is_file()).open(path)?;
+    stream.write_all(bytes).inspect_err(|_| _ = stream.set_len(before.len()))
+}
+
+/// The end of a path's links, if that is a plain file's name or a free one.
+fn replaceable(path: &Path) -> io::Result<Option<PathBuf>> {
+    // The kernel follows the links first, and refuses loops and what a stranger has put in /tmp.
+    match fs::metadata(path) {
+        Ok(found) if !found.is_file() => return Ok(None),
+        Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
+        _ => {}
+    }
+    let mut path = path.to_owned();
+    while let Ok(next) = fs::read_link(&path) {
+        let folder = folder_of(&path);
+        // Such a link stands for an open file, whatever name that has.
+        if statfs(folder)?.filesystem_type() == PROC_SUPER_MAGIC {
+            return Ok(None);
+        }
+        path = folder.join(next);
+    }
+    Ok(Some(path))
+}
+
+fn nameless(folder: &Path, mode: u32) -> io::Result<File> {
+    let mut options = File::options();
+    options.read(true).write(true).mode(mode).custom_flags(OFlag::O_TMPFILE.bits());
+    options.open(folder).or_else(|_| {
+        let named = Builder::new().permissions(Permissions::from_mode(mode)).tempfile_in(folder);
+        named.map(NamedTempFile::into_file)
+    })
+}
+
+/// As far as it may: only root gives files away, and not every file system has modes.
+fn copy_access(from: &Metadata, to: &File) {
+    _ = fchown(to, None, Some(from.gid()));
+    _ = to.set_permissions(Permissions::from_mode(from.mode() & 0o777));
+    _ = fchown(to, Some(from.uid()), None);
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", name(path))
+}
