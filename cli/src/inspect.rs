@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow};
 use hotcore::exec::Image;
 use hotcore::memory::Address;
-use hotcore::monitor::{Command, Monitor};
+use hotcore::monitor::{Command, Excerpt, Monitor};
 
 use crate::histo;
 use crate::output::{note, with_stdout};
@@ -25,12 +25,23 @@ pub enum Inspect {
         pattern: Option<String>,
     },
     /// Print one object's header and fields
-    #[command(after_help = "Examples:\n  hotcore object core 0x7bf592d78")]
+    #[command(
+        after_help = "Examples:\n  hotcore object core 0x7bf592d78\n  hotcore object core 0x7bf600000 --from 5000 --count 20"
+    )]
     Object {
         #[command(flatten)]
         source: Source,
         /// The object's address, in hexadecimal
         address: Address,
+        /// Start an array's elements, or a string's text, at this index
+        #[arg(long, value_name = "INDEX", default_value_t = Excerpt::START.from)]
+        from: u32,
+        /// Print at most this many elements or characters
+        #[arg(long, value_name = "N", default_value_t = Excerpt::START.count)]
+        count: u32,
+        /// Print elements or characters to the end
+        #[arg(long, conflicts_with = "count")]
+        all: bool,
     },
     /// Print the class histogram, as `jcmd GC.class_histogram` does
     #[command(
@@ -75,7 +86,10 @@ impl Inspect {
         match self {
             Self::Info(source) => (source, Command::Info),
             Self::Fields { source, pattern } => (source, Command::Fields(pattern.as_deref())),
-            Self::Object { source, address } => (source, Command::Object(*address)),
+            Self::Object { source, address, from, count, all } => {
+                let count = if *all { Excerpt::ALL.count } else { *count };
+                (source, Command::Excerpt(*address, Excerpt { from: *from, count }))
+            }
             Self::Frame { source, address } => (source, Command::Frame(*address)),
             Self::Histo(source) => (source, Command::Histo),
             Self::Instances { source, class } => (source, Command::Instances(class)),

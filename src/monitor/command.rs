@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::Calculation;
+use super::{Calculation, Excerpt};
 use crate::kind::{Op, ParseKindError, ParseOpError, SparcKind};
 use crate::memory::{Address, ParseAddressError};
 use crate::oops::Escaped;
@@ -21,8 +21,10 @@ pub enum Command<'a> {
     Info,
     /// The rows of the VM's tables whose names contain a pattern, in either case.
     Fields(Option<&'a str>),
-    /// One object.
+    /// One object, with the [start](Excerpt::START) of a long array or string.
     Object(Address),
+    /// One object, with a chosen part of an array or string.
+    Excerpt(Address, Excerpt),
     /// The class histogram.
     Histo,
     /// The address of each object of exactly one class.
@@ -47,7 +49,7 @@ impl<'a> Command<'a> {
     pub const HELP: &'static [(&'static str, &'static str)] = &[
         ("info", "architecture, release, collector, encodings and the table in use"),
         ("fields [PATTERN]", "the VM's tables"),
-        ("object ADDRESS", "one object's header and fields"),
+        (Excerpt::SYNTAX, "one object's header and fields, or by default 1000 of its elements"),
         ("histo", "the class histogram"),
         ("instances CLASS", "the address of each object of a class"),
         ("graph [ADDRESS] [--dot]", "the Graal graphs in the heap, or the nodes of one"),
@@ -63,10 +65,15 @@ impl<'a> Command<'a> {
             return Calculation::parse(words).map(Self::Calc);
         }
         let address = |word: &'a str| word.parse().map_err(|_| UsageError::Address(word));
+        if name == "object" {
+            return match Excerpt::parse(words)? {
+                (at, Excerpt::START) => address(at).map(Self::Object),
+                (at, excerpt) => Ok(Self::Excerpt(address(at)?, excerpt)),
+            };
+        }
         Ok(match (name, [(); 3].map(|()| words.next())) {
             ("info", [None, ..]) => Self::Info,
             ("fields", [pattern, None, _]) => Self::Fields(pattern),
-            ("object", [Some(at), None, _]) => Self::Object(address(at)?),
             ("frame", [Some(at), None, _]) => Self::Frame(address(at)?),
             ("histo", [None, ..]) => Self::Histo,
             ("instances", [Some(class), None, _]) => Self::Instances(class),

@@ -16,6 +16,13 @@ pub enum Error<'c> {
     NoSuchClass(&'c str),
     /// No row of the VM's tables has this in its name.
     NoSuchField(&'c str),
+    /// The array or string ends before the index that was asked for.
+    NoSuchIndex {
+        /// The index.
+        index: u32,
+        /// Its length.
+        length: u32,
+    },
     /// The heap is not a JVM's, so it has no tables to print.
     NoTables,
     /// A calculation has no result.
@@ -61,6 +68,9 @@ impl fmt::Display for Error<'_> {
             }
             Self::NoSuchField(pattern) => {
                 write!(f, "no name in the VM's tables contains {}", Escaped(pattern))
+            }
+            Self::NoSuchIndex { index, length } => {
+                write!(f, "there is no index {index}: the length is {length}")
             }
             Self::NoTables => f.write_str("this heap is not a JVM's, and has no tables"),
             Self::Arithmetic(error) => error.fmt(f),

@@ -26,6 +26,7 @@ mod calc;
 mod class_name;
 mod command;
 mod error;
+mod excerpt;
 mod frame;
 mod graph;
 mod histo;
@@ -39,6 +40,7 @@ pub use attach::{Attached, OpenError, TableInUse, find_tables};
 pub use calc::Calculation;
 pub use command::{Command, UsageError};
 pub use error::Error;
+pub use excerpt::Excerpt;
 pub use run::Run;
 pub use words::{MAX_WORDS, Words, split_words};
 
@@ -108,7 +110,8 @@ impl<'a, M: Memory> Monitor<'a, M> {
             Command::Graphs => self.graphs(out),
             Command::Info => self.info(out).map(nothing),
             Command::Fields(pattern) => self.fields(pattern, out).map(nothing),
-            Command::Object(at) => self.object(at, out).map(nothing),
+            Command::Object(at) => self.object(at, Excerpt::START, out).map(nothing),
+            Command::Excerpt(at, excerpt) => self.object(at, excerpt, out).map(nothing),
             Command::Frame(at) => self.frame(at, out).map(nothing),
             Command::Graph { at, dot } => self.graph(at, dot, out).map(nothing),
         }?;

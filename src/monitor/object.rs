@@ -2,25 +2,26 @@
 
 use core::fmt::Write;
 
-use super::{Error, Monitor};
+use super::excerpt::write_omission;
+use super::{Error, Excerpt, Monitor};
 use crate::memory::{Address, Memory, MemoryError};
 use crate::node::NodeClass;
-use crate::oops::{self, Array, Klass, Mirrored, Object, Value, Vm};
+use crate::oops::{self, Array, JavaString, Klass, Mirrored, Object, Value, Vm};
 
 type Outcome = Result<(), Error<'static>>;
 
 impl<M: Memory> Monitor<'_, M> {
-    pub(super) fn object(&mut self, at: Address, out: &mut dyn Write) -> Outcome {
+    pub(super) fn object(&mut self, at: Address, excerpt: Excerpt, out: &mut dyn Write) -> Outcome {
         self.check_object_start(at)?;
         let object = self.vm.object(at)?;
         // A cycle is refused before anything is printed.
         object.klass().supers().try_for_each(|klass| klass.map(drop))?;
         header(&object, out)?;
         if let Some(array) = object.as_array()? {
-            return elements(&array, out);
+            return elements(&array, excerpt, out);
         }
-        if let Some(text) = object.as_string()? {
-            writeln!(out, "text: {text}")?;
+        if let Some(string) = object.unread_string()? {
+            text(&string, excerpt, out)?;
         }
         match NodeClass::of(&object) {
             Ok(class) => {
@@ -80,7 +81,13 @@ fn fields<M: Memory>(
     Ok(())
 }
 
-fn elements<M: Memory>(array: &Array<'_, M>, out: &mut dyn Write) -> Outcome {
+fn text<M: Memory>(string: &JavaString<'_, M>, excerpt: Excerpt, out: &mut dyn Write) -> Outcome {
+    let (shown, text) = string.read_part(excerpt.within(string.len())?)?;
+    writeln!(out, "text: {text}")?;
+    Ok(write_omission(shown, string.len(), "characters", out)?)
+}
+
+fn elements<M: Memory>(array: &Array<'_, M>, excerpt: Excerpt, out: &mut dyn Write) -> Outcome {
     writeln!(out, "length: {}", array.len())?;
     writeln!(out, "first element: {}\nelement size: {}", array.offset_of(0), array.element_size())?;
     // A damaged length would print the rest of the heap. A cut-off core prints what it has.
@@ -89,11 +96,13 @@ fn elements<M: Memory>(array: &Array<'_, M>, out: &mut dyn Write) -> Outcome {
     {
         return Err(beyond.into());
     }
-    (0..array.len()).try_for_each(|index| {
+    let shown = excerpt.within(array.len())?;
+    for index in shown.clone() {
         let value = array.get(index)?;
         write!(out, "{:6}  [{index}]  ", array.offset_of(index))?;
-        write_value(array.object().vm(), value, out)
-    })
+        write_value(array.object().vm(), value, out)?;
+    }
+    Ok(write_omission(shown, array.len(), "elements", out)?)
 }
 
 /// Ends a line with a value, and the class of what it refers to.

@@ -1,6 +1,7 @@
 //! `java.lang.String`: UTF-16 in a `char[]`, or Latin-1 or UTF-16 in a `byte[]`.
 
 use core::fmt;
+use core::ops::Range;
 
 use super::{BasicType, Error, Object, Value, write_escaped};
 use crate::memory::{Address, Memory, MemoryError};
@@ -27,7 +28,8 @@ impl<'v, M: Memory> Object<'v, M> {
         name.ok_or(Error::Expected(self.address(), &"a name of at most 65,535 characters"))?.read()
     }
 
-    fn unread_string(&self) -> Result<Option<JavaString<'v, M>>, Error> {
+    /// The object as a string whose text may turn out to be absent.
+    pub(crate) fn unread_string(&self) -> Result<Option<JavaString<'v, M>>, Error> {
         if !self.klass().symbol()?.is("java/lang/String")? {
             return Ok(None);
         }
@@ -74,6 +76,16 @@ impl<'v, M: Memory> JavaString<'v, M> {
     fn read(self) -> Result<Self, Error> {
         (0..self.length).rev().try_for_each(|index| self.unit(index).map(drop))?;
         Ok(self)
+    }
+
+    /// Checks only `part`, and the last unit. The part grows so that it ends no surrogate pair early.
+    pub(crate) fn read_part(self, mut part: Range<u32>) -> Result<(Range<u32>, Self), Error> {
+        self.length.checked_sub(1).map(|last| self.unit(last)).transpose()?;
+        if !part.is_empty() && part.end < self.length && self.unit(part.end)? & 0xfc00 == 0xdc00 {
+            part.end += 1;
+        }
+        let start = self.start + (u64::from(part.start) << u8::from(!self.is_latin1));
+        Ok((part.clone(), Self { start, length: part.len() as u32, ..self }.read()?))
     }
 
     fn unit(&self, index: u32) -> Result<u16, MemoryError> {

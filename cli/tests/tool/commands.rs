@@ -3,8 +3,10 @@
 use crate::readers::{MONITOR, assert_both_reproduce, file, firmware, host, hotcore, text, whole};
 use hotcore::config::snapshot::NOTE_OWNER;
 use hotcore::config::tables::{SPARC_8, SPARC_11};
+use hotcore::oops::Value;
 use hotcore_fixtures::{SPARCV9_JDK8, SPARCV9_JDK11, Vm, assert_same_histogram, columns};
 use std::collections::BTreeSet;
+use tempfile::NamedTempFile;
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
@@ -60,6 +62,55 @@ fn both_readers_print_the_same_answers() {
     }
 }
 
+/// Both readers' answer to one line, which must be the same.
+fn both(snapshot: &NamedTempFile, line: &str) -> String {
+    let printed = whole(host(snapshot, line));
+    assert_eq!(whole(firmware(snapshot, "", &format!("{line}\n"))), printed, "{line}");
+    printed
+}
+
+#[test]
+fn object_stops_in_a_long_array_and_offers_the_rest() {
+    let jvm = &SPARCV9_JDK8;
+    let (at, length) = jvm.attach(|attached, memory| {
+        let vm = attached.vm(memory);
+        let mut klasses = vm.klasses().map(Result::unwrap);
+        let zoo = klasses.find(|it| it.symbol().unwrap().is("Zoo").unwrap()).unwrap();
+        let bulk = zoo.field("BULK").unwrap().unwrap().static_value().unwrap();
+        let Value::Object(at) = bulk else { panic!("{bulk}") };
+        (at, vm.object(at).unwrap().as_array().unwrap().unwrap().len() as usize)
+    });
+    let snapshot = file(jvm.snapshot);
+    let object = |options| both(&snapshot, format!("object {at} {options}").trim_end());
+    let elements = |printed: &str| -> Vec<_> {
+        printed.lines().filter(|line| line.contains("]  ")).map(String::from).collect()
+    };
+    let (all, start, part) = (object("--all"), object(""), object("--count=3 --from 1000"));
+    assert!(length > 1003 && elements(&all).len() == length && !all.contains("shown"));
+    assert_eq!(elements(&start), elements(&all)[..1000]);
+    assert_eq!(elements(&part), elements(&all)[1000..1003]);
+    let offer = "from index 0; `--from 1000` prints the next, and `--all` the rest\n";
+    assert!(start.ends_with(&format!("\nshown: 1000 of {length} elements, {offer}")));
+
+    let beyond = format!("object {at} --from {length}");
+    for output in [host(&snapshot, &beyond), firmware(&snapshot, &beyond, "")] {
+        assert!(output.status == 1 && output.stderr.contains("no index"), "{}", output.stderr);
+    }
+}
+
+#[test]
+fn object_prints_part_of_a_string_in_whole_characters() {
+    for (jvm, label, options, lines) in [
+        (&SPARCV9_JDK11, "latin1", "--from 7", "café\nshown: 4 of 11 characters, from index 7\n"),
+        (&SPARCV9_JDK11, "utf16", "--from 3 --count 3", "ウ 🦉\nshown: 4 of 7 characters,"),
+        (&SPARCV9_JDK8, "latin1", "--count 3", "Hed\nshown: 3 of 11 characters, from index 0; "),
+    ] {
+        let line = format!("object {} {options}", jvm.address_of(label));
+        let printed = both(&file(jvm.snapshot), &line);
+        assert!(printed.contains(&format!("\ntext: {lines}")), "{printed}");
+    }
+}
+
 #[test]
 fn fields_prints_the_vms_tables() {
     for jvm in [&SPARCV9_JDK8, &SPARCV9_JDK11] {
@@ -97,7 +148,15 @@ fn qemu_takes_a_packed_snapshot() {
 #[test]
 fn a_wrong_call_has_status_2() {
     let snapshot = file(SPARCV9_JDK8.snapshot);
-    for line in ["histogram", "object", "object owl", "info more"] {
+    for line in [
+        "histogram",
+        "object",
+        "object owl",
+        "object 8 --from",
+        "object 8 --count -1",
+        "object 8 --all --count 2",
+        "info more",
+    ] {
         for output in [host(&snapshot, line), firmware(&snapshot, line, "")] {
             assert_eq!((output.status, &*output.stdout), (2, ""), "{line}: {}", output.stderr);
         }
