@@ -23,25 +23,16 @@ impl Packages<'_> {
     /// The folder that stands for `/` in the unpacked packages.
     pub fn unpack(&self) -> Result<PathBuf> {
         let names = self.names.join(", ");
-        let release = release().with_context(|| {
-            format!("this system is not Debian; install its equivalent of {names}")
-        })?;
+        let release = self.system_release()?;
         let first = self.names.first().context("no package is named")?;
         let suite = if self.backports { format!("{release}-backports") } else { release.clone() };
         let what = format!("{names} from Debian's {suite}");
         install(&keyed(first, (self, &release)), &what, |root| {
-            let apt = root.join(".apt");
-            self.download(&apt, &release, &suite)?;
-            for entry in fs::read_dir(apt.join("cache/archives"))? {
-                let entry = entry?;
-                let name = entry.file_name().to_string_lossy().into_owned();
-                // Native programs start in the system's loader, which needs its own C library.
-                let is_system_libc = self.architecture.is_none() && name.starts_with("libc6_");
-                if name.ends_with(".deb") && !is_system_libc {
-                    output_of(Command::new("dpkg-deb").arg("-x").arg(entry.path()).arg(root))?;
-                }
-            }
-            fs::remove_dir_all(apt)?;
+            let suites = if self.backports { &[&*release, &suite][..] } else { &[&*release] };
+            let download = ["install", "-y", "--download-only", "--no-install-recommends"];
+            self.download(root, suites, &[&download[..], &["-t", &suite]].concat())?;
+            // Native programs start in the system's loader, which needs its own C library.
+            extract(root, |name| self.architecture.is_some() || !name.starts_with("libc6_"))?;
             if self.architecture.is_none() { write_launchers(root) } else { repoint_links(root, 0) }
         })
     }
@@ -53,22 +44,39 @@ impl Packages<'_> {
         Ok(launcher)
     }
 
-    fn download(&self, apt: &Path, release: &str, suite: &str) -> Result<()> {
+    /// Unpacks exactly these packages of Debian's unstable suite into `root`. Their dependencies
+    /// are left to the caller, since in that suite they cannot always be resolved.
+    pub(crate) fn unpack_from_sid(&self, root: &Path) -> Result<()> {
+        self.download(root, &["sid"], &["download"])?;
+        extract(root, |_| true)?;
+        repoint_links(root, 0)
+    }
+
+    fn system_release(&self) -> Result<String> {
+        let names = self.names.join(", ");
+        release().with_context(|| {
+            format!("this system is not Debian; install its equivalent of {names}")
+        })
+    }
+
+    /// Runs an `apt-get` command that fetches the packages, for [`extract`].
+    fn download(&self, root: &Path, suites: &[&str], command: &[&str]) -> Result<()> {
+        let apt = &root.join(APT);
         for folder in ["state/lists/partial", "cache/archives/partial", "empty"] {
             fs::create_dir_all(apt.join(folder))?;
         }
-        let mirror = mirror(release)?;
+        let mirror = mirror(&self.system_release()?)?;
         let source = |suite| format!("deb [signed-by={KEYRING}] {mirror} {suite} main\n");
-        let backports = if self.backports { source(suite) } else { String::new() };
-        fs::write(apt.join("sources.list"), source(release) + &backports)?;
+        fs::write(apt.join("sources.list"), suites.iter().map(source).collect::<String>())?;
         fs::write(apt.join("status"), "")?;
         fs::write(apt.join("apt.conf"), self.apt_conf(apt))?;
         let apt_get = |arguments: &[&str]| {
-            output_of(Command::new("apt-get").arg("-c").arg(apt.join("apt.conf")).args(arguments))
+            let mut apt_get = Command::new("apt-get");
+            apt_get.current_dir(apt.join(ARCHIVES)).arg("-c").arg(apt.join("apt.conf"));
+            output_of(apt_get.args(arguments))
         };
         apt_get(&["update", "--error-on=any"])?;
-        let download = ["install", "-y", "--download-only", "--no-install-recommends", "-t", suite];
-        apt_get(&[&download, self.names].concat()).map(drop)
+        apt_get(&[command, self.names].concat()).map(drop)
     }
 
     /// Keeps the system's proxy settings, but not its hooks, which act on the system's own state.
@@ -100,6 +108,21 @@ Dir::Etc::PreferencesParts "{apt}/empty";
 }
 
 const KEYRING: &str = "/usr/share/keyrings/debian-archive-keyring.gpg";
+/// Where apt keeps its state while a root is filled, and within that its downloads.
+const APT: &str = ".apt";
+const ARCHIVES: &str = "cache/archives";
+
+/// Unpacks the downloads whose file names are wanted, and removes apt's state.
+fn extract(root: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<()> {
+    for entry in fs::read_dir(root.join(APT).join(ARCHIVES))? {
+        let entry = entry?;
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if name.ends_with(".deb") && is_wanted(&name) {
+            output_of(Command::new("dpkg-deb").arg("-x").arg(entry.path()).arg(root))?;
+        }
+    }
+    Ok(fs::remove_dir_all(root.join(APT))?)
+}
 
 /// This machine's Debian release, such as `bookworm`.
 pub(crate) fn release() -> Option<String> {
