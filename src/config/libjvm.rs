@@ -7,11 +7,12 @@ use elf::dynamic::DynamicTable;
 use elf::endian::AnyEndian;
 use elf::file::Class;
 use elf::hash::{GnuHashTable, SysVHashTable};
+use elf::parse::ParseAt;
 use elf::segment::{ProgramHeader, SegmentTable};
 use elf::string_table::StringTable;
 use elf::symbol::SymbolTable;
 
-use crate::memory::{Address, Segment, Segments, elf_headers};
+use crate::memory::{Address, Segment, Segments, elf_header};
 
 /// The dynamic symbols of a loaded libjvm.
 #[derive(Debug)]
@@ -31,9 +32,18 @@ enum Hash<'a> {
 impl<'a> Libjvm<'a> {
     /// The loaded ELF image that exports `gHotSpotVMStructs`, whatever its file is called.
     pub fn find(memory: &Segments<'a>) -> Option<Self> {
-        Image::all(memory)
-            .filter_map(|image| Self::open(memory, image))
-            .find(|library| library.symbol("gHotSpotVMStructs").is_some())
+        Image::all(memory).filter_map(|image| Self::open(memory, image)).find(|library| {
+            library.symbol("gHotSpotVMStructs").is_some_and(|at| {
+                // A profiler may map the file too, and in that copy no pointer is relocated.
+                let rows = Address::load(memory, at, library.word_size());
+                !rows.is_ok_and(|rows| rows < library.start())
+            })
+        })
+    }
+
+    /// The address of its ELF header.
+    pub const fn start(&self) -> Address {
+        self.image.start
     }
 
     /// The address of an exported symbol.
@@ -104,17 +114,53 @@ struct Image<'a> {
 }
 
 impl<'a> Image<'a> {
-    /// Those whose first page is in `memory`.
+    /// Real ones have about ten.
+    const MAX_HEADERS: usize = 64;
+    /// How far into a segment moved program headers are looked for.
+    const MAX_PAGES: u64 = 64;
+    /// The smallest page, modulo which an address and its offset in the file agree.
+    const PAGE: u64 = 4096;
+
+    /// Those whose first page and program headers are in `memory`.
     fn all(memory: &Segments<'a>) -> impl Iterator<Item = Self> + use<'a> {
-        memory.as_slice().iter().filter(|it| it.bytes().starts_with(&ELFMAGIC)).filter_map(Self::at)
+        let segments = memory.as_slice();
+        (0..segments.len()).filter_map(move |index| Self::at(segments.get(index..)?))
     }
 
-    fn at(segment: &Segment<'a>) -> Option<Self> {
-        let (header, table) = elf_headers(segment.bytes()).ok()?;
-        let (endian, class, start) = (header.endianness, header.class, segment.span().start);
-        let image = Self { start, bias: start, endian, class, table };
-        let first = image.headers().find(|it| it.p_type == PT_LOAD)?;
-        Some(Self { bias: start + first.p_offset.wrapping_sub(first.p_vaddr), ..image })
+    /// The one that starts the first of `segments`.
+    ///
+    /// Its header says where the program headers are in the file, and only they say where that is
+    /// in memory. Linkers put them in the first segment, but patchelf moves them to one of its own.
+    fn at(segments: &[Segment<'a>]) -> Option<Self> {
+        let starts_file = |it: &Segment<'_>| it.bytes().starts_with(&ELFMAGIC);
+        let (first, later) = segments.split_first().filter(|(first, _)| starts_file(first))?;
+        let header = elf_header(first.bytes()).ok()?;
+        let (endian, class, start) = (header.endianness, header.class, first.span().start);
+        let count = usize::from(header.e_phnum).min(Self::MAX_HEADERS);
+        let with_table = |segment: &Segment<'a>, at: Address| {
+            let table = segment.bytes_from(at)?.get(..count * ProgramHeader::size_for(class))?;
+            let image = Self { start, bias: start, endian, class, table };
+            let mut loads = image.headers().filter(|it| it.p_type == PT_LOAD).peekable();
+            let bias = loads.peek().map(|it| start + it.p_offset.wrapping_sub(it.p_vaddr))?;
+            let describes_itself = loads.any(|it| {
+                let offset = header.e_phoff.wrapping_sub(it.p_offset);
+                offset < it.p_filesz && bias + it.p_vaddr + offset == at
+            });
+            describes_itself.then_some(Self { bias, ..image })
+        };
+        let unmoved = start + header.e_phoff;
+        let own = later.iter().take(Self::MAX_HEADERS).take_while(|it| !starts_file(it));
+        for segment in core::iter::once(first).chain(own) {
+            let from = segment.span().start;
+            let from = from + header.e_phoff.wrapping_sub(from.get()) % Self::PAGE;
+            let pages = (0..Self::MAX_PAGES).map(|page| from + page * Self::PAGE);
+            let found =
+                core::iter::once(unmoved).chain(pages).find_map(|at| with_table(segment, at));
+            if found.is_some() {
+                return found;
+            }
+        }
+        None
     }
 
     const fn word_size(&self) -> u64 {
@@ -125,8 +171,7 @@ impl<'a> Image<'a> {
     }
 
     fn headers(&self) -> impl Iterator<Item = ProgramHeader> + use<'a> {
-        // Real ones have about ten.
-        SegmentTable::new(self.endian, self.class, self.table).into_iter().take(256)
+        SegmentTable::new(self.endian, self.class, self.table).into_iter()
     }
 
     /// The value of an entry of the dynamic section.

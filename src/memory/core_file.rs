@@ -36,11 +36,11 @@ impl<'a> CoreFile<'a> {
         if !bytes.starts_with(&ELFMAGIC) {
             return Err(CoreError::NotElf);
         }
-        let (header, program_headers) = elf_headers(bytes)?;
+        let header = elf_header(bytes)?;
         if header.e_type != ET_CORE {
             return Err(CoreError::NotACore);
         }
-        Ok(Self { bytes, header, program_headers })
+        Ok(Self { bytes, header, program_headers: program_headers(&header, bytes)? })
     }
 
     /// The `e_machine` of the machine that the core comes from.
@@ -127,12 +127,19 @@ fn bytes_after(bytes: &[u8], offset: u64) -> &[u8] {
     usize::try_from(offset).ok().and_then(|offset| bytes.get(offset..)).unwrap_or_default()
 }
 
-/// The file header and the program header table. `ElfBytes` would also want the section headers,
-/// which a cut-off core and a loaded library both lack.
-pub(crate) fn elf_headers(bytes: &[u8]) -> Result<(FileHeader<AnyEndian>, &[u8]), CoreError> {
+/// The header of the ELF file that starts with `bytes`.
+pub(crate) fn elf_header(bytes: &[u8]) -> Result<FileHeader<AnyEndian>, CoreError> {
     let (ident, tail) = bytes.split_at_checked(EI_NIDENT).ok_or(CoreError::CutOff)?;
     let ident = parse_ident::<AnyEndian>(ident).map_err(|_| CoreError::Damaged)?;
-    let header = FileHeader::parse_tail(ident, tail).map_err(|_| CoreError::CutOff)?;
+    FileHeader::parse_tail(ident, tail).map_err(|_| CoreError::CutOff)
+}
+
+/// The program header table. `ElfBytes` would also want the section headers, which a cut-off core
+/// lacks.
+fn program_headers<'a>(
+    header: &FileHeader<AnyEndian>,
+    bytes: &'a [u8],
+) -> Result<&'a [u8], CoreError> {
     let count = if header.e_phnum == PN_XNUM {
         let first = bytes_after(bytes, header.e_shoff);
         let first = SectionHeader::parse_at(header.endianness, header.class, &mut 0, first);
@@ -148,7 +155,7 @@ pub(crate) fn elf_headers(bytes: &[u8]) -> Result<(FileHeader<AnyEndian>, &[u8])
         return Err(CoreError::Damaged);
     }
     let table = bytes_after(bytes, header.e_phoff).get(..count.saturating_mul(entry_size));
-    Ok((header, table.ok_or(CoreError::CutOff)?))
+    table.ok_or(CoreError::CutOff)
 }
 
 /// Why a file does not open as a core.

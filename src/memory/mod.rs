@@ -23,7 +23,7 @@ mod segments;
 
 pub use address::{Address, ParseAddressError, Span};
 pub use buffer::Buffer;
-pub(crate) use core_file::elf_headers;
+pub(crate) use core_file::elf_header;
 pub use core_file::{CoreError, CoreFile};
 pub use raw::{RawMemory, RawWindow};
 pub use scalar::{ByteOrder, Scalar};

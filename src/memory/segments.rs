@@ -37,7 +37,7 @@ impl<'a> Segment<'a> {
     }
 
     #[inline(always)]
-    fn bytes_from(&self, at: Address) -> Option<&'a [u8]> {
+    pub(crate) fn bytes_from(&self, at: Address) -> Option<&'a [u8]> {
         self.bytes.get(usize::try_from(at.get().wrapping_sub(self.start.get())).ok()?..)
     }
 }
