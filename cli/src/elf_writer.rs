@@ -37,6 +37,10 @@ impl Machine {
         Ok(Self { code: elf::Machine(header.e_machine), endian, is_64 })
     }
 
+    pub fn byte_order(self) -> ByteOrder {
+        if self.endian.is_big_endian() { ByteOrder::Big } else { ByteOrder::Little }
+    }
+
     pub fn can_address(self, span: Span) -> bool {
         self.is_64 || span.end.get() <= 1 << 32
     }

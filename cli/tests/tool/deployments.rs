@@ -1,4 +1,4 @@
-//! JVMs in states that servers reach: NUMA, a thread on a hung disk, and a redeployed class.
+//! JVMs in states that servers reach: NUMA, a thread on a hung disk, guard pages, and a redeployed class.
 
 use crate::readers::{host, hotcore, text, whole};
 use crate::zoo::{Running, SOURCES, compile};
@@ -8,7 +8,7 @@ use std::process::Command;
 use tempfile::TempDir;
 
 /// `Server.java`, once it is ready. `prepare` gives it its flags.
-fn server(release: u32, prepare: impl FnOnce(&mut Command, &TempDir)) -> (Running, TempDir) {
+pub fn server(release: u32, prepare: impl FnOnce(&mut Command, &TempDir)) -> (Running, TempDir) {
     let folder = TempDir::new().unwrap();
     let mut java = compile(&jdk(release).unwrap(), folder.path(), &["Server"]);
     prepare(java.args(["-Xms64m", "-Xmx64m"]), &folder);
@@ -31,7 +31,14 @@ fn count(histogram: &str, class: &str) -> u32 {
 
 #[track_caller]
 fn assert_whole(jvm: &Running) {
-    let histogram = whole(host(jvm.pid().to_string(), "histo"));
+    assert_served(host(jvm.pid().to_string(), "histo"));
+}
+
+/// Asserts that `histo` gave the counts that `Server` knows, with no warning.
+#[track_caller]
+pub fn assert_served(output: Output) {
+    assert_eq!(output.stderr, "");
+    let histogram = whole(output);
     assert_eq!(["Kept", "Fresh", "Waste"].map(|it| count(&histogram, it)), [4000, 4000, 0]);
 }
 
@@ -64,6 +71,23 @@ fn a_thread_that_cannot_stop_is_not_waited_for() {
     let status = |thread: fs::DirEntry| fs::read_to_string(thread.path().join("status")).ok();
     let states: String = threads.filter_map(|it| status(it.ok()?)).collect();
     assert!(states.contains("(disk sleep)") && !states.contains("(tracing stop)"), "{states}");
+}
+
+#[test]
+fn pages_that_cannot_be_read_are_absent() {
+    let (jvm, folder) = server(17, |java, folder| {
+        build_library("unreadable.c", &["-ounreadable.so"], folder);
+        java.arg(format!("-agentpath:{}/unreadable.so", text(folder.path())));
+        java.arg("-XX:+UseSerialGC");
+    });
+    assert_whole(&jvm);
+    let pages = fs::read_to_string(folder.path().join("pages")).unwrap();
+    let is_absent = |page: &str| {
+        let Output { stderr, .. } = host(jvm.pid().to_string(), &format!("object {page}"));
+        stderr.contains(&format!("{page} is not mapped"))
+            || stderr.contains(&format!("{}8 is not mapped", &page[..page.len() - 1]))
+    };
+    assert_eq!(Vec::from_iter(pages.split_whitespace().map(is_absent)), [false, true, true]);
 }
 
 /// What `histo` says of the JVM after G1 has unloaded a class, which a snapshot must say too.

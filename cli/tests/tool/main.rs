@@ -4,6 +4,7 @@ mod bad_input;
 mod commands;
 mod console;
 mod deployments;
+mod embedded;
 mod frames;
 mod images;
 mod live;

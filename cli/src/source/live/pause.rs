@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::panic::resume_unwind;
 use std::time::Duration;
-use std::{fs, mem, thread};
+use std::{mem, thread};
 
 use anyhow::Result;
 use nix::errno::Errno;
@@ -13,7 +13,7 @@ use nix::sys::signal::{SigSet, Signal};
 use nix::sys::wait::{WaitPidFlag, waitpid};
 use nix::unistd::Pid;
 
-use super::process::{refusal, status};
+use super::process::{refusal, status, threads};
 
 /// Does `work` while no thread of a process runs.
 ///
@@ -49,10 +49,7 @@ enum Held {
 impl Paused {
     /// Returns whether there were any.
     fn stop_new_threads(&mut self, process: Pid) -> Result<bool> {
-        let mut listed = Vec::new();
-        for entry in fs::read_dir(format!("/proc/{process}/task"))? {
-            listed.push(Pid::from_raw(entry?.file_name().to_string_lossy().parse()?));
-        }
+        let mut listed = threads(process)?;
         listed.retain(|thread| !self.threads.contains_key(thread));
         let (mut asked, mut refused) = (Vec::new(), None);
         for thread in listed {

@@ -6,10 +6,10 @@ use hotcore::heap::HeapError;
 use hotcore::memory::{Address, CoreFile, Segments, Span};
 use hotcore::monitor::Attached;
 
-use super::process::{Mapping, Process};
+use super::process::{MappedFile, Mapping, Process};
 use super::remote::Remote;
 use crate::elf_writer::Machine;
-use crate::source::mappings::{FileMapping, archives, is_libjvm};
+use crate::source::mappings::{FileMapping, archives};
 use crate::spans::{gaps, merged, to_pages, within};
 
 /// What a part holds outside its runs.
@@ -33,6 +33,7 @@ pub struct Part {
 /// The used heap, libjvm, the archives, and all other private data but machine code.
 pub fn parts(
     process: &Process,
+    libjvm: &MappedFile,
     core: &CoreFile<'_>,
     tables: Option<Tables<'_>>,
 ) -> Result<Vec<Part>> {
@@ -41,14 +42,15 @@ pub fn parts(
     let heap = tables.and_then(|tables| heap(process, core, tables, &mappings));
     let reserved = Vec::from_iter(heap.iter().map(|heap| heap.span));
     let files = mappings.iter().filter_map(|it| {
-        it.file.as_ref().map(|(path, offset)| FileMapping { span: it.span, offset: *offset, path })
+        let (file, offset) = it.file.as_ref()?;
+        Some(FileMapping { span: it.span, offset: *offset, path: &file.path })
     });
     let archives = archives(&files.collect::<Vec<_>>());
 
     let mut parts = Vec::from_iter(heap);
     for mapping in mappings.iter().filter(|it| it.is_private) {
         let rest = match &mapping.file {
-            Some((path, _)) if is_libjvm(path) || archives.contains(&**path) => Rest::File,
+            Some((file, _)) if file == libjvm || archives.contains(&*file.path) => Rest::File,
             None if mapping.is_writable && !mapping.is_code => Rest::Zeros,
             _ => continue,
         };

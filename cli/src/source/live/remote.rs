@@ -30,7 +30,8 @@ impl<'a> Remote<'a> {
         let (start, mut pages) = (Address::new(at.get() / PAGE * PAGE), self.pages.borrow_mut());
         let page = pages.entry(start).or_insert_with(|| {
             let mut page = vec![0; PAGE as usize];
-            self.process.read(start, &mut page).map(|()| page).unwrap_or_default()
+            let is_read = self.process.read(start, &mut page).is_ok_and(|holes| holes.is_empty());
+            if is_read { page } else { Vec::new() }
         });
         Segments::new(self.byte_order(), &[Segment::new(start, page)]).load(at)
     }
