@@ -25,9 +25,10 @@ fn export(image: &[u8]) -> Option<String> {
     Some(text)
 }
 
-/// Small libraries that export some of a real VM's rows, with each sort of hash table.
+/// Small libraries that export some of a real VM's rows, with each sort of hash table, and
+/// one whose program headers were moved.
 pub fn seeds() -> Vec<Vec<u8>> {
-    let seeds = vec![library(false), library(true)];
+    let seeds = vec![library(false), library(true), with_moved_headers(library(true))];
     assert!(seeds.iter().all(|seed| export(seed).unwrap().ends_with("flag\tUseG1GC\t\t1\n")));
     seeds
 }
@@ -121,4 +122,15 @@ fn library(is_gnu: bool) -> Vec<u8> {
     let headers = elf::headers(&[whole, [elf::DYNAMIC, dynamic, dynamic, 64]]);
     image.bytes[..headers.len()].copy_from_slice(&headers);
     image.bytes
+}
+
+/// The headers go to the end, where the file is said to have them 16 pages further on.
+fn with_moved_headers(mut image: Vec<u8>) -> Vec<u8> {
+    let (address, table) = (image.len() as u64, image[64..][..2 * 56].to_vec());
+    let offset = address + (16 << 12);
+    let own = elf::headers(&[[elf::LOAD, offset, address, 3 * 56]]);
+    image.extend([&table, &own[64..]].concat());
+    image[32..40].copy_from_slice(&offset.to_be_bytes()); // e_phoff
+    image[56..58].copy_from_slice(&3u16.to_be_bytes()); // e_phnum
+    image
 }

@@ -67,6 +67,13 @@ impl<'a> Libjvm<'a> {
         loads.all(|it| memory.bytes_from(self.image.bias + it.p_vaddr + (it.p_filesz - 1)).is_ok())
     }
 
+    /// The last byte of its variables, which lies beyond what its file holds.
+    pub fn last_variable(&self) -> Option<Address> {
+        let loads = self.image.headers().filter(|it| it.p_type == PT_LOAD);
+        let zeroed = loads.max_by_key(|it| it.p_memsz.saturating_sub(it.p_filesz))?;
+        Some(self.image.bias + zeroed.p_vaddr + zeroed.p_memsz.checked_sub(1)?)
+    }
+
     fn open(memory: &Segments<'a>, image: Image<'a>) -> Option<Self> {
         let Image { endian, class, .. } = image;
         let target = |tag| memory.bytes_from(image.pointer(memory, tag)?).ok();

@@ -35,17 +35,21 @@ pub fn archives<'a>(mappings: &[FileMapping<'a>]) -> BTreeSet<&'a Path> {
     mappings.iter().map(|it| it.path).filter(|path| !from_start.contains(path)).collect()
 }
 
+/// One of the machine's words in a core's note.
+pub fn word_of(core: &CoreFile<'_>, note: &[u8], index: usize) -> Option<u64> {
+    let size = core.word_size() as usize;
+    let bytes = note.get(index * size..)?.get(..size)?.iter();
+    let push = |word: u64, byte: &u8| word << 8 | u64::from(*byte);
+    Some(match core.byte_order() {
+        ByteOrder::Big => bytes.fold(0, push),
+        ByteOrder::Little => bytes.rev().fold(0, push),
+    })
+}
+
 /// The mappings in a Linux core's `NT_FILE` note.
 pub fn of_core<'a>(core: &CoreFile<'a>) -> Option<Vec<FileMapping<'a>>> {
     let (note, size) = (core.note("CORE", NT_FILE as u32)?, core.word_size() as usize);
-    let word = |index: usize| {
-        let bytes = note.get(index * size..)?.get(..size)?.iter();
-        let push = |word: u64, byte: &u8| word << 8 | u64::from(*byte);
-        Some(match core.byte_order() {
-            ByteOrder::Big => bytes.fold(0, push),
-            ByteOrder::Little => bytes.rev().fold(0, push),
-        })
-    };
+    let word = |index| word_of(core, note, index);
     // A count and a page size; a start, end and page for each mapping; then their paths.
     let (count, page) = (usize::try_from(word(0)?).ok()?, word(1)?);
     if count > CoreFile::MAX_SEGMENTS {
@@ -63,12 +67,14 @@ pub fn of_core<'a>(core: &CoreFile<'a>) -> Option<Vec<FileMapping<'a>>> {
     mappings.collect()
 }
 
-/// Where libjvm was loaded and from what file: by the mappings, or else by the loader's own list.
-pub fn libjvm<'a>(
+/// Where each program or library may start, and its file: by the mappings, or else by the loader's
+/// own list.
+pub fn libraries<'a>(
     mappings: &[FileMapping<'a>],
     memory: &Segments<'a>,
-) -> Option<(Address, &'a Path)> {
-    let mapped = mappings.iter().filter(|it| it.offset == 0).map(|it| (it.span.start, it.path));
-    let loaded = loaded_libraries(memory).map(|(at, name)| (at, listed_path(name)));
-    mapped.chain(loaded).find(|(_, path)| is_libjvm(path))
+) -> Vec<(Address, &'a Path)> {
+    if mappings.is_empty() {
+        return loaded_libraries(memory).map(|(at, name)| (at, listed_path(name))).collect();
+    }
+    mappings.iter().filter(|it| it.offset == 0).map(|it| (it.span.start, it.path)).collect()
 }

@@ -1,6 +1,7 @@
 //! From what the user names to a bound JVM.
 
 mod file;
+mod filter;
 mod live;
 mod mappings;
 mod omitted;
@@ -23,7 +24,7 @@ const NO_JVM: &str = "this command needs a JVM, and that is an image of a Java p
 
 #[derive(clap::Args)]
 pub struct Source {
-    /// A core or snapshot, plain or compressed, or the id of a process
+    /// A core or snapshot, plain or compressed (- for standard input), or the id of a process
     #[arg(value_name = "SOURCE")]
     pub path: PathBuf,
     #[command(flatten)]
@@ -71,62 +72,92 @@ impl Source {
 
     /// The same, for `work` that may need less than the heap.
     pub fn open_for<T>(&self, need: Need, work: impl FnOnce(&Jvm<'_>) -> Result<T>) -> Result<T> {
-        let saved = self.options.vmstructs.as_ref();
-        let saved_name = || saved.map(|path| name(path)).unwrap_or_default();
-        let saved_text = saved.map(fs::read_to_string).transpose().with_context(saved_name)?;
-        let supplied =
-            saved_text.as_deref().map(Tables::parse).transpose().with_context(saved_name)?;
-
         let context = || name(&self.path);
-        let (copy, mapped);
-        let (bytes, mut segments): (&[u8], Vec<Segment<'_>>) = match self.process_id() {
-            Some(id) => {
-                copy = live::Copy::of(id, need).with_context(context)?;
-                (&copy.header, copy.segments().collect())
-            }
-            None => {
-                mapped = file::read(&self.path).with_context(context)?;
-                ensure!(!Image::is_image(&mapped), "{}: {NO_JVM}", context());
-                (&mapped, Vec::new())
-            }
-        };
+        let saved = self.options.vmstructs.as_ref().map(fs::read_to_string).transpose();
+        let saved = saved.with_context(|| self.saved_name())?;
+        let supplied = saved.as_deref().map(Tables::parse).transpose();
+        let supplied = supplied.with_context(|| self.saved_name())?;
+
+        if let Some(id) = self.process_id() {
+            let copy = live::Copy::of(id, need).with_context(context)?;
+            let core = CoreFile::parse(&copy.header).with_context(context)?;
+            let segments = sorted(copy.segments());
+            let memory = Segments::new(core.byte_order(), &segments);
+            let mut text = String::new();
+            let attached = self.attach(&core, &memory, supplied, &mut text)?;
+            return work(&Jvm { bytes: &copy.header, core, memory, attached });
+        }
+        let file = file::read(&self.path).with_context(context)?;
+        let result = self.open_core(&file, supplied, need, work);
+        file.ensure_unchanged().with_context(context).and(result)
+    }
+
+    fn open_core<T>(
+        &self,
+        bytes: &[u8],
+        supplied: Option<Tables<'_>>,
+        need: Need,
+        work: impl FnOnce(&Jvm<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let context = || name(&self.path);
+        ensure!(!Image::is_image(bytes), "{}: {NO_JVM}", context());
         let core = CoreFile::parse(bytes).with_context(context)?;
-        segments.extend(core.segments());
-        segments.sort_unstable_by_key(|segment| segment.span().start);
-        let sysroot = self.options.sysroot.as_deref();
-        let omitted = match (self.process_id(), snapshot::read_note(&core)) {
-            (None, Ok(None)) => {
-                let memory = Segments::new(core.byte_order(), &segments);
-                Omitted::find(&core, memory, sysroot, supplied.is_some())
-            }
-            _ => Omitted::default(),
+        let mut segments = sorted(core.segments());
+        let is_snapshot = !matches!(snapshot::read_note(&core), Ok(None));
+        let omitted = if is_snapshot {
+            Omitted::default()
+        } else {
+            let memory = Segments::new(core.byte_order(), &segments);
+            Omitted::find(&core, memory, self.options.sysroot.as_deref(), supplied.is_some())
         };
         omitted.fill(&mut segments);
 
-        let memory = Segments::new(core.byte_order(), &segments);
-        let mut text = String::new();
-        let tables = find_tables(&core, &memory, supplied, &mut text);
-        let uses_supplied = tables.is_ok_and(|tables| Some(tables) == supplied);
-        let attached = tables.and_then(|tables| Attached::new(&core, tables, &memory));
+        let (memory, mut text) = (Segments::new(core.byte_order(), &segments), String::new());
         // A file cannot be checked against a core that is cut off, and is not what that lacks.
         let mut lacks = omitted.lacks.iter().filter(|_| core.missing_bytes() == 0);
-        let attached = attached.map_err(|error| match lacks.next() {
-            Some(lack) => anyhow!("{}: {lack:#}", context()),
-            None if uses_supplied && core.missing_bytes() == 0 => {
-                let advice = "tables must be saved from the same run of the JVM";
-                anyhow!("{} does not fit {}: {error}; {advice}", saved_name(), context())
+        let attached = self.attach(&core, &memory, supplied, &mut text).map_err(|error| {
+            if filter::omits_private_memory(&core, &memory) {
+                return anyhow!("{}: {}", context(), filter::NO_PRIVATE_MEMORY);
             }
-            None => anyhow!("{}: {error}", context()),
-        })?;
-        lacks.for_each(|lack| note(format_args!("warning: {lack:#}\n")));
-        work(&Jvm { bytes, core, memory, attached })
+            lacks.next().map_or(error, |lack| anyhow!("{}: {lack:#}", context()))
+        });
+        let result = attached.and_then(|attached| {
+            let jvm = Jvm { bytes, core, memory, attached };
+            if need == Need::Heap && !is_snapshot {
+                filter::ensure_heap(&jvm).with_context(context)?;
+            }
+            lacks.for_each(|lack| note(format_args!("warning: {lack:#}\n")));
+            work(&jvm)
+        });
+        omitted.ensure_unchanged().and(result)
+    }
+
+    fn attach<'a>(
+        &self,
+        core: &CoreFile<'a>,
+        memory: &Segments<'_>,
+        supplied: Option<Tables<'a>>,
+        text: &'a mut String,
+    ) -> Result<Attached<'a>> {
+        let tables = find_tables(core, memory, supplied, text);
+        let uses_supplied = tables.is_ok_and(|tables| Some(tables) == supplied);
+        tables.and_then(|tables| Attached::new(core, tables, memory)).map_err(|error| {
+            let source = name(&self.path);
+            if uses_supplied && core.missing_bytes() == 0 {
+                let advice = "tables must be saved from the same run of the JVM";
+                return anyhow!("{} does not fit {source}: {error}; {advice}", self.saved_name());
+            }
+            anyhow!("{source}: {error}")
+        })
+    }
+
+    fn saved_name(&self) -> String {
+        self.options.vmstructs.as_deref().map(name).unwrap_or_default()
     }
 
     /// The file's bytes, if it is an image of a Java program.
     pub fn image(&self) -> Result<Option<Mmap>> {
-        // Only a plain file is tried, since a pipe cannot be read twice.
-        let file = self.path.is_file().then(|| fs::File::open(&self.path));
-        let bytes = file.and_then(|it| file::map(&it.ok()?).ok()).filter(|it| Image::is_image(it));
+        let bytes = file::read_image(&self.path).with_context(|| name(&self.path))?;
         bytes.as_deref().map(Image::parse).transpose().with_context(|| name(&self.path))?;
         Ok(bytes)
     }
@@ -135,6 +166,12 @@ impl Source {
     fn process_id(&self) -> Option<i32> {
         self.path.to_str()?.parse().ok().filter(|&id| id > 0 && !self.path.exists())
     }
+}
+
+fn sorted<'a>(segments: impl Iterator<Item = Segment<'a>>) -> Vec<Segment<'a>> {
+    let mut segments = Vec::from_iter(segments);
+    segments.sort_unstable_by_key(|segment| segment.span().start);
+    segments
 }
 
 pub fn name(path: &Path) -> String {

@@ -7,6 +7,14 @@ use std::fs;
 use std::process::Command;
 use tempfile::TempDir;
 
+/// Flags that keep a JVM's cores small.
+pub const SMALL: [&str; 4] = [
+    "-XX:+UseSerialGC",
+    "-XX:-UsePerfData",
+    "-XX:CompressedClassSpaceSize=16m",
+    "-XX:ReservedCodeCacheSize=8m",
+];
+
 /// `Server.java`, once it is ready. `prepare` gives it its flags.
 pub fn server(release: u32, prepare: impl FnOnce(&mut Command, &TempDir)) -> (Running, TempDir) {
     let folder = TempDir::new().unwrap();

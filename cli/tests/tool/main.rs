@@ -3,8 +3,11 @@
 mod bad_input;
 mod commands;
 mod console;
+mod cores;
 mod deployments;
 mod embedded;
+mod files;
+mod filters;
 mod frames;
 mod images;
 mod live;

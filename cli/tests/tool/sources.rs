@@ -1,11 +1,10 @@
-//! Each sort of source: kernel cores, gcore files, compressed ones and live processes.
+//! Each sort of source: kernel cores, gcore files and live processes.
 
+use crate::cores::{gcore, kernel_core, set_filter};
 use crate::readers::{file, host, hotcore, text, whole};
 use crate::zoo::compile;
 use hotcore_fixtures::SPARCV9_JDK8 as SNAPSHOT;
-use hotcore_setup::{Output, Packages, jdk, output_of};
-use niffler::compression::{Format, Level};
-use nix::sys::signal::{Signal, kill};
+use hotcore_setup::{Output, jdk, output_of};
 use nix::sys::{ptrace, stat::Mode, wait::waitpid};
 use nix::unistd::{Pid, mkfifo};
 use std::fs::{self, File};
@@ -15,9 +14,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use tempfile::TempDir;
 
-const TOOL: &str = env!("CARGO_BIN_EXE_hotcore");
+pub const TOOL: &str = env!("CARGO_BIN_EXE_hotcore");
 
-/// A zoo that is ready, in a JVM that reserves little and may dump core.
+/// A zoo that is ready, in a JVM that reserves little.
 struct Jvm {
     child: Child,
     folder: TempDir,
@@ -29,8 +28,7 @@ impl Jvm {
     fn start(release: u32, count: &str, flags: &[&str]) -> Self {
         let (home, folder) = (jdk(release).unwrap(), TempDir::new().unwrap());
         compile(&home, folder.path(), &["Zoo"]);
-        let mut java = Command::new("sh");
-        java.args(["-c", "ulimit -c $(ulimit -Hc); exec \"$@\"", "sh"]).arg(home.join("bin/java"));
+        let mut java = Command::new(home.join("bin/java"));
         java.args(["-XX:CompressedClassSpaceSize=16m", "-XX:ReservedCodeCacheSize=8m", "-Xmx64m"]);
         java.args(flags).args(["-cp", ".", "Zoo", "1", count]).current_dir(&folder);
         java.env("MALLOC_ARENA_MAX", "1").env("LC_ALL", "C.UTF-8");
@@ -75,7 +73,7 @@ fn zoo_counts(histogram: &str) -> Vec<String> {
 }
 
 #[track_caller]
-fn assert_refused(output: Output, causes: &[&str]) {
+pub fn assert_refused(output: Output, causes: &[&str]) {
     let Output { status, stdout, stderr } = output;
     assert!(causes.iter().all(|cause| stderr.contains(cause)), "no {causes:?} in {stderr}");
     assert_eq!((status, stdout.as_str(), stderr.lines().count()), (1, "", 1), "{stderr}");
@@ -93,17 +91,11 @@ fn patch(path: &Path, old: &[u8], new: &[u8]) {
 
 #[test]
 fn a_kernel_core_that_lacks_libjvm() {
-    let mut jvm = Jvm::start(8, "5000", &[]);
+    let jvm = Jvm::start(8, "5000", &[]);
     let maps = fs::read_to_string(format!("/proc/{}/maps", jvm.pid())).unwrap();
     let libjvm = maps.lines().find(|line| line.ends_with("/libjvm.so")).unwrap();
     let libjvm = &libjvm[libjvm.find('/').unwrap()..];
-    kill(jvm.pid(), Signal::SIGABRT).unwrap();
-    let _input = jvm.child.stdin.take();
-    jvm.child.wait().unwrap();
-    let mut files = fs::read_dir(&jvm.folder).unwrap().map(|entry| entry.unwrap().path());
-    let core = files.find(|path| text(path.file_name().unwrap().as_ref()).starts_with("core"));
-    let core =
-        core.expect("no core was written: set kernel.core_pattern to `core`, and allow cores");
+    let core = kernel_core(jvm.pid());
     jvm.assert_counted(host(&core, "histo"));
     let tables = file(whole(host(&core, "fields")).as_bytes());
 
@@ -131,24 +123,15 @@ fn a_kernel_core_that_lacks_libjvm() {
 #[test]
 fn a_gcore_file_that_lacks_the_class_archive() {
     let folder = TempDir::new().unwrap();
-    let (archive, core) = (folder.path().join("any name"), folder.path().join("core"));
+    let archive = folder.path().join("any name");
     fs::copy(jdk(17).unwrap().join("lib/server/classes.jsa"), &archive).unwrap();
     let flag = format!("-XX:SharedArchiveFile={}", text(&archive));
     let unlock = "-XX:+UnlockDiagnosticVMOptions";
     let jvm = Jvm::start(17, "5000", &["-Xshare:on", &flag, unlock, "-XX:ArchiveRelocationMode=0"]);
     jvm.assert_counted(host(jvm.pid().to_string(), "histo"));
     // The kernel's default, which this JVM has widened.
-    fs::write(format!("/proc/{}/coredump_filter", jvm.pid()), "0x33").unwrap();
-    let gdb = match output_of(Command::new("gdb").arg("--version")) {
-        Ok(_) => "gdb".into(),
-        Err(_) => {
-            Packages { names: &["gdb-minimal"], ..Packages::default() }.program("gdb").unwrap()
-        }
-    };
-    let mut gdb = Command::new(gdb);
-    gdb.args(["-nx", "-batch", "--readnever", "-iex", "set auto-solib-add off", "-p"]);
-    output_of(gdb.args([&jvm.pid().to_string(), "-ex", &format!("gcore {}", text(&core))]))
-        .unwrap();
+    set_filter(jvm.pid(), 0x33);
+    let core = gcore(jvm.pid(), folder.path());
     jvm.assert_counted(host(&core, "histo"));
 
     fs::remove_file(&archive).unwrap();
@@ -197,27 +180,8 @@ fn a_process_that_is_no_jvm() {
     assert_refused(host(i32::MAX.to_string(), "histo"), &["no process"]);
 }
 
-fn compressed(bytes: &[u8], format: Format) -> Vec<u8> {
-    let mut packed = Vec::new();
-    let mut writer = niffler::get_writer(Box::new(&mut packed), format, Level::One).unwrap();
-    writer.write_all(bytes).unwrap();
-    drop(writer);
-    packed
-}
-
-#[test]
-fn compressed_cores() {
-    let expected = whole(host(file(SNAPSHOT.snapshot), "histo"));
-    for format in [Format::Gzip, Format::Lzma, Format::Zstd] {
-        let packed = compressed(SNAPSHOT.snapshot, format);
-        assert_eq!(whole(host(file(&packed), "histo")), expected);
-        assert_refused(host(file(&packed[..packed.len() / 2]), "histo"), &["cut off"]);
-        assert_refused(host(file(&compressed(&[0; 4096], format)), "histo"), &["not a core"]);
-    }
-    let mut damaged = compressed(SNAPSHOT.snapshot, Format::Gzip);
-    let checksum = damaged.len() - 8;
-    damaged[checksum] ^= 1;
-    assert_refused(host(file(&damaged), "histo"), &["cannot decompress"]);
+fn compressed(bytes: &[u8]) -> Vec<u8> {
+    zstd::encode_all(bytes, 1).unwrap()
 }
 
 /// The snapshot behind `extra` more segments of a byte, claiming `claimed` more still.
@@ -242,7 +206,7 @@ fn more_than_65535_segments() {
     let expected = whole(host(file(SNAPSHOT.snapshot), "histo"));
     let core = with_segments(70_000, 0);
     assert_eq!(whole(host(file(&core), "histo")), expected);
-    assert_eq!(whole(host(file(&compressed(&core, Format::Zstd)), "histo")), expected);
+    assert_eq!(whole(host(file(&compressed(&core)), "histo")), expected);
 }
 
 #[test]
@@ -251,7 +215,7 @@ fn limits() {
     let mut huge = SNAPSHOT.snapshot.to_vec();
     // The first segment's `p_filesz`.
     huge[96..104].copy_from_slice(&(17_u64 << 40).to_be_bytes());
-    assert_refused(host(file(&compressed(&huge, Format::Zstd)), "info"), &["16 TiB"]);
+    assert_refused(host(file(&compressed(&huge)), "info"), &["16 TiB"]);
 }
 
 #[test]

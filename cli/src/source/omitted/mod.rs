@@ -1,30 +1,31 @@
 //! Pages that a core omits, taken from the files that they came from.
 
+mod library;
+
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
-use elf::ElfBytes;
-use elf::abi::{DT_NULL, PF_W, PT_DYNAMIC, PT_LOAD, PT_NOTE};
-use elf::dynamic::DynamicTable;
-use elf::endian::AnyEndian;
-use elf::note::{Note, NoteIterator};
-use hotcore::config::Libjvm;
-use hotcore::memory::{Address, CoreFile, Segment, Segments, Span};
-use memmap2::Mmap;
+use hotcore::memory::{CoreFile, Segment, Segments, Span};
 use nix::libc::{O_NOCTTY, O_NONBLOCK};
 
+use super::file::Mapped;
 use super::mappings::{self, FileMapping};
-use super::{file, name};
+use super::name;
 use crate::spans::{gaps, merged};
 
 /// A JVM maps two. Each costs a search of the core.
 const MAX_ARCHIVES: usize = 8;
 
-/// A file, with the spans that it supplies and their offsets in it.
-type Supply = (Mmap, Vec<(Span, u64)>);
+/// A file that has some of a core's pages.
+struct Supply {
+    found: PathBuf,
+    bytes: Mapped,
+    /// The spans that it supplies, and their offsets in it.
+    pieces: Vec<(Span, u64)>,
+}
 
 /// What a core takes from files.
 #[derive(Default)]
@@ -52,15 +53,9 @@ impl Omitted {
         let listed = merged(memory.as_slice().iter().map(Segment::listed_span).collect());
         let search = Search { memory, listed, sysroot };
         let mappings = mappings::of_core(core).unwrap_or_default();
-        let mut found = Vec::new();
-        if let Some((base, path)) = mappings::libjvm(&mappings, &memory)
-            && !Libjvm::find(&memory).is_some_and(|it| it.is_whole(&memory))
-        {
-            match search.library(base, path) {
-                Err(_) if has_tables => {}
-                library => found.push(library.map_err(|it| anyhow!("{it:#}; or give --vmstructs"))),
-            }
-        }
+        let libjvm = search.libjvm(&mappings).filter(|it| it.is_ok() || !has_tables);
+        let libjvm = libjvm.map(|it| it.map_err(|it| anyhow!("{it:#}; or give --vmstructs")));
+        let mut found = Vec::from_iter(libjvm);
         // A JVM has a static archive and perhaps a dynamic one, and writes to part of each.
         let archives = mappings::archives(&mappings);
         let lacks_pages = |it: &FileMapping<'_>| !gaps(&search.listed, it.span).is_empty();
@@ -85,71 +80,23 @@ impl Omitted {
 
     /// Adds the pages to a core's segments, in place of any that they cover.
     pub fn fill<'a>(&'a self, segments: &mut Vec<Segment<'a>>) {
-        let pieces = self.files.iter().flat_map(|(file, pieces)| {
+        let pieces = self.files.iter().flat_map(|Supply { bytes, pieces, .. }| {
             pieces
                 .iter()
-                .map(|&(span, offset)| Segment::new(span.start, part(file, offset, span.len())))
+                .map(|&(span, offset)| Segment::new(span.start, part(bytes, offset, span.len())))
         });
         let covered = merged(pieces.clone().map(|piece| piece.span()).collect());
         segments.retain(|it| !gaps(&covered, Span::sized(it.span().start, 1)).is_empty());
         segments.extend(pieces.filter(|piece| !piece.bytes().is_empty()));
         segments.sort_unstable_by_key(|segment| segment.span().start);
     }
+
+    pub fn ensure_unchanged(&self) -> Result<()> {
+        self.files.iter().try_for_each(|it| it.bytes.ensure_unchanged().context(name(&it.found)))
+    }
 }
 
 impl Search<'_> {
-    fn library(&self, base: Address, path: &Path) -> Result<Supply> {
-        let (found, bytes) = self.open(path)?;
-        let is_same = self.is_same_library(base, &bytes);
-        ensure!(is_same == Some(true), "{}", other_build(&found));
-        let library = ElfBytes::<AnyEndian>::minimal_parse(&bytes)?;
-        let mut pieces = Vec::new();
-        for load in library.segments().into_iter().flatten().filter(|it| it.p_type == PT_LOAD) {
-            let span = Span::sized(base + load.p_vaddr, load.p_filesz);
-            let mut gaps = gaps(&self.listed, span);
-            // A core keeps the first page. The symbols run on from there, and must be in one piece.
-            if load.p_flags & PF_W == 0 && !gaps.is_empty() {
-                gaps = vec![span];
-            }
-            pieces.extend(gaps.into_iter().map(|gap| (gap, offset_of(gap, span, load.p_offset))));
-        }
-        Ok((bytes, pieces))
-    }
-
-    /// Compares the dynamic section, and then the build id or else the first page.
-    ///
-    /// The loader writes beside the dynamic section. So a core that has it has the pages that were
-    /// written, and those that it omits are still as the file has them.
-    fn is_same_library(&self, base: Address, bytes: &[u8]) -> Option<bool> {
-        let library = ElfBytes::<AnyEndian>::minimal_parse(bytes).ok()?;
-        let (endian, class) = (library.ehdr.endianness, library.ehdr.class);
-        let headers = library.segments()?;
-        let both = |address, offset, size| {
-            let in_core = self.memory.bytes_from(base + address).ok()?;
-            Some((part(in_core, 0, size), part(bytes, offset, size)))
-        };
-        let dynamic = headers.iter().find(|it| it.p_type == PT_DYNAMIC)?;
-        let (loaded, stored) = both(dynamic.p_vaddr, dynamic.p_offset, dynamic.p_filesz)?;
-        let entries = |bytes| DynamicTable::new(endian, class, bytes).into_iter();
-        let mut pairs =
-            entries(loaded).zip(entries(stored)).take_while(|(_, it)| it.d_tag != DT_NULL);
-        let same_dynamic = pairs.all(|(loaded, stored)| {
-            let values = [stored.d_val(), (base + stored.d_val()).get()];
-            loaded.d_tag == stored.d_tag && values.contains(&loaded.d_val())
-        });
-        let has_id = |notes| {
-            NoteIterator::new(endian, class, 4, notes).any(|it| matches!(it, Note::GnuBuildId(_)))
-        };
-        let notes = headers.iter().filter(|it| it.p_type == PT_NOTE);
-        let id = notes
-            .filter_map(|it| both(it.p_vaddr, it.p_offset, it.p_filesz))
-            .find(|it| has_id(it.1));
-        Some(
-            same_dynamic
-                && id.or_else(|| both(0, 0, 4096)).is_none_or(|(loaded, stored)| loaded == stored),
-        )
-    }
-
     fn archive(&self, path: &Path, mappings: &[FileMapping<'_>]) -> Result<Supply> {
         let (found, bytes) = self.open(path)?;
         // A JVM keeps a copy of the header, which starts with a magic number and a checksum that
@@ -164,11 +111,11 @@ impl Search<'_> {
             let gaps = gaps(&self.listed, it.span).into_iter();
             gaps.map(|gap| (gap, offset_of(gap, it.span, it.offset)))
         });
-        Ok((bytes, pieces.collect()))
+        Ok(Supply { found, bytes, pieces: pieces.collect() })
     }
 
     /// Opens a plain file that the core names, and nothing else: a device may act on being opened.
-    fn open(&self, path: &Path) -> Result<(PathBuf, Mmap)> {
+    fn open(&self, path: &Path) -> Result<(PathBuf, Mapped)> {
         let places = match self.sysroot {
             None => vec![path.to_owned()],
             // The folder may stand for `/`, for the JDK's home, or for anything else on the way.
@@ -187,7 +134,7 @@ impl Search<'_> {
             )
         })?;
         let file = File::options().read(true).custom_flags(O_NONBLOCK | O_NOCTTY).open(&found);
-        let bytes = file.map_err(Error::from).and_then(|file| file::map(&file));
+        let bytes = file.map_err(Error::from).and_then(|file| Mapped::new(file, &found));
         let bytes = bytes.with_context(|| format!("the core omits pages of {}", name(&found)))?;
         Ok((found, bytes))
     }
