@@ -66,6 +66,20 @@ mod firmware {
             unsafe { asm!("unimp 0") };
         }
 
+        fn returns_an_error() -> Result<(), core::num::ParseIntError> {
+            "x".parse::<u8>().map(drop)
+        }
+
+        #[should_trap(MISALIGNED)]
+        fn errs_otherwise() -> Result<Result<(), &'static str>, ()> {
+            Ok(Err("inner"))
+        }
+
+        #[ignore = "on request"]
+        fn errs_on_request() -> Result<(), impl core::fmt::Debug> {
+            Err(core::fmt::from_fn(|_| panic!("in Debug")))
+        }
+
         fn exits() {
             rt::exit(0);
         }

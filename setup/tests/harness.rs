@@ -22,7 +22,7 @@ fn the_run_carries_on_after_each_kind_of_failure() {
     assert!(stdout.contains("test passes ... ok\n"), "{stdout}");
     assert!(stdout.contains("test resets ... ignored, ends the run\n"), "{stdout}");
     assert!(stdout.contains("failures:\n    panics\n    traps\n    overflows\n"), "{stdout}");
-    let sum = "FAILED. 1 passed; 8 failed; 2 ignored; 0 measured; 2 filtered out";
+    let sum = "FAILED. 1 passed; 10 failed; 3 ignored; 0 measured; 2 filtered out";
     assert!(stdout.contains(sum), "{stdout}");
 }
 
@@ -33,6 +33,9 @@ fn each_failure_names_its_cause() {
         ("traps", ": illegal instruction\nbacktrace:\n  #0 0x"),
         ("overflows", "stack overflow at 0x"),
         ("wrecks_the_stack", ": illegal instruction\nbacktrace:\n  #0 0x"),
+        ("returns_an_error", "Error: ParseIntError { kind: InvalidDigit }\n"),
+        ("errs_otherwise", "the test should trap with misaligned address\nError: \"inner\"\n"),
+        ("errs_on_request --ignored", ": in Debug\nbacktrace:\n"),
         ("exits", "the test called rt::exit(0)\nbacktrace:\n"),
         ("does_not_panic", "the test should panic\n"),
         ("panics_otherwise", "the test should panic with \"this\"\npanicked at"),
@@ -40,6 +43,7 @@ fn each_failure_names_its_cause() {
     ] {
         let output = run(&format!("--exact {name}"));
         assert!(output.status == 1 && output.stderr.contains(cause), "{name}: {output:?}");
+        assert_eq!(output.stdout.matches("FAILED\n").count(), 1, "{name}: {output:?}");
     }
 }
 
@@ -86,7 +90,7 @@ fn libtests_options_are_understood() {
     let ignored = run("--list --format terse --ignored");
     assert_eq!(
         ignored.stdout,
-        "leaves_input_pending: test\nhangs_with_interrupts_off: test\nresets: test\n"
+        "errs_on_request: test\nleaves_input_pending: test\nhangs_with_interrupts_off: test\nresets: test\n"
     );
     let quiet = run("-q --test-threads 1 --color=never --nocapture passes");
     assert!(quiet.status == 0 && quiet.stdout.contains("1 test\n.\ntest result: ok."), "{quiet:?}");

@@ -51,7 +51,11 @@ static SCOPE: AtomicPtr<Scope<'static>> = AtomicPtr::new(ptr::null_mut());
 
 /// Runs `body` with interrupts on. If it fails, the error is what `is_expected` said of the cause,
 /// and an unexpected cause has been reported.
-pub(crate) fn catch(
+///
+/// # Safety
+///
+/// As for [`testing::run`](crate::testing::run).
+pub(crate) unsafe fn catch(
     body: fn(),
     is_expected: &dyn Fn(Cause) -> bool,
     is_overdue: &dyn Fn() -> bool,
@@ -73,13 +77,16 @@ pub(crate) fn catch(
         core::arch::asm!("wr %g0, 4, %fprs");
         Fsr::default().write();
     }
-    if has_returned { Ok(()) } else { Err(scope.verdict.get() == Some(true)) }
+    match scope.verdict.get() {
+        None if has_returned => Ok(()),
+        verdict => Err(verdict == Some(true)),
+    }
 }
 
 /// An interrupt may fail, so they are on only while there is a landing to come back to.
 extern "C" fn run_body() {
     let Some(scope) = scope() else { return };
-    // SAFETY: the harness is in no critical section.
+    // SAFETY: the caller of `catch` is in no critical section.
     unsafe { interrupts::enable() };
     (scope.body)();
     interrupts::disable();
@@ -98,7 +105,8 @@ fn scope() -> Option<&'static Scope<'static>> {
     unsafe { SCOPE.load(Relaxed).as_ref() }
 }
 
-fn notice(cause: Cause) {
+/// Has the first failure of the body judged. If it was expected, the body ends here.
+pub(crate) fn notice(cause: Cause) {
     let Some(scope) = scope().filter(|scope| scope.verdict.get().is_none()) else { return };
     scope.verdict.set(Some((scope.is_expected)(cause)));
     if scope.verdict.get() == Some(true) {

@@ -31,6 +31,7 @@ pub(crate) enum Cause<'a> {
     StackOverflow,
     Overdue,
     Exit(u8),
+    ReturnedError,
 }
 
 /// Takes the place of the exit, for the test harness.

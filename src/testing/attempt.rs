@@ -11,7 +11,11 @@ use core::time::Duration;
 const WATCHDOG_GRACE: u8 = 4;
 
 /// Runs the test. A failure is printed here, ahead of its cause; a pass is not.
-pub fn passes(test: &Test, terse: bool) -> bool {
+///
+/// # Safety
+///
+/// As for [`run`](super::run()).
+pub unsafe fn passes(test: &Test, terse: bool) -> bool {
     let fail = || {
         if terse {
             println!("\ntest {} ... FAILED", test.name);
@@ -52,7 +56,8 @@ pub fn passes(test: &Test, terse: bool) -> bool {
     if !is_debugged() {
         timer::HARNESS.start(first, Some(period), catch::stop_if_overdue);
     }
-    let outcome = catch::catch(test.body, &is_expected, &is_overdue);
+    // SAFETY: the caller's promise.
+    let outcome = unsafe { catch::catch(test.body, &is_expected, &is_overdue) };
     timer::HARNESS.cancel();
     timer::cancel();
     console::watchdog(0);

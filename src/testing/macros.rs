@@ -15,6 +15,11 @@
 ///     fn an_index_is_checked() {
 ///         [1, 2][core::hint::black_box(2)];
 ///     }
+///
+///     fn a_digit_parses() -> Result<(), core::num::ParseIntError> {
+///         assert_eq!("7".parse::<u8>()?, 7);
+///         Ok(())
+///     }
 /// }
 /// ```
 ///
@@ -27,8 +32,8 @@
 /// | `#[should_overflow_stack]` | Must run out of stack. Target only |
 #[macro_export]
 macro_rules! tests {
-    ($($(#[$($attribute:tt)*])* fn $name:ident() $body:block)*) => {
-        $($crate::__test!(item [] [] [$([$($attribute)*])*] $name $body);)*
+    ($($(#[$($attribute:tt)*])* fn $name:ident() $(-> $result:ty)? $body:block)*) => {
+        $($crate::__test!(item [] [] [$([$($attribute)*])*] $name [$($result)?] $body);)*
         $crate::__test!(main $($name [$([$($attribute)*])*])*);
     };
 }
@@ -50,18 +55,18 @@ macro_rules! __test {
     (item [$($kept:tt)*] $limit:tt [$other:tt $($rest:tt)*] $($test:tt)*) => {
         $crate::__test!(item [$($kept)* #$other] $limit [$($rest)*] $($test)*);
     };
-    (item [$($kept:tt)*] [] [] $name:ident $body:block) => {
+    (item [$($kept:tt)*] [] [] $name:ident [$($result:ty)?] $body:block) => {
         #[test]
         $($kept)*
-        fn $name() $body
+        fn $name() $(-> $result)? $body
     };
-    (item [$($kept:tt)*] [$seconds:expr] [] $name:ident $body:block) => {
+    (item [$($kept:tt)*] [$seconds:expr] [] $name:ident [$($result:ty)?] $body:block) => {
         #[test]
         $($kept)*
-        fn $name() {
+        fn $name() $(-> $result)? {
             extern crate std;
             use std::{io::Write as _, sync::mpsc, time::Duration};
-            fn body() $body
+            fn body() $(-> $result)? $body
 
             // A thread cannot be stopped, so a hang ends the whole run.
             let (_running, ended) = mpsc::channel::<()>();
@@ -74,7 +79,7 @@ macro_rules! __test {
                     std::process::exit(101);
                 }
             });
-            body();
+            body()
         }
     };
 }
@@ -87,7 +92,8 @@ macro_rules! __test {
         $crate::entry!(|| {
             const TESTS: &[Option<$crate::testing::Test>] =
                 &[$($crate::__test!(entry $name [] [] $attributes)),*];
-            $crate::testing::run(TESTS)
+            // SAFETY: this is `main`, and docs/testing.md says what a failing test must not leave.
+            unsafe { $crate::testing::run(TESTS) }
         });
     };
 
@@ -101,6 +107,10 @@ macro_rules! __test {
     (item $kept:tt [] [[ignore $($_:tt)*] $($rest:tt)*] $($test:tt)*) => {
         $crate::__test!(item $kept [] [$($rest)*] $($test)*);
     };
+    (item $kept:tt [] [[should_panic $($_:tt)*] $($rest:tt)*] $name:ident [$result:ty] $body:block) => {
+        compile_error!("functions using `#[should_panic]` must return `()`");
+        $crate::__test!(item $kept [] [$($rest)*] $name [$result] $body);
+    };
     (item $kept:tt [] [[should_panic $($_:tt)*] $($rest:tt)*] $($test:tt)*) => {
         $crate::__test!(item $kept [] [$($rest)*] $($test)*);
     };
@@ -113,9 +123,9 @@ macro_rules! __test {
     (item [$($kept:tt)*] [] [$other:tt $($rest:tt)*] $($test:tt)*) => {
         $crate::__test!(item [$($kept)* #$other] [] [$($rest)*] $($test)*);
     };
-    (item [$($kept:tt)*] [] [] $name:ident $body:block) => {
+    (item [$($kept:tt)*] [] [] $name:ident [$($result:ty)?] $body:block) => {
         $($kept)*
-        fn $name() $body
+        fn $name() $(-> $result)? $body
     };
 
     // Its `Test`, or `None` if a `cfg` leaves it out.
@@ -133,7 +143,9 @@ macro_rules! __test {
         $($cfg)*
         let _test = {
             #[allow(unused_mut)]
-            let mut test = $crate::testing::Test::new(stringify!($name), $name);
+            let mut test = $crate::testing::Test::new(stringify!($name), || {
+                $crate::testing::Termination::report($name())
+            });
             $($crate::__test!(set test $($attribute)*);)*
             Some(test)
         };

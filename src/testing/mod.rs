@@ -8,10 +8,14 @@ mod macros;
 mod options;
 #[cfg(bare_sparc64)]
 mod run;
+#[cfg(bare_sparc64)]
+mod termination;
 
 use crate::rt::trap::Kind;
 #[cfg(bare_sparc64)]
 pub use run::run;
+#[cfg(bare_sparc64)]
+pub use termination::Termination;
 
 /// A test on the target. [`tests!`](crate::tests) makes one from each function.
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +42,7 @@ impl Test {
 /// How a test's body ends when the test passes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
-    /// It returns.
+    /// It returns, and not with an error.
     Return,
     /// It panics with a message that contains this.
     Panic(&'static str),

@@ -10,7 +10,12 @@ const MAX_NAMED: usize = 64;
 /// Runs the tests that the command line selects, and returns the exit status.
 ///
 /// `None` stands for a test that a `cfg` has left out.
-pub fn run(tests: &[Option<Test>]) -> u8 {
+///
+/// # Safety
+///
+/// It turns interrupts on, so the call must not be inside a critical section, a trap handler or a
+/// test. A test that fails drops nothing, so no static may then point into its stack.
+pub unsafe fn run(tests: &[Option<Test>]) -> u8 {
     let tests = tests.iter().flatten();
     let options = match Options::read() {
         Ok(options) => options,
@@ -33,11 +38,18 @@ pub fn run(tests: &[Option<Test>]) -> u8 {
         0
     } else {
         println!("\nrunning {count} test{plural}");
-        run_selected(&mut selected, &options, tests.count() - count)
+        // SAFETY: the caller's promise.
+        let passes = |test: &Test| unsafe { attempt::passes(test, options.terse) };
+        run_selected(&mut selected, &passes, &options, tests.count() - count)
     }
 }
 
-fn run_selected(tests: &mut dyn Iterator<Item = &Test>, options: &Options, others: usize) -> u8 {
+fn run_selected(
+    tests: &mut dyn Iterator<Item = &Test>,
+    passes: &dyn Fn(&Test) -> bool,
+    options: &Options,
+    others: usize,
+) -> u8 {
     let (mut passed, mut failed, mut ignored) = (0, 0, 0);
     let mut failures = heapless::Vec::<&str, MAX_NAMED>::new();
     for test in tests {
@@ -51,7 +63,7 @@ fn run_selected(tests: &mut dyn Iterator<Item = &Test>, options: &Options, other
                 "" => println!("ignored"),
                 _ => println!("ignored, {reason}"),
             }
-        } else if attempt::passes(test, options.terse) {
+        } else if passes(test) {
             passed += 1;
             print!("{}", if options.terse { "." } else { "ok\n" });
         } else {
