@@ -8,6 +8,8 @@
     .set .LNORMAL_GLOBALS, 0x14     ! PSTATE: privileged, FPU on, interrupts off
     .set .LALTERNATE_GLOBALS, 0x15
     .set .LFPRS_ENABLE, 4
+    .set .LFPRS_TO_TSTATE, 10       ! shifts FPRS.FEF to the saved PSTATE.PEF
+    .set .LCWP_MASK, 0x1f
     .set .LASI_DMMU, 0x58
     .set .LFAULT_ADDRESS, 0x20
     .set .LTAG_ACCESS, 0x30
@@ -49,8 +51,7 @@ hotcore_dispatch:
     stx %g4, [%sp + .LTRAP + {kind}]
     stx %l0, [%sp + .LTRAP + {pc}]
     stx %g5, [%sp + .LTRAP + {address}]
-    stx %l2, [%sp + .LTRAP + {tstate}]
-    stx %l3, [%sp + .LTRAP + {fprs}]
+    stx %g0, [%sp + .LTRAP + {added_fprs}]
     mov %g6, %o1
     mov %i7, %l7
     mov %l0, %i7                    ! a backtrace from the handler shows the trapped instruction
@@ -84,15 +85,19 @@ hotcore_dispatch:
     wrpr %g0, .LALTERNATE_GLOBALS, %pstate
     ldx [%sp + .LTRAP + {kind}], %g4
     ldx [%sp + .LTRAP + {address}], %g5
-    ldx [%sp + .LTRAP + {tstate}], %l2
-    ldx [%sp + .LTRAP + {fprs}], %l3
+    ldx [%sp + .LTRAP + {added_fprs}], %g7
+    or %l3, %g7, %l3
     wr %l3, 0, %fprs
+    sllx %g7, .LFPRS_TO_TSTATE, %g7
+    or %l2, %g7, %g7
+    andn %g7, .LCWP_MASK, %g7
     wrpr %g0, 1, %tl
     wrpr %l0, 0, %tpc
     wrpr %l1, 0, %tnpc
-    wrpr %l2, 0, %tstate
     mov %l7, %i7
     restore %o0, 0, %g6
+    rdpr %cwp, %g1                  ! after a switch of stacks, the frame is in another window
+    wrpr %g7, %g1, %tstate
     cmp %g6, {retry}
     bne %xcc, 1f
      cmp %g6, {skip}
@@ -124,9 +129,8 @@ hotcore_dispatch:
     stx %g4, [%g7 + {wreck_trap} + {kind}]
     stx %g2, [%g7 + {wreck_trap} + {pc}]
     stx %g5, [%g7 + {wreck_trap} + {address}]
-    stx %g6, [%g7 + {wreck_trap} + {tstate}]
-    stx %g0, [%g7 + {wreck_trap} + {fprs}]
-    and %g6, 0x1f, %g6
+    stx %g0, [%g7 + {wreck_trap} + {added_fprs}]
+    and %g6, .LCWP_MASK, %g6
     wrpr %g6, 0, %cwp
     stx %sp, [%g7 + {stack_pointer}]
     stx %o7, [%g7 + {last_call}]

@@ -99,8 +99,8 @@ pub struct Trap {
     pub(super) kind: u64,
     pub(super) pc: usize,
     pub(super) address: usize,
-    pub(super) tstate: u64,
-    pub(super) fprs: u64,
+    /// The rest of the trapped code's state is out of a handler's reach, in registers.
+    pub(super) added_fprs: u64,
 }
 
 impl Trap {
@@ -125,10 +125,8 @@ impl Trap {
 
     /// Lets the trapped code use the FPU when it resumes.
     pub fn enable_fpu(&mut self) {
-        const TSTATE_PEF: u64 = 0x10 << 8;
         const FPRS_FEF: u64 = 4;
-        self.tstate |= TSTATE_PEF;
-        self.fprs |= FPRS_FEF;
+        self.added_fprs = FPRS_FEF;
     }
 }
 

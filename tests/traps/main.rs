@@ -6,6 +6,8 @@ mod faults;
 #[cfg(target_os = "none")]
 mod interrupted;
 #[cfg(target_os = "none")]
+mod switching;
+#[cfg(target_os = "none")]
 mod timing;
 
 use core::hint::black_box;
@@ -23,6 +25,21 @@ hotcore::tests! {
     fn an_attribute_may_have_a_condition() {
         panic!("as asked");
     }
+
+    fn a_test_may_return_a_result() -> Result<(), core::num::ParseIntError> {
+        assert_eq!(black_box("7").parse::<u8>()?, 7);
+        Ok(())
+    }
+
+    #[cfg_attr(all(), timeout(30))]
+    #[cfg_attr(any(), should_panic)]
+    fn a_result_may_nest_and_have_attributes() -> Result<Result<(), u8>, &'static str> {
+        assert_eq!(black_box("7").chars().next().ok_or("empty")?, '7');
+        Ok(Ok(()))
+    }
+
+    #[cfg(any())]
+    fn a_result_that_is_left_out_is_not_compiled() -> Absent {}
 
     fn kinds_have_the_manuals_numbers_and_a_name() {
         let describe = |kind: Kind| (kind.number(), kind.name());
@@ -45,6 +62,11 @@ hotcore::tests! {
     #[cfg(target_os = "none")]
     fn a_handler_may_trap() {
         faults::nest();
+    }
+
+    #[cfg(target_os = "none")]
+    fn a_handler_may_switch_stacks() {
+        switching::from_every_window();
     }
 
     #[cfg(target_os = "none")]

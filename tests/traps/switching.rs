@@ -1,0 +1,73 @@
+//! A handler that leaves for another stack, and comes back in another register window.
+
+use core::arch::{asm, global_asm};
+use core::hint::black_box;
+use core::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use hotcore::rt::trap::{self, Action, Kind};
+
+/// A frame pointer and a return address.
+type Context = [usize; 2];
+
+global_asm!(
+    r".text
+    .balign 4
+    .global leave_for, come_back
+leave_for:
+    save %sp, -176, %sp
+    flushw
+    stx %fp, [%i0]
+    stx %i7, [%i0 + 8]
+    sub %i1, 2047 + 176, %sp
+    call %i2
+     mov %i0, %o0
+come_back:
+    flushw
+    ldx [%o0], %fp
+    ldx [%o0 + 8], %i7
+    ret
+     restore"
+);
+
+unsafe extern "C" {
+    fn leave_for(saved: *mut Context, stack_top: *mut u128, task: extern "C" fn(*const Context));
+    fn come_back(saved: *const Context);
+}
+
+static DEPTH: AtomicU64 = AtomicU64::new(0);
+
+#[inline(never)]
+extern "C" fn task(saved: *const Context) {
+    match DEPTH.fetch_sub(1, SeqCst) {
+        // SAFETY: `leave_for` has filled it, and its caller is waiting.
+        0 => unsafe { come_back(saved) },
+        _ => black_box(task as extern "C" fn(_))(saved),
+    }
+    black_box(saved);
+}
+
+/// Keeps a value in each level's window across the trap.
+#[inline(never)]
+fn sum_around_a_trap(depth: u64) -> u64 {
+    if depth > 0 {
+        return black_box(sum_around_a_trap as fn(u64) -> u64)(depth - 1) + depth;
+    }
+    // SAFETY: the handler skips it.
+    unsafe { asm!("ta 5") };
+    0
+}
+
+pub fn from_every_window() {
+    trap::set_handler(Kind::software(5), |_| {
+        static mut STACK: [u128; 1024] = [0; _];
+        // SAFETY: only `task` uses the stack, and it comes back. The trap is the one above.
+        unsafe {
+            leave_for(&mut Context::default(), (&raw mut STACK).add(1).cast(), task);
+            Action::skip()
+        }
+    });
+    for depth in 0..10 {
+        DEPTH.store(depth, SeqCst);
+        assert_eq!(sum_around_a_trap(black_box(20)), 210);
+        assert_eq!(DEPTH.load(SeqCst), u64::MAX);
+    }
+}
