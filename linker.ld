@@ -23,8 +23,20 @@ PROVIDE(rintl = rintf128);
 PROVIDE(roundl = roundf128);
 PROVIDE(truncl = truncf128);
 
+/* A section that is not named here keeps its name, and lld puts it after the last one with its flags.
+ * It skips symbols to get there, so a part's end is marked only after a later section or `. =`. */
 SECTIONS
 {
+  ASSERT(. == 0, "hotcore: end your own SECTIONS with INSERT AFTER .text, .rodata, .data or .bss")
+  /* lld always makes this, as writable code. A static link leaves it empty. */
+  /DISCARD/ : { *(.plt) }
+  /* These could not work. No input has this type, so lld refuses each by name. */
+  "hotcore has no thread-local storage" (TYPE = 5) : { INPUT_SECTION_FLAGS(SHF_TLS) *(*) }
+  "hotcore has no writable code" (TYPE = 5) : { INPUT_SECTION_FLAGS(SHF_WRITE & SHF_EXECINSTR) *(*) }
+  "hotcore runs only .init_array and .fini_array" (TYPE = 5) : {
+    *(.init .fini .ctors .ctors.* .dtors .dtors.*)
+  }
+
   . = __ram_start;
   .stack (NOLOAD) : {
     . += __stack_size;
@@ -33,18 +45,44 @@ SECTIONS
     __trap_stack_top = .;
   }
 
+  /* Where a section's name and its flags disagree, the flags decide. */
   . = ALIGN(4M);
-  .text : { __text_start = .; KEEP(*(.text.traps)) *(.text .text.*) __text_end = .; }
+  .text : {
+    __text_start = .;
+    KEEP(*(.text.traps))
+    INPUT_SECTION_FLAGS(SHF_EXECINSTR) *(.text .text.* .rodata .rodata.* .data .data.*)
+  }
   .loader : { KEEP(*(.loader)) }
-  .rodata : ALIGN(8K) { *(.rodata .rodata.*) }
+  .rodata : ALIGN(8K) {
+    __text_end = .;
+    INPUT_SECTION_FLAGS(!SHF_WRITE) *(.text .text.* .rodata .rodata.*)
+  }
   /* lld still drops an SHF_LINK_ORDER entry with its function, in spite of KEEP. */
   .fixups : ALIGN(8) { __fixups_start = .; KEEP(*(.fixups .fixups.*)) __fixups_end = .; }
+  .rel.dyn : { *(.rel.dyn .rela.dyn) }
 
   . = ALIGN(4M);
   __read_only_end = .;
-  .data : { *(.data .data.*) *(.got .got.*) }
-  .bss (NOLOAD) : ALIGN(8) { __bss_start = .; *(.bss .bss.* COMMON) . = ALIGN(8); __bss_end = .; }
+  .got : { *(.got .got.*) }
+  .data : ALIGN(8) {
+    __constructors_start = .;
+    KEEP(*(SORT_BY_INIT_PRIORITY(.preinit_array.*))) KEEP(*(.preinit_array))
+    KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*))) KEEP(*(.init_array))
+    __constructors_end = .;
+    __destructors_start = .;
+    KEEP(*(SORT_BY_INIT_PRIORITY(.fini_array.*))) KEEP(*(.fini_array))
+    __destructors_end = .;
+    *(.text .text.* .rodata .rodata.* .data .data.*)
+  }
+  .bss (NOLOAD) : ALIGN(8) { __bss_start = .; *(.bss .bss.* COMMON) }
+  . = ALIGN(8);
+  __bss_end = .;
   __firmware_end = ALIGN(8K);
+
+  /* If no section followed .bss, lld would put those like it at the very end, in free memory. */
+  .shstrtab 0 : { *(.shstrtab) }
+  /* A later script's section would lie there too, unless it says INSERT. Now it overlaps by name. */
+  . = __ram_start;
 
   /DISCARD/ : { *(.eh_frame .eh_frame_hdr .note.*) }
 }
@@ -61,3 +99,5 @@ ASSERT(__text_end - __text_start <= 4M,
   "hotcore: the code must fit in 4M; build with --release or opt-level = 's'")
 ASSERT(__firmware_end <= 2048M,
   "hotcore: the firmware must end below 2 GB; lower __ram_start, or pass data with --image")
+ASSERT(SIZEOF(.rel.dyn) == 0,
+  "hotcore: nothing applies the relocations in .rel.dyn; call a plain function, not an IFUNC")

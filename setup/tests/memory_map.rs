@@ -1,7 +1,7 @@
-//! A firmware with a `memory.x` of its own.
+//! A firmware with a `memory.x` of its own, or with sections that have no place in the map.
 
 use anyhow::Result;
-use hotcore_setup::{Boot, BootMode, build_executable, target_cargo};
+use hotcore_setup::{Boot, BootMode, build_executable, compile_c, output_of, target_cargo};
 use std::path::Path;
 use std::process::Command;
 
@@ -23,8 +23,12 @@ fn the_map_is_the_users() -> Result<()> {
 }
 
 fn the_map_can_be_moved() -> Result<()> {
-    let firmware =
-        build_executable(&mut link_with("moved.x", "__ram_start = 64M; __stack_size = 9M;")?)?;
+    let map = "__ram_start = 64M; __stack_size = 9M;
+        SECTIONS { .buffers (NOLOAD) : { . += 1M; } } INSERT AFTER .bss;";
+    let firmware = build_executable(&mut link_with("moved.x", map)?)?;
+    // The code starts at 76 MB, and the data at 80 MB.
+    let free = Boot { args: vec!["free".into()], ..Boot::new(&firmware) }.capture("")?;
+    assert_eq!(free.stdout, "81\n");
     for mode in [BootMode::Direct, BootMode::Prom, BootMode::OpenBios] {
         let boot = Boot { mode, args: vec!["stack".into()], ..Boot::new(&firmware) };
         // In megabytes, and in the mirror.
@@ -46,5 +50,54 @@ fn a_wrong_map_says_how_to_mend_it() -> Result<()> {
     assert!(!output.status.success());
     assert!(messages.contains("make __stack_size a multiple of 16"), "{messages}");
     assert!(messages.contains("so that null stays unmapped"), "{messages}");
+    Ok(())
+}
+
+/// What the linker says as it refuses one part of `refused_sections.S` with these scripts.
+fn refusal(part: &str, scripts: [&str; 2]) -> Result<String> {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/refused_sections.S");
+    let libraries = output_of(Command::new("rustc").arg("--print=target-libdir"))?;
+    let mut lld = Command::new(Path::new(libraries.trim()).with_file_name("bin/rust-lld"));
+    let folder = tempfile::tempdir()?;
+    lld.args(["-flavor", "gnu", "--gc-sections"]).current_dir(&folder);
+    for (name, script) in ["first.x", "second.x"].into_iter().zip(scripts) {
+        std::fs::write(folder.path().join(name), script)?;
+        lld.args(["-T", name]);
+    }
+    let output = lld.arg(compile_c(&source, &[&format!("-D{part}")])?).output()?;
+    assert!(!output.status.success(), "{part} links");
+    Ok(String::from_utf8(output.stderr)?)
+}
+
+const SCRIPT: &str = include_str!("../../linker.ld");
+
+#[test]
+fn a_section_that_could_not_work_is_refused_by_name() -> Result<()> {
+    let messages = refusal("INDIRECT", [SCRIPT, ""])?;
+    assert!(messages.contains("relocations in .rel.dyn"), "{messages}");
+
+    let messages = refusal("SECTIONS", [SCRIPT, ""])?;
+    let lines: Vec<_> = messages.lines().collect();
+    for (reason, sections) in [
+        ("no thread-local storage", &[".tdata.seed", ".tbss.errno"][..]),
+        ("no writable code", &[".patches"]),
+        ("only .init_array and", &[".ctors", ".ctors.65434", ".dtors", ".init", ".fini"]),
+    ] {
+        for section in sections {
+            let names =
+                |it: &[&str]| it[0].contains(&format!("({section})")) && it[1].contains(reason);
+            assert!(lines.windows(2).any(names), "{section}: {messages}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_scripts_own_section_must_say_where_it_goes() -> Result<()> {
+    let own = "SECTIONS { .buffers : { *(.buffers) } }";
+    for (scripts, part) in [([SCRIPT, own], ".buffers range is"), ([own, SCRIPT], "INSERT AFTER")] {
+        let messages = refusal("BUFFERS", scripts)?;
+        assert!(messages.contains(part), "{messages}");
+    }
     Ok(())
 }

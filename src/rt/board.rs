@@ -77,14 +77,28 @@ pub fn acknowledge_uart_interrupt() {
     UART_INTERRUPT_CLEAR.access().write(0);
 }
 
-/// Starts reading an item of QEMU's firmware configuration device.
-pub fn select_config(key: u16) {
-    CONFIG_SELECTOR.access().write(key.to_le());
-}
+/// QEMU's firmware configuration device. It has one read position, which a handler could move.
+pub struct ConfigDevice(());
 
-/// The next byte of the selected item.
-pub fn config_byte() -> u8 {
-    CONFIG_DATA.access().read()
+impl ConfigDevice {
+    /// Lends the device, in a critical section.
+    pub fn with<T>(read: impl FnOnce(&Self) -> T) -> T {
+        super::interrupts::free(|| read(&Self(())))
+    }
+
+    /// Starts reading an item.
+    pub fn select(&self, key: u16) {
+        CONFIG_SELECTOR.access().write(key.to_le());
+    }
+
+    /// The next byte of the selected item.
+    pub fn byte(&self) -> u8 {
+        CONFIG_DATA.access().read()
+    }
+
+    pub fn bytes<const N: usize>(&self) -> [u8; N] {
+        core::array::from_fn(|_| self.byte())
+    }
 }
 
 /// The clock and the power device are behind a bridge that passes nothing until it is opened.

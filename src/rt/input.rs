@@ -48,15 +48,12 @@ pub fn read_byte() -> Option<u8> {
 impl Stdin {
     /// Waits for a byte. `None` once the input has ended.
     pub fn read_byte(self) -> Option<u8> {
-        while !self.is_ready() {}
-        interrupts::free(|| {
-            let taken = TAKEN.load(Relaxed);
-            (queued() > 0).then(|| {
-                TAKEN.store(taken.wrapping_add(1), Relaxed);
-                board::interrupt_on_input(BY_INTERRUPT.load(Relaxed));
-                BYTES[taken % QUEUE].load(Relaxed)
-            })
-        })
+        loop {
+            // One critical section, or a handler could take the byte that this has waited for.
+            if let Some(answer) = interrupts::free(|| self.is_ready().then(take)) {
+                return answer;
+            }
+        }
     }
 
     /// Whether [`read_byte`](Self::read_byte) would return at once.
@@ -94,6 +91,13 @@ pub(super) fn stop_interrupt() {
         board::interrupt_on_input(false);
         board::acknowledge_uart_interrupt();
     }
+}
+
+fn take() -> Option<u8> {
+    (queued() > 0).then(|| {
+        board::interrupt_on_input(BY_INTERRUPT.load(Relaxed));
+        BYTES[TAKEN.fetch_add(1, Relaxed) % QUEUE].load(Relaxed)
+    })
 }
 
 fn queued() -> usize {

@@ -13,7 +13,9 @@
 //! ```
 //!
 //! `_start` sets up the register windows, the trap table and the FPU, turns the MMU on, clears
-//! `.bss` and calls the function given to [`entry!`](crate::entry). Its result is the exit status.
+//! `.bss`, runs any constructors in `.init_array` and calls the function given to
+//! [`entry!`](crate::entry). Its result is the exit status.
+//!
 //! A panic, or a [trap] that nothing handles, prints its cause and a backtrace and exits with
 //! [`FAILURE`].
 //!
@@ -26,6 +28,8 @@ mod board;
 #[cfg(bare_sparc64)]
 pub(crate) mod catch;
 pub(crate) mod console;
+#[cfg(bare_sparc64)]
+mod constructors;
 #[cfg(not(bare_sparc64))]
 mod cpu;
 #[cfg(bare_sparc64)]
@@ -75,10 +79,14 @@ pub use stack::{deepest_stack_use, paint_stack};
 /// The exit status after a panic or an unhandled trap.
 pub const FAILURE: u8 = 1;
 
-/// Reports `status` to the runner and powers the machine off. In a test, it fails the test.
+/// Runs any destructors in `.fini_array`, reports `status` to the runner and powers the machine
+/// off. In a test, it fails the test.
 pub fn exit(status: u8) -> ! {
     #[cfg(bare_sparc64)]
-    fatal::refuse_exit_from_test(status);
+    {
+        fatal::refuse_exit_from_test(status);
+        constructors::destruct();
+    }
     halt(status)
 }
 

@@ -1,8 +1,8 @@
 //! What the runner passes through QEMU's firmware configuration device.
 
-use super::board::{config_byte, select_config};
-use super::interrupts;
+use super::board::ConfigDevice;
 use core::cell::UnsafeCell;
+use core::hint::black_box;
 use core::ops::Range;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -26,13 +26,13 @@ pub fn command_line() -> &'static str {
 
 /// Whether the console's input is typed at a terminal, and not read from a file or a pipe.
 pub fn is_terminal() -> bool {
-    open("opt/hotcore/terminal").is_some()
+    ConfigDevice::with(|device| open(device, "opt/hotcore/terminal").is_some())
 }
 
 /// Whether a debugger may stop the machine for any length of time.
 #[cfg(bare_sparc64)]
 pub(crate) fn is_debugged() -> bool {
-    open("opt/hotcore/debugger").is_some()
+    ConfigDevice::with(|device| open(device, "opt/hotcore/debugger").is_some())
 }
 
 /// The command line, read on first use.
@@ -50,16 +50,16 @@ impl Line {
     }
 
     fn get(&self, terminator: u8) -> &str {
-        interrupts::free(|| self.read_once(terminator))
+        ConfigDevice::with(|device| self.read_once(device, terminator))
     }
 
-    fn read_once(&self, terminator: u8) -> &str {
-        let length = open("opt/hotcore/args").unwrap_or(0);
+    fn read_once(&self, device: &ConfigDevice, terminator: u8) -> &str {
+        let length = open(device, "opt/hotcore/args").unwrap_or(0);
         assert!(length <= MAX_COMMAND_LINE, "the command line is too long");
         if !self.is_read.swap(true, Relaxed) {
             // SAFETY: this runs once, before any shared reference is made.
             let bytes = unsafe { &mut *self.bytes.get() };
-            bytes[..length].fill_with(|| match config_byte() {
+            bytes[..length].fill_with(|| match device.byte() {
                 ARGUMENT_END => terminator,
                 byte => byte,
             });
@@ -71,34 +71,34 @@ impl Line {
 }
 
 pub(super) fn ram_size() -> usize {
-    select_config(RAM_SIZE);
-    u64::from_le_bytes(next()) as usize
+    ConfigDevice::with(|device| {
+        device.select(RAM_SIZE);
+        // Little-endian. Every firmware has this loop, and unrolled it is twice the size.
+        (0..black_box(8)).fold(0, |size, _| size >> 8 | u64::from(device.byte()) << 56) as usize
+    })
 }
 
 /// Where the image lies. The runner gives its address and length, as 16 hex digits each.
 pub(super) fn image_range() -> Option<Range<usize>> {
-    interrupts::free(|| {
-        open("opt/hotcore/image")?;
-        let number = || usize::from_str_radix(str::from_utf8(&next::<16>()).ok()?, 16).ok();
+    ConfigDevice::with(|device| {
+        open(device, "opt/hotcore/image")?;
+        let number = || usize::from_str_radix(str::from_utf8(&device.bytes::<16>()).ok()?, 16).ok();
         let start = number()?;
         Some(start..start.checked_add(number()?)?)
     })
 }
 
 /// Selects a named item, and returns its length.
-fn open(name: &str) -> Option<usize> {
-    select_config(FILE_DIRECTORY);
-    for _ in 0..u32::from_be_bytes(next()) {
-        let (length, key) = (u32::from_be_bytes(next()), u16::from_be_bytes(next()));
-        let (_reserved, padded_name) = (next::<2>(), next::<56>());
+fn open(device: &ConfigDevice, name: &str) -> Option<usize> {
+    device.select(FILE_DIRECTORY);
+    for _ in 0..u32::from_be_bytes(device.bytes()) {
+        let (length, key) =
+            (u32::from_be_bytes(device.bytes()), u16::from_be_bytes(device.bytes()));
+        let (_reserved, padded_name) = (device.bytes::<2>(), device.bytes::<56>());
         if let Some([0, ..]) = padded_name.strip_prefix(name.as_bytes()) {
-            select_config(key);
+            device.select(key);
             return Some(length as usize);
         }
     }
     None
-}
-
-fn next<const N: usize>() -> [u8; N] {
-    core::array::from_fn(|_| config_byte())
 }

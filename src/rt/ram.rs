@@ -1,7 +1,8 @@
 //! The RAM above the firmware: free memory first, and the image at the top.
 
-use super::parameters::{image_range, ram_size};
-use core::ops::Range;
+use super::parameters::image_range;
+#[cfg(bare_sparc64)]
+use super::start::spare_ram;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use core::{mem, ptr, slice};
 
@@ -49,10 +50,7 @@ pub fn carve<T>(
     }
 }
 
-fn spare_ram() -> Range<usize> {
-    #[cfg(bare_sparc64)]
-    let start = super::start::firmware_end();
-    #[cfg(not(bare_sparc64))]
-    let start = usize::MAX;
-    start..ram_size()
+#[cfg(not(bare_sparc64))]
+fn spare_ram() -> core::ops::Range<usize> {
+    usize::MAX..super::parameters::ram_size()
 }

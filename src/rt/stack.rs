@@ -10,7 +10,7 @@ use core::ops::Range;
 /// can go and stay within the 32 GB that zero-based compressed pointers reach.
 pub(super) const MIRROR: usize = 30 << 30;
 /// How much is unmapped below the stack, at least. LLVM keeps a frame's size in an `i32`.
-const GUARD: usize = 2 << 30;
+pub(super) const GUARD: usize = 2 << 30;
 
 const PAINT: u64 = 0x5354_4143_4b21_a5a5;
 pub(super) const STACK_BIAS: usize = 2047;
@@ -39,8 +39,8 @@ pub(super) fn has_overflowed(stack_pointer: usize) -> bool {
 #[inline(never)]
 pub fn paint_stack() {
     let Range { start: bottom, end: top } = bounds();
-    // SAFETY: nothing lives between the guard and the stack pointer, and the loop calls nothing. In
-    // a handler the stack pointer is on the trap stack, so it paints nothing there.
+    // SAFETY: nothing lives between the guard and the stack pointer, and the loop calls nothing. On
+    // another stack, above or below this one, it paints nothing.
     unsafe {
         asm!(
             "add %sp, {bias}, {end}",

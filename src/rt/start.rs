@@ -1,6 +1,7 @@
 //! The Rust half of start-up.
 
-use super::{board, halt, parameters};
+use super::{board, constructors, halt, parameters, stack};
+use core::ops::Range;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 const LARGE_PAGE: usize = 4 << 20;
@@ -18,7 +19,7 @@ core::arch::global_asm!(
     include_str!("loader.s"),
     ram_end = sym RAM_END,
     run = sym run,
-    mirror_gb = const super::stack::MIRROR >> 30,
+    mirror_gb = const stack::MIRROR >> 30,
     host_bridge_page = const board::HOST_BRIDGE / LARGE_PAGE,
     pci_config_page = const board::PCI_CONFIG / LARGE_PAGE,
     pci_io_page = const board::PCI_IO / LARGE_PAGE,
@@ -29,13 +30,18 @@ unsafe extern "C" {
     static __firmware_end: u8;
 }
 
-pub(super) fn firmware_end() -> usize {
-    (&raw const __firmware_end).addr()
+/// The mapped RAM above the firmware.
+pub(super) fn spare_ram() -> Range<usize> {
+    (&raw const __firmware_end).addr()..RAM_END.load(Relaxed)
 }
 
 extern "C" fn run() -> ! {
-    RAM_END.store(parameters::ram_size(), Relaxed);
+    // More RAM would fill the stack's guard, and then share addresses with the mirror.
+    RAM_END.store(parameters::ram_size().min(stack::MIRROR - stack::GUARD), Relaxed);
     // A boot PROM may have left its timer running.
     super::fatal::reset_interrupts();
-    halt(hotcore_main())
+    constructors::construct();
+    let status = hotcore_main();
+    constructors::destruct();
+    halt(status)
 }

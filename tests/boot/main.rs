@@ -1,8 +1,11 @@
 //! What start-up promises to the code that runs after it.
-#![cfg_attr(target_os = "none", no_std, no_main)]
+#![cfg_attr(target_os = "none", no_std, no_main, feature(asm_experimental_arch))]
 
 #[cfg(target_os = "none")]
 extern crate alloc;
+
+#[cfg(target_os = "none")]
+mod sections;
 
 use core::hint::black_box;
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -53,6 +56,26 @@ hotcore::tests! {
         assert!(black_box(&BSS).iter().all(|word| word.load(Relaxed) == 0));
     }
 
+    #[cfg(target_os = "none")]
+    fn constructors_run_first_by_priority() {
+        sections::constructors_ran_in_order();
+    }
+
+    #[cfg(target_os = "none")]
+    fn code_runs_from_a_section_of_any_name() {
+        sections::code_runs();
+    }
+
+    #[should_trap(WRITE_PROTECTION)]
+    fn a_constant_in_a_section_of_any_name_is_protected() {
+        sections::write_to_a_constant();
+    }
+
+    #[cfg(target_os = "none")]
+    fn the_linker_marks_the_ends_of_a_named_section() {
+        sections::a_named_section_has_its_bounds();
+    }
+
     fn registers_survive_deep_recursion() {
         assert_eq!(sum_of_squares(black_box(3000)), 3000 * 3001 * 6001 / 6);
     }
@@ -79,9 +102,10 @@ hotcore::tests! {
     }
 
     #[cfg(target_os = "none")]
-    fn free_memory_is_larger_than_the_tlb_and_given_once() {
+    fn free_memory_holds_no_static_outgrows_the_tlb_and_is_given_once() {
         let memory = hotcore::rt::take_free_memory();
         assert!(hotcore::rt::take_free_memory().is_empty());
+        sections::statics_are_writable_and_apart_from(memory);
         assert!(memory.len() > 64 * (4 << 20));
         for (index, chunk) in memory.chunks_mut(4 << 20).enumerate() {
             chunk[chunk.len() - 1] = index as u8;
