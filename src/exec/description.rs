@@ -31,6 +31,12 @@ impl<'a> Name<'a> {
         units.map(|unit| unit.iter().fold(0, |high, &byte| high << 8 | u16::from(byte)))
     }
 
+    /// The first `units`, and the rest.
+    pub(super) fn split_at(self, units: usize) -> Option<(Self, Self)> {
+        let (first, rest) = self.bytes.split_at_checked(units << u8::from(!self.is_latin1))?;
+        Some((Self { bytes: first, ..self }, Self { bytes: rest, ..self }))
+    }
+
     /// Whether the text is exactly `text`.
     pub fn is(&self, text: &str) -> bool {
         self.units().eq(text.encode_utf16())
@@ -113,12 +119,12 @@ pub(super) fn index_in<'v, 'a>(
         .ok_or(Error::Invalid(object.address(), "it stands at its own index"))
 }
 
-/// A public static method of the program.
+/// A public static method of the program. It serves every machine that runs the same image.
 #[derive(Clone, Copy, Debug)]
 pub struct Entry<'a> {
     pub(super) index: u16,
-    pub(super) signature: Signature<'a>,
-    pub(super) description: Address,
+    /// The image's checksum.
+    pub(super) image: u32,
     name: Name<'a>,
     descriptor: Name<'a>,
 }
@@ -133,8 +139,7 @@ impl<'a> Entry<'a> {
         }
         Ok(Some(Self {
             index: index as u16,
-            signature: Signature::of(&method)?,
-            description: method.address(),
+            image: image.checksum(),
             name: Name::of(&method, "name")?,
             descriptor: Name::of(&method, "descriptor")?,
         }))

@@ -1,5 +1,6 @@
 //! The outer loop: it finishes what the interpreter leaves, and unwinds the stack.
 
+use super::declared::Declared;
 use super::description::{Name, kind_of};
 use super::error::NativeName;
 use super::instruction::{Instruction, Op};
@@ -148,7 +149,8 @@ impl Machine<'_> {
         instruction: Instruction,
         console: &mut Console<'_>,
     ) -> Result<(), Error> {
-        let &[description, mut kinds, ..] = self.program.record(instruction.wide()) else {
+        let &[description, mut kinds, declared, ..] = self.program.record(instruction.wide())
+        else {
             return Err(Error::Corrupt);
         };
         let index = usize::from(instruction.a).wrapping_sub(1);
@@ -169,9 +171,14 @@ impl Machine<'_> {
         if self.stack.as_ptr() != stack || self.place.is_none() {
             return Err(Error::Reentered);
         }
+        if let Err(Error::Thrown(exception)) = value {
+            self.require_throwable(exception)?;
+        }
         let value = value?;
         if value.kind() as u64 != result {
             return Err(Error::WrongValues);
+        } else if !self.fits(value, Declared::from_word(declared))? {
+            return Err(Error::WrongResult(NativeName::new(native.name.encode_utf16())));
         }
         self.stack[place.frame] = self.to_slot(value)?;
         Ok(())

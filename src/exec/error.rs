@@ -20,9 +20,19 @@ pub enum Error {
     Thrown(Handle),
     /// Java code called a native method that nobody has supplied.
     Unbound(NativeName),
+    /// A native was given for a method that makes objects. Java code trusts their class.
+    Reserved(NativeName),
     /// The values are not what the method takes or returns.
     WrongValues,
-    /// The handle has been released.
+    /// The argument at this index is not of its parameter's class, or not within its range.
+    WrongArgument(usize),
+    /// This native method's result is not of the class, or within the range, that it declares.
+    WrongResult(NativeName),
+    /// An object that is no `Throwable` was given as an exception.
+    NotThrowable,
+    /// The entry is of another image.
+    ForeignEntry,
+    /// The handle has been released, or is another machine's.
     StaleHandle,
     /// Every handle is in use.
     TooManyHandles {
@@ -92,7 +102,27 @@ impl fmt::Display for Error {
                 )
             }
             Self::WrongValues => f.write_str("the values are not those of the method's descriptor"),
-            Self::StaleHandle => f.write_str("the handle has been released"),
+            Self::Reserved(name) => {
+                write!(f, "the machine's own {} cannot be replaced", name.as_str())
+            }
+            Self::WrongArgument(index) => {
+                write!(
+                    f,
+                    "argument {index} is not of its parameter's class, or not within its range"
+                )
+            }
+            Self::WrongResult(name) => {
+                let name = Escaped(name.as_str());
+                write!(
+                    f,
+                    "the native method {name} returned a value that is not of its result's type"
+                )
+            }
+            Self::NotThrowable => f.write_str("the exception is not a Throwable"),
+            Self::ForeignEntry => f.write_str("the entry is of another image"),
+            Self::StaleHandle => {
+                f.write_str("the handle has been released, or is another machine's")
+            }
             Self::TooManyHandles { capacity } => {
                 write!(f, "the table of handles is full: it holds {capacity}")
             }

@@ -190,6 +190,7 @@ impl Machine<'_> {
         exception: Handle,
         console: &mut Console<'_>,
     ) -> Result<(), Error> {
+        self.require_throwable(exception)?;
         let (mut next, mut heading) =
             (self.handles.get(exception)?, "Exception in thread \"main\" ");
         for _ in 0..self.chain_length(next)? {

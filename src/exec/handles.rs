@@ -1,5 +1,7 @@
 //! References that Rust code holds, and that a collection keeps up to date.
 
+use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
 use super::Error;
 use super::program::{halves, pair};
 
@@ -7,7 +9,7 @@ use super::program::{halves, pair};
 ///
 /// One that is made while a native method runs lasts until that returns, unless it is
 /// [kept](super::Machine::keep). Any other lasts until it is [released](super::Machine::release).
-/// Using a handle after that is an error, not another object.
+/// Using a handle after that, or in another machine, is an error and not another object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Handle {
     index: u32,
@@ -27,6 +29,10 @@ impl Handle {
     }
 }
 
+/// Machines draw serial numbers from one series, in blocks, so that none knows another's handles.
+static NEXT_BLOCK: AtomicU32 = AtomicU32::new(0);
+const BLOCK: u32 = 256;
+
 /// Each word is a serial number and a reference, or 0. Local handles fill it from the bottom, and
 /// lasting ones from the top.
 #[derive(Debug)]
@@ -39,7 +45,7 @@ pub(super) struct Handles<'a> {
 impl<'a> Handles<'a> {
     pub fn new(table: &'a mut [u64]) -> Self {
         table.fill(0);
-        Self { table, locals: 0, serial: 0 }
+        Self { table, locals: 0, serial: BLOCK - 1 }
     }
 
     pub fn make(&mut self, object: u32, is_local: bool) -> Result<Handle, Error> {
@@ -51,7 +57,10 @@ impl<'a> Handles<'a> {
         };
         let index = index.ok_or(Error::TooManyHandles { capacity: self.table.len() })?;
         self.locals += usize::from(is_local);
-        self.serial = self.serial.checked_add(1).unwrap_or(1);
+        if self.serial % BLOCK == BLOCK - 1 {
+            self.serial = NEXT_BLOCK.fetch_add(BLOCK, Relaxed);
+        }
+        self.serial += 1;
         self.table[index] = pair(self.serial, object);
         Ok(Handle { index: index as u32, serial: self.serial })
     }

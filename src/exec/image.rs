@@ -36,6 +36,7 @@ pub struct Contents {
 pub struct Image<'a> {
     whole: [Segment<'a>; 1],
     contents: Contents,
+    checksum: u32,
 }
 
 impl<'a> Image<'a> {
@@ -94,7 +95,7 @@ impl<'a> Image<'a> {
         {
             Err(ImageError::Damaged)
         } else {
-            Ok(Self { whole, contents })
+            Ok(Self { whole, contents, checksum: half(12)? })
         }
     }
 
@@ -126,6 +127,10 @@ impl<'a> Image<'a> {
     /// Where its parts are.
     pub const fn contents(&self) -> &Contents {
         &self.contents
+    }
+
+    pub(super) const fn checksum(&self) -> u32 {
+        self.checksum
     }
 
     /// The whole file.

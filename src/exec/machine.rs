@@ -1,6 +1,7 @@
 //! A loaded program, with its heap and its stack.
 
-use super::description::{Entry, list};
+use super::declared::Declared;
+use super::description::{Entry, kind_of, list};
 use super::exceptions::Exceptions;
 use super::handles::Handles;
 use super::interpreter::Place;
@@ -8,10 +9,11 @@ use super::known::Known;
 use super::load::{FIRST_FRAME, load};
 use super::managed::ManagedHeap;
 use super::program::{Program, halves};
-use super::substitutions::SUBSTITUTIONS;
-use super::{Console, Error, Exception, Image, Native, Value};
+use super::substitutions::{ALLOCATORS, SUBSTITUTIONS};
+use super::{Console, Error, Exception, Image, Native, NativeName, Value};
 use crate::frame::FrameSlotKind;
 use crate::heap::Heap;
+use crate::memory::Address;
 use crate::oops::Vm;
 
 /// How much a [`Machine`] may use.
@@ -74,13 +76,17 @@ impl<'a> Machine<'a> {
 
     /// Decodes and verifies every graph, and copies the image's objects into a new heap.
     ///
-    /// `natives` are bound by name and descriptor. They come before the machine's own.
+    /// `natives` are bound by name and descriptor. They come before the machine's own, but may not
+    /// replace one that allocates: see [`Error::Reserved`].
     pub fn load(
         image: Image<'a>,
         limits: Limits,
         natives: &'a [Native],
         memory: &'a mut [u64],
     ) -> Result<Self, Error> {
+        if let Some(native) = natives.iter().find(|it| ALLOCATORS.contains(&it.name)) {
+            return Err(Error::Reserved(NativeName::new(native.name.encode_utf16())));
+        }
         let too_small = Error::TooSmall(memory.len());
         let (program, heap, mut free) =
             load(&image, natives.iter().chain(SUBSTITUTIONS), limits.heap_bytes / 16, memory)?;
@@ -120,21 +126,35 @@ impl<'a> Machine<'a> {
 
     /// Calls an entry. An exception that it does not catch is [`Error::Thrown`]; the machine can be
     /// called again after that. Release the handle of an object or exception that comes back.
+    ///
+    /// Each argument must be of its parameter's class, or within its range.
     pub fn call(
         &mut self,
         entry: Entry<'_>,
         arguments: &[Value],
         console: &mut Console<'_>,
     ) -> Result<Value, Error> {
-        let kinds = arguments.iter().map(|value| value.kind() as u8);
-        // An entry of another image names nothing here.
-        let own = Entry::at(&self.image, entry.index.into()).ok().flatten();
-        match own.filter(|own| {
-            own.description == entry.description
-                && kinds.eq(own.signature.parameters.iter().copied())
-        }) {
-            Some(own) => self.invoke(own.index.into(), arguments, own.signature.result, console),
-            None => Err(Error::WrongValues),
+        let (types, result) = self.types_of(entry)?;
+        let parameters = types.as_chunks().0;
+        let kinds = arguments.iter().map(|value| value.kind() as u64);
+        if !kinds.eq(parameters.iter().map(|&[kind, _]| kind)) {
+            return Err(Error::WrongValues);
+        }
+        for (index, (&value, &[_, declared])) in arguments.iter().zip(parameters).enumerate() {
+            if !self.fits(value, Declared::from_word(declared))? {
+                return Err(Error::WrongArgument(index));
+            }
+        }
+        self.invoke(entry.index.into(), arguments, kind_of(result as u8, Address::NULL)?, console)
+    }
+
+    /// The record of an entry's types, if it is of this image.
+    pub(super) fn types_of(&self, entry: Entry<'_>) -> Result<(&'a [u64], u32), Error> {
+        match self.program.counted(self.program.entries).0.get(usize::from(entry.index)) {
+            Some(&types) if types != 0 && entry.image == self.image.checksum() => {
+                Ok(self.program.counted(types as u32))
+            }
+            _ => Err(Error::ForeignEntry),
         }
     }
 

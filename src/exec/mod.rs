@@ -21,6 +21,7 @@
 
 mod allocation;
 mod collector;
+mod declared;
 mod description;
 mod driver;
 mod error;

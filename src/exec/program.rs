@@ -20,13 +20,16 @@ pub(super) const SCRATCH: usize = 4;
 /// | Targets | A count, then for each receiver its klass and its method |
 /// | Keys | A count and the default's jump, then for each key its value and its jump |
 /// | Safepoint | A count and the position, then a bitmap of the slots that hold live references |
-/// | Native | The method's description, then three bits for the result's kind and each parameter's |
+/// | Entries | A count, then for each method its types' record if it is an entry, or else 0 |
+/// | Types | A count and the result's kind, then for each parameter one word for its kind and one for its declared type |
+/// | Native | The method's description; three bits for the result's kind and each parameter's; the result's declared type |
 /// | References | A count, then for each run of references its first byte and its length |
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Program<'a> {
     pub code: &'a [u64],
     pub pool: &'a [u64],
     pub methods: u32,
+    pub entries: u32,
     pub selectors: u32,
     /// The references in the image's objects, statics among them.
     pub roots: u32,

@@ -83,7 +83,9 @@ impl Machine<'_> {
         out: &mut dyn Write,
     ) -> Result<(), Error> {
         let Some(string) = string else { return Ok(out.write_str("null")?) };
-        self.inspect(string, |it| Ok(write_units(out, it.expect_string()?.units())?))?
+        self.inspect(string, |it| {
+            Ok(write_units(out, it.as_string()?.ok_or(Error::WrongValues)?.units())?)
+        })?
     }
 
     /// Prints an entry's result on a line, as `System.out.println` would. `void` prints nothing.
@@ -93,6 +95,7 @@ impl Machine<'_> {
         result: Value,
         console: &mut Console<'_>,
     ) -> Result<(), Error> {
+        self.types_of(entry)?;
         let letter = entry.descriptor().units().last().and_then(|unit| u8::try_from(unit).ok());
         match (result, letter) {
             (Value::Void, _) => return Ok(()),
@@ -105,12 +108,9 @@ impl Machine<'_> {
             (Value::Float(value), _) => write!(console.out, "{}", JavaFloat(value))?,
             (Value::Double(value), _) => write!(console.out, "{}", JavaFloat(value))?,
             (Value::Object(object), _) => {
-                let printer = self
-                    .image
-                    .vm()
-                    .object(entry.description)?
-                    .reference("printer")?
-                    .map(|it| it.address());
+                let vm = self.image.vm();
+                let method = item(&list(&vm, "methods")?, entry.index.into())?;
+                let printer = method.reference("printer")?.map(|it| it.address());
                 let Some((printer, object)) = printer.zip(object) else {
                     return self
                         .write_string(object, console.out)
@@ -125,7 +125,8 @@ impl Machine<'_> {
         Ok(writeln!(console.out)?)
     }
 
-    /// Calls a selector that takes only its receiver, and returns an object.
+    /// Calls a selector that takes only its receiver, and returns an object. It has a target for
+    /// each class that it takes.
     pub(super) fn ask(
         &mut self,
         selector: Address,
@@ -135,7 +136,7 @@ impl Machine<'_> {
         let (klass, _) = self.heap.header(self.handles.get(receiver)?).ok_or(Error::Corrupt)?;
         let vm = self.image.vm();
         let index = super::description::index_in(&list(&vm, "selectors")?, &vm.object(selector)?)?;
-        let method = self.program.target(index.into(), klass).ok_or(Error::Corrupt)?;
+        let method = self.program.target(index.into(), klass).ok_or(Error::WrongValues)?;
         let Signature { parameters, result } =
             Signature::of(&item(&list(&vm, "methods")?, method as u32)?)?;
         match (parameters == [FrameSlotKind::Object as u8])

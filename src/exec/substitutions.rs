@@ -23,6 +23,10 @@ macro_rules! table {
     };
 }
 
+/// Graphs take the class of what these return on trust, though their descriptors say `Object`.
+pub(super) const ALLOCATORS: [&str; 3] =
+    ["hotcore.Machine.newInstance", "java.lang.reflect.Array.newArray", "java.lang.Object.clone"];
+
 pub(super) static SUBSTITUTIONS: &[Native] = table! {
     "java.lang.System.arraycopy" "(Ljava/lang/Object;ILjava/lang/Object;II)V" => array_copy,
     "java.lang.Object.getClass" "()Ljava/lang/Class;" => get_class,

@@ -1,5 +1,7 @@
 //! Building and running images, and the bundled ones.
 
+mod boundary;
+
 use crate::readers::{file, firmware, host, hotcore, text, whole};
 use hotcore::exec::{Console, Handle, Image, Limits, Machine, Native, Value};
 use hotcore::monitor::Run;

@@ -10,6 +10,7 @@ mod references;
 
 use self::assembler::Assembler;
 use self::nodes::Nodes;
+use super::declared::{Declared, types_in};
 use super::description::{Entry, Name, Signature, index_in, item, kind_of, list};
 use super::instruction::Op;
 use super::managed::{ManagedHeap, REFERENCE_MAP, address, compress};
@@ -44,11 +45,11 @@ pub(super) fn load<'m, 'n>(
     loader.assembler.wide(Op::Position, 0, 0)?;
     loader.assembler.op(Op::Exit, 0, 0, 0)?;
     let (methods, selectors) = (loader.methods(natives)?, loader.selectors()?);
-    let (roots, maps) = (loader.roots()?, loader.reference_maps()?);
+    let (entries, roots, maps) = (loader.entries()?, loader.roots()?, loader.reference_maps()?);
 
     let heap_words = ManagedHeap::words_needed(image, half, loader.largest_offset);
     let (code, mut free, pool) = loader.assembler.finish();
-    let program = Program { code, pool, methods, selectors, roots };
+    let program = Program { code, pool, methods, entries, selectors, roots };
     let words = free.split_off_mut(..heap_words).filter(|_| u32::try_from(heap_words).is_ok());
     let mut heap = ManagedHeap::new(image, half, words.ok_or(too_small)?);
     for (klass, map) in program.counted(maps).0.iter().map(|&word| halves(word)) {
@@ -77,12 +78,34 @@ impl<'v, 'a, 'm> Loader<'v, 'a, 'm> {
         let table = self.assembler.reserve(self.methods.len() as usize)?;
         for index in 0..self.methods.len() {
             let (method, entry) = (item(&self.methods, index)?, self.assembler.here());
-            Entry::at(self.nodes.vm.memory(), index)?;
             let bytes = match method.reference("graph")? {
                 Some(graph) => self.decode(&method, &graph)?,
                 None => self.native(&method, natives.clone())?,
             };
             self.assembler.record(table)[index as usize] = pair(entry as u32, bytes);
+        }
+        Ok(table)
+    }
+
+    /// Looks up the types that each entry declares.
+    fn entries(&mut self) -> Result<u32, Error> {
+        let (vm, count) = (self.nodes.vm, self.methods.len());
+        let table = self.assembler.reserve(count as usize + 1)?;
+        self.assembler.record(table)[0] = pair(count, 0);
+        for index in 0..count {
+            let Some(entry) = Entry::at(vm.memory(), index)? else { continue };
+            let method = item(&self.methods, index)?;
+            let Signature { parameters, result } = Signature::of(&method)?;
+            if types_in(entry.descriptor()).count() != parameters.len() + 1 {
+                return Err(Error::Invalid(method.address(), "a descriptor has each parameter"));
+            }
+            let types = self.assembler.counted(result as u32, |pool| {
+                parameters.iter().zip(types_in(entry.descriptor())).try_for_each(|(&kind, name)| {
+                    pool.push(kind.into())?;
+                    pool.push(Declared::find(vm, name)?.to_word()).map(drop)
+                })
+            })?;
+            self.assembler.record(table)[1 + index as usize] = types.into();
         }
         Ok(table)
     }
@@ -108,6 +131,10 @@ impl<'v, 'a, 'm> Loader<'v, 'a, 'm> {
         }
         let function = natives.position(|it| name.is(it.name) && descriptor.is(it.descriptor));
         let function = function.and_then(|index| u16::try_from(index + 1).ok()).unwrap_or(0);
+        let declared = types_in(descriptor).last();
+        let declared =
+            declared.ok_or(Error::Invalid(method.address(), "a descriptor has a result"))?;
+        self.assembler.push(Declared::find(self.nodes.vm, declared)?.to_word())?;
         self.assembler.push(kinds << 3 | result as u64)?;
         let record = self.assembler.push(method.address().get())?;
         self.assembler.wide(Op::Native, function, record)?;
