@@ -195,7 +195,7 @@ impl<M: MemoryMut> Space<M> {
     /// Fills the slot `InstanceKlass::_graal_node_class`, which makes the objects of `klass` nodes.
     pub fn set_node_class(&mut self, klass: Address, node_class: Address) -> Result<()> {
         require(self.is_plain(klass)?, "only a class has a node class")?;
-        self.vm().object_or_null(node_class)?;
+        node_class.non_null().map(|at| self.klass_of(at)).transpose()?;
         self.set_pointer(klass + LAYOUT.graal_node_class()?, node_class)
     }
 

@@ -4,7 +4,7 @@ use super::class::FieldSpec;
 use super::error::require;
 use super::forwarding::{Forward, Forwarding};
 use super::space::BUILT_IN;
-use super::{Result, Space};
+use super::{Result, Slot, Space};
 use crate::memory::{Address, Memory, MemoryMut};
 use crate::node::NodeClass;
 use crate::oops::{BasicType, Error, Field, Klass, Mirrored, Object, Shape, Value};
@@ -121,7 +121,7 @@ impl<'a, D: MemoryMut, W> Copier<'a, D, W> {
         {
             // At once, so that a `NodeClass` can then rewrite its offsets.
             return (0..array.len())
-                .try_for_each(|index| self.space.set_element(copy, index, array.get(index)?));
+                .try_for_each(|index| self.space.store_element(copy, index, array.get(index)?));
         }
         let full = Error::Full { of: &"objects to copy", capacity: self.work.len() };
         *self.work.get_mut(self.pending).ok_or(full)? = object.address();
@@ -194,7 +194,7 @@ impl<'a, D: MemoryMut, W> Copier<'a, D, W> {
         if let Some(array) = object.as_array()? {
             return (0..array.len()).try_for_each(|index| {
                 let value = self.value(object, array.get(index)?)?;
-                self.space.set_element(copy, index, value)
+                self.space.store_element(copy, index, value)
             });
         } else if let Some(Mirrored::Klass(klass)) = object.mirrored()? {
             return self.fill_fields(object, copy, klass, true);
@@ -238,7 +238,9 @@ impl<'a, D: MemoryMut, W> Copier<'a, D, W> {
                 && (self.wanted)(Reach::Field(field))?
             {
                 let value = self.value(object, object.value_of(&field)?)?;
-                self.space.store(copy + self.offset(klass, index)?, value)?;
+                // Classes go unchecked: the space's `String` lacks interfaces that a JDK's has.
+                let at = self.space.place_for(copy, self.slot(klass, index)?, value)?;
+                self.space.store(at, value)?;
             }
         }
         Ok(())
@@ -255,10 +257,10 @@ impl<'a, D: MemoryMut, W> Copier<'a, D, W> {
         }))
     }
 
-    /// The offset of a copied klass's field, which has the same place in the list as its original.
-    fn offset(&self, klass: Address, index: usize) -> Result<u64> {
+    /// A copied klass's field, which has the same place in the list as its original.
+    fn slot(&self, klass: Address, index: usize) -> Result<Slot> {
         let vm = self.space.vm();
-        Ok(vm.klass(klass)?.fields()?.nth(index).ok_or(Error::Damaged(klass))??.offset())
+        self.space.slot_of(&vm.klass(klass)?.fields()?.nth(index).ok_or(Error::Damaged(klass))??)
     }
 
     /// Where the copies of `klass`'s objects keep the field that the originals keep at `offset`.
@@ -267,7 +269,7 @@ impl<'a, D: MemoryMut, W> Copier<'a, D, W> {
             for (field, index) in java_fields(holder?)?.zip(0..) {
                 if !field?.is_static() && field?.offset() == offset {
                     let holder = self.klass(holder?, 0)?;
-                    return self.offset(holder, index);
+                    return Ok(self.slot(holder, index)?.offset);
                 }
             }
         }

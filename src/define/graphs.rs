@@ -163,9 +163,9 @@ impl<'s, M: MemoryMut> Graphs<'s, M> {
             self.space.set(graph, "nodes", Value::Object(nodes))?;
         }
         let node = self.space.instance(klass, fields)?;
-        // By the base class's offsets, since a node may have data of these names.
+        // By the base class's slots, since a node may have data of these names.
         for (name, value) in [("id", Value::Int(id)), ("graph", Value::Object(graph))] {
-            self.space.store(node + self.space.offset_of(self.node, name)?, value)?;
+            self.space.set_slot(node, self.space.slot(self.node, name)?, value)?;
         }
         self.space.set_element(nodes, id.cast_unsigned(), Value::Object(node))?;
         self.space.set(graph, "nodesSize", Value::Int(id + 1))?;

@@ -28,6 +28,7 @@
 //! ```
 
 mod array_klass;
+mod assignment;
 mod class;
 mod copy;
 mod error;

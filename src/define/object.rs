@@ -2,7 +2,7 @@
 
 use super::error::require;
 use super::{DefineError, LAYOUT, Result, SPARC_11, Space, Units};
-use crate::memory::{Address, MemoryMut};
+use crate::memory::{Address, MemoryMut, Span};
 use crate::oops::{BasicType, Compression, Error, KlassEncoding, Shape, Value};
 
 const UNLOCKED: u64 = SPARC_11.constant("markOopDesc::unlocked_value") as u64;
@@ -59,9 +59,9 @@ impl<M: MemoryMut> Space<M> {
         self.instance(self.string_klass(), &fields)
     }
 
-    /// Sets a field of `object`. The value must have the field's basic type.
+    /// Sets a field of `object`. The value must be of the field's type.
     pub fn set(&mut self, object: Address, name: &'static str, value: Value) -> Result<()> {
-        let klass = self.vm().object(object)?.klass().address();
+        let klass = self.klass_of(object)?;
         self.set_field(klass, Some(object), name, value)
     }
 
@@ -87,14 +87,35 @@ impl<M: MemoryMut> Space<M> {
             true => field.holder().mirror()?.address(),
             false => object.ok_or(Error::NoField(name))?,
         };
-        self.store(base + field.offset(), value)
+        self.set_slot(base, self.slot_of(&field)?, value)
     }
 
-    /// Sets an element of `array`. The value must have the elements' basic type.
+    /// Sets an element of `array`. The value must be of the elements' type.
     pub fn set_element(&mut self, array: Address, index: u32, value: Value) -> Result<()> {
+        let vm = self.vm();
+        if let Some(element) = vm.klass(self.klass_of(array)?)?.element_klass()? {
+            self.require_named(value, element.symbol()?.body())?;
+        }
+        self.store_element(array, index, value)
+    }
+
+    /// The same, with no check of an object's class.
+    pub(super) fn store_element(&mut self, array: Address, index: u32, value: Value) -> Result<()> {
         let (at, basic_type) = self.element(array, index)?;
         require(basic_type == value.basic_type(), "the value is not of the array's type")?;
         self.store(at, value)
+    }
+
+    /// The klass of one of this space's objects. A klass pointer alone makes no header: a mirror
+    /// has one among its fields.
+    pub(super) fn klass_of(&self, at: Address) -> Result<Address> {
+        let vm = self.vm();
+        let object = vm.object(at)?;
+        let below_hash = (1 << LAYOUT.mark_hash_shift()) - 1;
+        let is_own = self.objects().contains(at)
+            && object.size()? <= Span::new(at, self.objects().end).len()
+            && self.memory.load::<u64>(at + LAYOUT.mark())? & below_hash == UNLOCKED;
+        is_own.then_some(object.klass().address()).ok_or(Error::NotAnObject(at).into())
     }
 
     pub(super) fn element(&self, array: Address, index: u32) -> Result<(Address, BasicType)> {
@@ -105,7 +126,7 @@ impl<M: MemoryMut> Space<M> {
 
     /// Gives `object` an identity hash.
     pub fn set_hash(&mut self, object: Address, hash: u32) -> Result<()> {
-        self.vm().object(object)?;
+        self.klass_of(object)?;
         let hash = u64::from(hash);
         require(hash >> LAYOUT.mark_hash_bits() == 0, "an identity hash has 31 bits")?;
         Ok(self
@@ -113,10 +134,8 @@ impl<M: MemoryMut> Space<M> {
             .store(object + LAYOUT.mark(), hash << LAYOUT.mark_hash_shift() | UNLOCKED)?)
     }
 
+    /// The caller has checked that `value` belongs there.
     pub(super) fn store(&mut self, at: Address, value: Value) -> Result<()> {
-        if let Value::Object(target) = value {
-            self.vm().object_or_null(target)?;
-        }
         let memory = &mut self.memory;
         Ok(match (value, self.encoding.oops) {
             (Value::Boolean(it), _) => memory.store(at, u8::from(it)),

@@ -2,10 +2,11 @@
 
 use super::error::require;
 use super::{DefineError, Result, Space};
-use crate::memory::{Address, MemoryMut};
-use crate::oops::{BasicType, Value};
+use crate::memory::{Address, MemoryMut, Span};
+use crate::oops::{BasicType, Field, Value};
 
-/// A field of one class. Unlike a name, it still means that field where a subclass hides it.
+/// A field of one class in one space. Unlike a name, it still means that field where a subclass
+/// hides it.
 ///
 /// ```
 /// use hotcore::define::{ClassSpec, Space};
@@ -25,7 +26,9 @@ use crate::oops::{BasicType, Value};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Slot {
+    space: u32,
     holder: Address,
+    descriptor: Span,
     pub(super) offset: u64,
     basic_type: BasicType,
     is_static: bool,
@@ -44,20 +47,38 @@ impl<M: MemoryMut> Space<M> {
         let vm = self.vm();
         require(klass != vm.roots()?.class_klass, "a mirror's own fields cannot be set")?;
         let field = vm.klass(klass)?.declared_field(name)?;
-        let field = field.ok_or(DefineError::Invalid("the class declares no such field"))?;
-        let (offset, is_static) = (field.offset(), field.is_static());
-        Ok(Slot { holder: klass, offset, basic_type: field.basic_type()?, is_static })
+        self.slot_of(&field.ok_or(DefineError::Invalid("the class declares no such field"))?)
     }
 
-    /// Sets a field of `object`, which for a static field is the class's mirror.
+    pub(super) fn slot_of(&self, field: &Field<'_, M>) -> Result<Slot> {
+        Ok(Slot {
+            space: self.identity,
+            holder: field.holder().address(),
+            descriptor: field.signature()?.body(),
+            offset: field.offset(),
+            basic_type: field.basic_type()?,
+            is_static: field.is_static(),
+        })
+    }
+
+    /// Sets a field of `object`, which for a static field is the class's mirror. The value must be
+    /// of the field's type.
     pub fn set_slot(&mut self, object: Address, slot: Slot, value: Value) -> Result<()> {
+        let at = self.place_for(object, slot, value)?;
+        self.require_declared(value, slot.descriptor)?;
+        self.store(at, value)
+    }
+
+    /// Where `object` has the field, if `value` is of its basic type.
+    pub(super) fn place_for(&self, object: Address, slot: Slot, value: Value) -> Result<Address> {
+        require(slot.space == self.identity, "the slot is of another space")?;
         let vm = self.vm();
         let has_field = match slot.is_static {
             true => self.mirror(slot.holder)? == object,
-            false => vm.object(object)?.klass().is_subtype_of(&vm.klass(slot.holder)?)?,
+            false => vm.klass(self.klass_of(object)?)?.is_subtype_of(&vm.klass(slot.holder)?)?,
         };
         require(has_field, "the object has no such field")?;
         require(slot.basic_type == value.basic_type(), "the value is not of the field's type")?;
-        self.store(object + slot.offset, value)
+        Ok(object + slot.offset)
     }
 }

@@ -1,5 +1,7 @@
 //! Two regions of a memory, and the classes that every heap needs.
 
+use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
 use super::error::require;
 use super::{ClassSpec, DefineError, LAYOUT, Result, Units, WORD};
 use crate::heap::Heap;
@@ -75,6 +77,8 @@ pub(super) const BUILT_IN: [ClassSpec<'static>; 7] = [
 /// ```
 #[derive(Debug)]
 pub struct Space<M> {
+    /// Tells its slots from those of another space at the same addresses.
+    pub(super) identity: u32,
     pub(super) memory: M,
     pub(super) encoding: Encoding,
     pub(super) metadata: Region,
@@ -105,7 +109,9 @@ impl<M: MemoryMut> Space<M> {
         require(apart, "the metadata and object regions must not overlap")?;
         let aligned = matches!(encoding.alignment, 8 | 16 | 32 | 64 | 128 | 256);
         require(aligned, "the alignment must be a power of two from 8 to 256")?;
+        static SPACES: AtomicU32 = AtomicU32::new(0);
         let mut space = Self {
+            identity: SPACES.fetch_add(1, Relaxed),
             memory,
             encoding,
             metadata: Region::new("metadata", metadata, &encoding),
