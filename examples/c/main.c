@@ -108,7 +108,21 @@ static void check_refusals(void) {
     FAILS(hotcore_object_header(&vm, 8, &header, &error), ARGUMENT, "vm is not initialised");
 }
 
+/* firmware.ld does not name this section. */
+__attribute__((section(".sbss"))) static int order;
+extern char bss_start[], bss_end[];
+
+__attribute__((constructor)) static void construct_last(void) { order = 10 * order + 3; }
+__attribute__((constructor(1000))) static void construct_second(void) { order = 10 * order + 2; }
+__attribute__((constructor(200))) static void construct_first(void) { order = 10 * order + 1; }
+
+__attribute__((destructor(200))) static void destruct_last(void) { print(" frames agree\n"); }
+__attribute__((destructor)) static void destruct_first(void) { print("Tables, kinds, long double and"); }
+
 int main(void) {
+    CHECK(order == 123);
+    CHECK((uintptr_t)bss_start <= (uintptr_t)&order && (uintptr_t)&order < (uintptr_t)bss_end);
+
     hotcore_tables tables;
     OK(hotcore_tables_const(&tables, HOTCORE_ARCH_SPARC, 11, &error));
     check_tables(&tables, true);
@@ -127,6 +141,5 @@ int main(void) {
 
     check_kinds();
     check_frames();
-    print("Tables, kinds, long double and frames agree\n");
     return 0;
 }

@@ -64,10 +64,29 @@ _start:
 	cmp %l0, %l1
 	blu %xcc, 1b
 	 nop
-	call main
+	set constructors_start, %l0
+	set constructors_end, %l1
+2:	cmp %l0, %l1
+	bgeu %xcc, 3f
 	 nop
-	call finish
+	ldx [%l0], %g1
+	call %g1
+	 add %l0, 8, %l0
+	ba,a 2b
+3:	call main
 	 nop
+	mov %o0, %l2
+	set destructors_start, %l0
+	set destructors_end, %l1
+4:	cmp %l0, %l1
+	bgeu %xcc, 5f
+	 sub %l1, 8, %l1
+	ldx [%l1], %g1
+	call %g1
+	 nop
+	ba,a 4b
+5:	call finish
+	 mov %l2, %o0
 
 /* Any other trap ends the run, with the trap's type as its status. */
 fatal:
