@@ -6,6 +6,7 @@ mod capture;
 mod elf_writer;
 mod histo;
 mod inspect;
+mod nameless;
 mod new;
 mod output;
 mod pack;
@@ -21,7 +22,7 @@ mod whole_file;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -77,8 +78,15 @@ enum Command {
     Pack(pack::Args),
 }
 
+/// The command line, if this is Cargo's runner.
+fn runners_call() -> Option<Command> {
+    let grammar = Command::command().mut_subcommand("qemu", qemu::Args::as_runner);
+    let command = Command::from_arg_matches(&grammar.try_get_matches().ok()?).ok();
+    command.filter(|command| matches!(command, Command::Qemu(args) if args.is_from_cargo()))
+}
+
 fn run_command() -> anyhow::Result<u8> {
-    match Command::parse() {
+    match runners_call().unwrap_or_else(Command::parse) {
         Command::Inspect(command) => inspect::run(&command),
         Command::Build(args) => build::run(&args),
         Command::Run(args) => run::run(&args),

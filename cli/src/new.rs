@@ -1,12 +1,13 @@
 //! `hotcore new`: a firmware crate that builds, boots and tests with plain Cargo.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
+use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use crate::output::note;
+use crate::whole_file::write_folder;
 
 /// The crate's files, in which `{name}` and `{source}` are filled in.
 const FILES: [(&str, &str); 8] = [
@@ -57,10 +58,9 @@ pub fn run(args: &Args) -> Result<u8> {
     let name = args.name.as_deref().unwrap_or(&folder_name);
     check_name(name)?;
     let source = source(args, &folder)?;
-    for (path, template) in FILES {
-        let text = template.replace("{name}", name).replace("{source}", &source);
-        write_new(&folder.join(path), &text).with_context(cannot_write)?;
-    }
+    let filled = |template: &str| template.replace("{name}", name).replace("{source}", &source);
+    let files = FILES.map(|(path, template)| (path, filled(template)));
+    write_folder(&folder, &files).with_context(cannot_write)?;
     note(format_args!("hotcore: made the crate {name}, which depends on hotcore with {source}\n"));
     note(format_args!("hotcore: in {shown}, `cargo run` boots it and `cargo test` tests it\n"));
     Ok(0)
@@ -131,9 +131,4 @@ fn relative(from: &Path, to: &Path) -> PathBuf {
     let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
     let up = from.components().skip(shared).map(|_| Component::ParentDir);
     up.chain(to.components().skip(shared)).collect()
-}
-
-fn write_new(path: &Path, text: &str) -> io::Result<()> {
-    path.parent().map(fs::create_dir_all).transpose()?;
-    File::create_new(path)?.write_all(text.as_bytes())
 }

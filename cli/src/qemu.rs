@@ -1,6 +1,6 @@
 //! `hotcore qemu`, which is also Cargo's runner for the target.
 
-use std::fs::File;
+use std::env;
 use std::io::{self, Write};
 use std::num::NonZeroU16;
 use std::path::PathBuf;
@@ -13,6 +13,7 @@ use hotcore::monitor::Answer;
 use hotcore_setup::{Boot, BootMode, path_of};
 
 use crate::capture::write_snapshot;
+use crate::nameless::Nameless;
 use crate::source::{Options, Source};
 
 #[derive(clap::Args)]
@@ -42,10 +43,27 @@ pub struct Args {
     /// Fail if the firmware has not finished after this many seconds
     #[arg(long, value_name = "SECONDS")]
     timeout: Option<u64>,
-    /// The firmware's command line. Without one, the monitor reads commands from the console
-    // Cargo appends its arguments with no `--` before them.
-    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+    /// The firmware's command line. It follows `--` if it has options of its own. Without one, the
+    /// monitor reads commands from the console
+    #[arg(allow_negative_numbers = true)]
     command: Vec<String>,
+}
+
+impl Args {
+    /// Cargo appends its arguments with no `--` before them, so there the first word that is no
+    /// option of the runner's starts the firmware's command line.
+    pub fn as_runner(command: clap::Command) -> clap::Command {
+        command.mut_arg("command", |words| words.trailing_var_arg(true).allow_hyphen_values(true))
+    }
+
+    /// Whether Cargo is running this firmware, and then lists its folder as one of libraries.
+    /// `CARGO` alone would not tell: a test or a script that Cargo runs passes it on.
+    pub fn is_from_cargo(&self) -> bool {
+        let Ok(firmware) = self.firmware.canonicalize() else { return false };
+        let folders = env::var_os("CARGO").and(env::var_os("LD_LIBRARY_PATH")).unwrap_or_default();
+        let mut folders = env::split_paths(&folders).filter_map(|it| it.canonicalize().ok());
+        folders.any(|folder| firmware.starts_with(folder))
+    }
 }
 
 /// Boots the firmware, and returns its exit status.
@@ -53,7 +71,7 @@ pub fn run(args: Args) -> Result<u8> {
     let image = args.image.map(|path| snapshot_of(&Source { path, options: args.options }));
     let (image, answer) = image.transpose()?.unzip();
     let boot = Boot {
-        image: image.as_ref().map(path_of),
+        image: image.as_ref().map(|it| path_of(&it.file)),
         args: args.command,
         mode: args.boot,
         cpu: args.cpu,
@@ -75,14 +93,14 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 }
 
 /// A snapshot in a file with no name, so that a heap's secrets do not outlive the tool.
-fn snapshot_of(source: &Source) -> Result<(File, Answer)> {
-    let mut file = tempfile::tempfile()?;
+fn snapshot_of(source: &Source) -> Result<(Nameless, Answer)> {
+    let file = Nameless::temporary()?;
     if let Some(image) = source.image()? {
-        file.write_all(&image)?;
+        (&file).write_all(&image)?;
         return Ok((file, Answer::Whole));
     }
     let answer = source.open(|jvm| match snapshot::read_note(&jvm.core)? {
-        Some(_) => Ok(file.write_all(jvm.bytes).map(|()| Answer::Whole)?),
+        Some(_) => Ok((&file).write_all(jvm.bytes).map(|()| Answer::Whole)?),
         None => write_snapshot(jvm, &file),
     })?;
     Ok((file, answer))

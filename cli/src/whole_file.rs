@@ -1,17 +1,20 @@
-//! Output files, which appear whole or not at all.
+//! Output files and folders, which appear whole or not at all.
 
 use std::fs::{self, File, Metadata, Permissions};
 use std::io::{self, ErrorKind, Seek, Write};
 use std::os::fd::AsRawFd;
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use nix::fcntl::{AT_FDCWD, AtFlags, OFlag};
+use hotcore_setup::{Scratch, write_files};
+use nix::fcntl::{AT_FDCWD, AtFlags};
+use nix::sys::signal::{SigSet, SigmaskHow};
 use nix::sys::statfs::{PROC_SUPER_MAGIC, statfs};
 use nix::unistd::{AccessFlags, access, linkat};
 use tempfile::{Builder, NamedTempFile};
 
+use crate::nameless::Nameless;
 use crate::source::{folder_of, name};
 
 /// Who may read an output.
@@ -27,10 +30,8 @@ pub enum Readers {
 ///
 /// Each error names the path, those of `Write` too.
 pub struct WholeFile {
-    file: File,
-    /// As the user spelled it.
-    path: PathBuf,
-    /// Where its links lead, since they are to stay links.
+    draft: Nameless,
+    /// Where the path's links lead, since they are to stay links.
     target: PathBuf,
 }
 
@@ -42,7 +43,7 @@ impl WholeFile {
 
     /// Puts the file on disk, and then in the place of any earlier one.
     pub fn finish(self) -> Result<()> {
-        self.take_name().with_context(|| cannot_write(&self.path))
+        self.take_name().context(self.draft.cannot_write)
     }
 
     fn open(path: &Path, readers: Readers) -> Result<Self> {
@@ -51,19 +52,20 @@ impl WholeFile {
         let target = replaceable(path)?.context("it is no plain file")?;
         let folder = folder_of(&target);
         ensure!(folder.is_dir(), "there is no such folder");
-        let file = nameless(folder, if readers == Readers::Owner { 0o600 } else { 0o666 })?;
+        let mode = if readers == Readers::Owner { 0o600 } else { 0o666 };
+        let draft = Nameless::inside(folder, mode, cannot_write(path))?;
         if let Ok(earlier) = fs::metadata(&target) {
             // A rename would pay no heed to write protection.
             access(&target, AccessFlags::W_OK).map_err(io::Error::from)?;
             if readers == Readers::Usual {
-                copy_access(&earlier, &file);
+                copy_access(&earlier, &draft.file);
             }
         }
-        Ok(Self { file, path: path.into(), target })
+        Ok(Self { draft, target })
     }
 
-    fn take_name(&self) -> io::Result<()> {
-        let (mut file, folder) = (&self.file, folder_of(&self.target));
+    fn take_name(&self) -> Result<()> {
+        let (mut file, folder) = (&self.draft.file, folder_of(&self.target));
         file.sync_all()?;
         let own = format!("/proc/self/fd/{}", file.as_raw_fd());
         let link =
@@ -72,23 +74,24 @@ impl WholeFile {
             return Ok(());
         }
         // Only a rename replaces a file.
-        if let Ok(linked) = Builder::new().make_in(folder, link) {
-            return Ok(linked.persist(&self.target)?);
+        let rename = |linked: NamedTempFile<()>| linked.into_temp_path().persist(&self.target);
+        if let Ok(renamed) = uninterrupted(|| Builder::new().make_in(folder, link).map(rename))? {
+            return Ok(renamed.map_err(|failure| failure.error)?);
         }
         // A file system that cannot name an open file gets a copy.
-        let mut copy = NamedTempFile::new_in(folder)?;
-        file.rewind().and_then(|()| io::copy(&mut file, copy.as_file_mut()))?;
-        copy_access(&file.metadata()?, copy.as_file());
-        copy.as_file().sync_all()?;
-        Ok(copy.into_temp_path().persist(&self.target)?)
+        let scratch = Scratch::inside(folder)?;
+        let name = scratch.path().join("copy");
+        let mut copy = File::create_new(&name)?;
+        copy_access(&file.metadata()?, &copy);
+        file.rewind().and_then(|()| io::copy(&mut file, &mut copy))?;
+        copy.sync_all()?;
+        Ok(fs::rename(name, &self.target)?)
     }
 }
 
 impl Write for &WholeFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        (&self.file).write(bytes).map_err(|error| {
-            io::Error::new(error.kind(), format!("{}: {error}", cannot_write(&self.path)))
-        })
+        (&self.draft).write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -104,6 +107,32 @@ pub fn write_to_file_or_stream(path: &Path, bytes: &[u8]) -> Result<()> {
     let file = WholeFile::create(path, Readers::Usual)?;
     (&file).write_all(bytes)?;
     file.finish()
+}
+
+/// Fills a folder that is absent or empty. Its path is absolute, and free of links and `..`.
+pub fn write_folder(folder: &Path, files: &[(&str, String)]) -> Result<()> {
+    let base = folder.ancestors().find(|it| it.exists()).unwrap_or(folder);
+    let scratch = Scratch::inside(base)?;
+    let staged = scratch.path();
+    write_files(&staged.join(folder.strip_prefix(base)?), files.iter().cloned())?;
+    // A new folder takes one rename. An empty one stays, since a shell may be in it.
+    let names = fs::read_dir(staged)?.map(|entry| Ok(entry?.file_name()));
+    let names = names.collect::<io::Result<Vec<_>>>()?;
+    let shift = |name, from: &Path, to: &Path| fs::rename(from.join(name), to.join(name));
+    Ok(uninterrupted(|| {
+        names.iter().enumerate().try_for_each(|(done, name)| {
+            shift(name, staged, base)
+                .inspect_err(|_| names[..done].iter().for_each(|it| _ = shift(it, base, staged)))
+        })
+    })??)
+}
+
+/// Holds signals back during a few system calls that belong together.
+fn uninterrupted<T>(work: impl FnOnce() -> T) -> io::Result<T> {
+    let before = SigSet::all().thread_swap_mask(SigmaskHow::SIG_BLOCK)?;
+    let result = work();
+    before.thread_set_mask()?;
+    Ok(result)
 }
 
 /// A plain file here is one that the shell has opened, with `>` or `>>`.
@@ -131,15 +160,6 @@ fn replaceable(path: &Path) -> io::Result<Option<PathBuf>> {
         path = folder.join(next);
     }
     Ok(Some(path))
-}
-
-fn nameless(folder: &Path, mode: u32) -> io::Result<File> {
-    let mut options = File::options();
-    options.read(true).write(true).mode(mode).custom_flags(OFlag::O_TMPFILE.bits());
-    options.open(folder).or_else(|_| {
-        let named = Builder::new().permissions(Permissions::from_mode(mode)).tempfile_in(folder);
-        named.map(NamedTempFile::into_file)
-    })
 }
 
 /// As far as it may: only root gives files away, and not every file system has modes.

@@ -1,10 +1,12 @@
 //! `hotcore qemu` and `hotcore pack` as processes: variables, signals, terminals and debuggers.
 
+mod processes;
+
 use elf::{ElfBytes, endian::BigEndian};
 use hotcore_setup::{BootMode, Firmware, Profile, build_example};
-use nix::sys::signal::{Signal, kill};
+use nix::sys::signal::Signal;
 use nix::sys::termios::{LocalFlags, tcgetattr};
-use nix::unistd::Pid;
+use processes::{KILLS, await_end, eventually, interruptible, names, signal};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
@@ -28,16 +30,6 @@ fn qemu(firmware: &Path, args: &[&str]) -> Command {
 
 fn first_line(stream: &mut Option<impl Read>) -> String {
     BufReader::new(stream.as_mut().unwrap()).lines().next().unwrap().unwrap()
-}
-
-/// Polls for up to a minute.
-fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
-    let again = |_| attempt().or_else(|| (thread::sleep(Duration::from_millis(20)), None).1);
-    (0..3000).find_map(again).expect(what)
-}
-
-fn signal(runner: &Child, signal: Signal) {
-    kill(Pid::from_raw(runner.id() as i32), signal).unwrap();
 }
 
 #[test]
@@ -67,19 +59,34 @@ fn a_closed_pipe_fails_a_run_without_a_panic() {
 }
 
 #[test]
-fn qemu_dies_with_the_runner() {
-    let mut runner = probe(&["control", "r"]).spawn().unwrap();
-    assert_eq!(first_line(&mut runner.stdout), "sent");
-    let parent = format!("PPid:\t{}\n", runner.id());
-    let mut processes =
-        fs::read_dir("/proc").unwrap().map(|entry| entry.unwrap().path().join("status"));
-    let qemu =
-        processes.find(|path| fs::read_to_string(path).is_ok_and(|text| text.contains(&parent)));
-    let qemu = qemu.unwrap();
-    signal(&runner, Signal::SIGKILL);
-    runner.wait().unwrap();
-    let is_dead = || fs::read_to_string(&qemu).map_or(true, |text| text.contains("State:\tZ"));
-    eventually("QEMU lives on", || is_dead().then_some(()));
+fn qemu_dies_with_the_runner_and_leaves_no_file() {
+    let temporary = tempfile::tempdir().unwrap();
+    for kill in KILLS {
+        let mut runner = interruptible(probe(&["control", "r"]).env("TMPDIR", temporary.path()));
+        assert_eq!(first_line(&mut runner.stdout), "sent");
+        let parent = format!("PPid:\t{}\n", runner.id());
+        let status = |id: &String| fs::read_to_string(format!("/proc/{id}/status"));
+        let qemu =
+            names("/proc").into_iter().find(|id| status(id).is_ok_and(|it| it.contains(&parent)));
+        signal(&runner, kill);
+        runner.wait().unwrap();
+        await_end(&qemu.unwrap());
+        assert!(names(&temporary).is_empty());
+    }
+}
+
+/// `cargo xtask outside` tries the other side with Cargo itself.
+#[test]
+fn an_unknown_option_is_a_wrong_call_unless_it_follows_two_dashes() {
+    for args in [&["--icout"][..], &["-x"], &["--icount", "--timout=1"], &["exit", "7", "--icout"]]
+    {
+        let output = probe(args).output().unwrap();
+        let said = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.code() == Some(2) && said.contains("unexpected argument"), "{said}");
+    }
+    for args in [&["exit", "7", "--icount"][..], &["--", "exit", "7"]] {
+        assert_eq!(probe(args).output().unwrap().status.code(), Some(7));
+    }
 }
 
 #[test]
@@ -170,7 +177,7 @@ fn a_debuggers_read_does_not_hide_a_real_fault() {
 #[test]
 fn a_test_does_not_time_out_under_a_debugger() {
     let firmware = build_example("failing_tests", Profile::Dev).unwrap();
-    let (mut runner, mut debugger) = Debugger::start(qemu(&firmware, &["--exact", "hangs"]));
+    let (mut runner, mut debugger) = Debugger::start(qemu(&firmware, &["--", "--exact", "hangs"]));
     debugger.run_to(&firmware, "hotcore_catch");
     debugger.send("c");
     // Its limit is 1 s, which the harness sees by the second tick of the clock.

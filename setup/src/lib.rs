@@ -2,7 +2,7 @@
 //!
 //! A function named after a tool returns its path, and first installs it into [`cache_dir`] if
 //! it is missing. Nothing needs root, and nothing outside that folder changes, except that
-//! `rustup` adds `rust-src` when there is no other way to get the source of `core`.
+//! `rustup` adds `rust-src` when there is no conda client to get the source of `core` with.
 
 mod backtrace;
 mod c;
@@ -14,22 +14,26 @@ mod debian;
 mod firmware;
 mod foreign;
 mod jdk;
+mod jvm_environment;
 mod machine;
 mod process;
 mod runner;
+mod scratch;
 mod sysroot;
 mod terminal;
 mod tools;
 
 pub use c::{binutil, compile_c, target_cc};
-pub use cache::cache_dir;
+pub use cache::{cache_dir, cached, install, keyed};
 pub use cargo::{Profile, build_example, build_executable, host_cargo, target_cargo};
 pub use debian::Packages;
 pub use firmware::{BootMode, Firmware};
 pub use foreign::{FOREIGN_RELEASE, foreign_java};
 pub use jdk::*;
+pub use jvm_environment::jvm_environment;
 pub use machine::{TESTED_CPUS, path_of};
 pub use process::{output_of, run};
 pub use runner::{Boot, Output};
+pub use scratch::{Scratch, supervised, write_files};
 pub use sysroot::{Compiler, TARGET, sysroot, target_rustflags};
 pub use tools::{debian_default_qemu, qemu, sparc64_gcc};

@@ -37,8 +37,10 @@ pub(crate) struct Machine {
 
 impl Machine {
     pub fn start(boot: &Boot, firmware: &Firmware, is_terminal: bool) -> Result<Self> {
-        let mut packed = tempfile::tempfile()?;
-        packed.write_all(&firmware.pack(boot.mode)?)?;
+        let bytes = firmware.pack(boot.mode)?;
+        let packed = tempfile::tempfile()
+            .and_then(|mut file| file.write_all(&bytes).map(|()| file))
+            .with_context(|| format!("cannot write to {}", std::env::temp_dir().display()))?;
         let options = options(boot, firmware, is_terminal)?;
         let program = boot.qemu.clone().map_or_else(crate::qemu, Ok)?;
         let mut qemu = Command::new(&program);

@@ -1,5 +1,6 @@
 //! Running other programs.
 
+use crate::scratch::supervised;
 use anyhow::{Context, Result, ensure};
 use std::fmt;
 use std::io::{self, Write};
@@ -9,7 +10,7 @@ use std::process::Command;
 /// Runs a command on this process's streams. A failing status is an error.
 pub fn run(command: &mut Command) -> Result<()> {
     let program = command.get_program().display().to_string();
-    let status = command.status().with_context(|| format!("cannot start {program}"))?;
+    let status = supervised(command).status().with_context(|| format!("cannot start {program}"))?;
     ensure!(status.success(), "{program} failed ({status})");
     Ok(())
 }
@@ -17,7 +18,7 @@ pub fn run(command: &mut Command) -> Result<()> {
 /// Runs a command for its standard output. A failing status is an error with its messages.
 pub fn output_of(command: &mut Command) -> Result<String> {
     let program = command.get_program().display().to_string();
-    let output = command.output().with_context(|| format!("cannot start {program}"))?;
+    let output = supervised(command).output().with_context(|| format!("cannot start {program}"))?;
     let messages = String::from_utf8_lossy(&output.stderr);
     ensure!(output.status.success(), "{program} failed ({}) {}", output.status, messages.trim());
     Ok(String::from_utf8(output.stdout)?)

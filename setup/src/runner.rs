@@ -5,7 +5,7 @@ use crate::console::{self, Console, Request};
 use crate::firmware::{BootMode, Firmware};
 use crate::machine::Machine;
 use crate::terminal::RawMode;
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -114,7 +114,8 @@ impl Boot {
                 Err(RecvTimeoutError::Timeout) => continue,
                 Err(RecvTimeoutError::Disconnected) => break,
             };
-            for request in console.feed(&chunk, stdout, &mut stderr)? {
+            let requests = console.feed(&chunk, stdout, &mut stderr);
+            for request in requests.context("cannot print the firmware's output")? {
                 match request {
                     Request::Input => drop(forward_input.take().map(thread::spawn)),
                     Request::Raw(true) if is_terminal && raw_mode.is_none() => {

@@ -1,9 +1,9 @@
 //! The target's sysroot: rustc ships no bare-metal sparc64 target, so `core` is compiled here.
 
 use crate::cache::{install, keyed};
-use crate::conda::conda_package;
+use crate::conda::{conda_client, conda_package};
 use crate::process::{announce, on_path, output_of, path_from_env};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow, ensure};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -98,15 +98,27 @@ impl Compiler {
         if own.exists() {
             return Ok(own);
         }
-        if on_path("micromamba").is_some() {
+        let from_conda = || {
             let version = self.ask("-V")?;
             let number = version.split(' ').nth(1).context("rustc has no version")?;
-            return Ok(conda_package("rust-src", number)?.join(LIBRARY));
+            Ok(conda_package("rust-src", number)?.join(LIBRARY))
+        };
+        let from_rustup = || {
+            on_path("rustup").context("there is no rustup")?;
+            announce(format_args!("the rust-src component with rustup"));
+            output_of(Command::new("rustup").args(["component", "add", "rust-src"]))?;
+            ensure!(own.exists(), "this compiler is not rustup's");
+            Ok(own.clone())
+        };
+        // conda-forge lacks some versions, and rustup writes to the toolchain. It still comes
+        // first where conda-forge would need a downloader compiled.
+        let mut ways: [&dyn Fn() -> Result<PathBuf>; 2] = [&from_rustup, &from_conda];
+        if conda_client().is_some() {
+            ways.reverse();
         }
-        announce(format_args!("the rust-src component with rustup"));
-        output_of(Command::new("rustup").args(["component", "add", "rust-src"]))
-            .context("install your Rust toolchain's rust-src component")?;
-        Ok(own)
+        ways[0]()
+            .or_else(|first| ways[1]().map_err(|second| anyhow!("{first:#}; {second:#}")))
+            .context("install your Rust toolchain's rust-src component")
     }
 
     fn ask(&self, option: &str) -> Result<String> {

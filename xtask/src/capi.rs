@@ -1,24 +1,24 @@
 //! `cargo xtask capi`: the static library and its header.
 
 use crate::{c_example, in_workspace, library, sparc64};
-use anyhow::{Result, anyhow, ensure};
-use hotcore_setup::binutil;
+use anyhow::{Context, Result, anyhow, ensure};
+use hotcore_setup::{Scratch, binutil, write_files};
 use std::fs;
 use std::path::PathBuf;
 
 const HEADER: &str = "capi/include/hotcore.h";
 
 pub fn run() -> Result<()> {
-    header()?.write_to_file(in_workspace(HEADER));
+    let (text, scratch) = (header()?, Scratch::inside(&in_workspace("capi"))?);
+    write_files(scratch.path(), [(HEADER, text)])?;
+    fs::rename(scratch.path().join(HEADER), in_workspace(HEADER)).context(HEADER)?;
     println!("library: {}\nheader:  {}", build()?.display(), in_workspace(HEADER).display());
     Ok(())
 }
 
 pub fn check() -> Result<()> {
     eprintln!("==> the C library");
-    let mut current = Vec::new();
-    header()?.write(&mut current);
-    let is_current = fs::read(in_workspace(HEADER))? == current;
+    let is_current = fs::read(in_workspace(HEADER))? == header()?;
     ensure!(is_current, "{HEADER} is out of date: run `cargo xtask capi`");
     let archive = build()?;
     let mut foreign = library::symbols(&archive, "--defined-only")?;
@@ -30,10 +30,12 @@ pub fn check() -> Result<()> {
     hotcore_setup::run(sparc64("clippy")?.args(["-q", "-p", "hotcore-capi", "--", "-Dwarnings"]))
 }
 
-fn header() -> Result<cbindgen::Bindings> {
+fn header() -> Result<Vec<u8>> {
     let config = cbindgen::Config::from_file(in_workspace("capi/cbindgen.toml"));
     let builder = cbindgen::Builder::new().with_config(config.map_err(|cause| anyhow!(cause))?);
-    Ok(builder.with_src(in_workspace("capi/src/lib.rs")).generate()?)
+    let mut text = Vec::new();
+    builder.with_src(in_workspace("capi/src/lib.rs")).generate()?.write(&mut text);
+    Ok(text)
 }
 
 fn is_exported(name: &str) -> bool {
@@ -44,7 +46,9 @@ fn is_exported(name: &str) -> bool {
 /// into one object in which those are local, so that none can clash with a firmware's.
 fn build() -> Result<PathBuf> {
     let rusts = library::build("hotcore-capi", &["--release"])?;
-    let [object, archive] = ["hotcore.o", "libhotcore.a"].map(|name| rusts.with_file_name(name));
+    let archive = rusts.with_file_name("libhotcore.a");
+    let scratch = Scratch::inside(&rusts.with_file_name(""))?;
+    let [object, draft] = ["hotcore.o", "libhotcore.a"].map(|name| scratch.path().join(name));
     let mut exported = library::symbols(&rusts, "--defined-only")?;
     exported.retain(|name| is_exported(name));
 
@@ -57,6 +61,7 @@ fn build() -> Result<PathBuf> {
     objcopy.args(["--wildcard", "--keep-global-symbol=hotcore_*", "--keep-global-symbol=_Qp_*"]);
     objcopy.args(["--weaken-symbol=_Qp_*", "--remove-section=.llvm*", "--strip-unneeded"]);
     hotcore_setup::run(objcopy.arg(&object))?;
-    hotcore_setup::run(binutil("ar")?.arg("rcsD").arg(&archive).arg(&object))?;
+    hotcore_setup::run(binutil("ar")?.arg("rcsD").arg(&draft).arg(&object))?;
+    fs::rename(draft, &archive).with_context(|| archive.display().to_string())?;
     Ok(archive)
 }

@@ -2,7 +2,7 @@
 
 use crate::in_workspace;
 use anyhow::{Context, Result, ensure};
-use hotcore_setup::{cache_dir, host_cargo, output_of, run};
+use hotcore_setup::{host_cargo, install, output_of, run};
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -63,11 +63,10 @@ pub fn check() -> Result<()> {
 }
 
 fn cargo_fuzz() -> Result<PathBuf> {
-    let root = cache_dir()?.join(CARGO_FUZZ.replace('@', "-"));
-    let tool = root.join("bin/cargo-fuzz");
-    if !tool.exists() {
-        eprintln!("hotcore: installing {CARGO_FUZZ} into {}", root.display());
-        run(host_cargo("install").args([CARGO_FUZZ, "--locked", "--debug", "--root"]).arg(&root))?;
-    }
-    Ok(tool)
+    let root = install(&CARGO_FUZZ.replace('@', "-"), CARGO_FUZZ, |root| {
+        let mut cargo = host_cargo("install");
+        cargo.args([CARGO_FUZZ, "--locked", "--debug", "--root"]).arg(root);
+        run(cargo.arg("--target-dir").arg(root.with_file_name("target")))
+    })?;
+    Ok(root.join("bin/cargo-fuzz"))
 }

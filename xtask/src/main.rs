@@ -5,6 +5,7 @@ mod c_example;
 mod capi;
 mod demo;
 mod features;
+mod fetcher;
 mod fuzz;
 mod library;
 mod matrix;
@@ -13,7 +14,7 @@ mod suite;
 
 use anyhow::Result;
 use clap::Parser;
-use hotcore_setup::{build_executable, host_cargo, target_cargo};
+use hotcore_setup::{build_executable, host_cargo, jvm_environment, target_cargo};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
@@ -45,6 +46,8 @@ enum Task {
     },
     /// Build the library for the target with no feature, and with each one alone
     Features,
+    /// Lint all of the conda downloader, and build an image through it with an empty cache
+    Fetcher,
     /// Fuzz the readers
     Fuzz(fuzz::Fuzz),
     /// Run a Cargo command for bare-metal sparc64; `cargo sparc64` is short for this
@@ -58,6 +61,7 @@ enum Task {
 }
 
 fn main() -> ExitCode {
+    shield_jvms();
     let result = match Task::parse() {
         Task::Test => suite::run().map(|()| ExitCode::SUCCESS),
         Task::Matrix { words } => matrix::run(&words),
@@ -67,6 +71,7 @@ fn main() -> ExitCode {
         Task::Capi { check: false } => capi::run().map(|()| ExitCode::SUCCESS),
         Task::Capi { check: true } => capi::check().map(|()| ExitCode::SUCCESS),
         Task::Features => features::check().map(|()| ExitCode::SUCCESS),
+        Task::Fetcher => fetcher::check_online().map(|()| ExitCode::SUCCESS),
         Task::Fuzz(fuzz) => fuzz.run().map(|()| ExitCode::SUCCESS),
         // clap swallows a leading `--`, which Cargo must see.
         Task::Sparc64 { subcommand, .. } => sparc64(&subcommand)
@@ -76,6 +81,19 @@ fn main() -> ExitCode {
         eprintln!("error: {error:#}");
         ExitCode::FAILURE
     })
+}
+
+/// Keeps the user's settings from each JVM that a test or a benchmark starts.
+fn shield_jvms() {
+    for (variable, value) in jvm_environment() {
+        // SAFETY: `main` calls this before it starts any thread.
+        unsafe {
+            match value {
+                Some(value) => std::env::set_var(variable, value),
+                None => std::env::remove_var(variable),
+            }
+        }
+    }
 }
 
 /// A path in the checkout.

@@ -48,6 +48,8 @@ pub fn check() -> Result<()> {
         expect(folder, "test -q", "test result: ok. 2 passed")?;
     }
     expect("packaged", "run -q --release -- Ada", GREETING)?;
+    expect("packaged", "run -q -- --icount --loud", "V9, --loud!")?;
+    expect("packaged", "test -q -- --nocapture greeted", "ok. 1 passed")?;
     cargo("packaged", "fmt --check")?;
     cargo("packaged", "clippy -q --all-targets -- -D warnings")?;
     cargo("packaged", "doc -q --no-deps")?;
@@ -127,7 +129,8 @@ fn cache_without_core(cache: &Path) -> Result<()> {
     fs::create_dir(cache)?;
     for entry in fs::read_dir(cache_dir()?)? {
         let entry = entry?;
-        if !entry.file_name().to_string_lossy().starts_with("sysroot") {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if !name.starts_with("sysroot") && !name.ends_with(".draft") {
             std::os::unix::fs::symlink(entry.path(), cache.join(entry.file_name()))?;
         }
     }

@@ -47,7 +47,8 @@ fn together(
 
 fn host_lints() -> Result<()> {
     step("host lints", host_cargo("clippy"), "--workspace --all-targets -- -D warnings")?;
-    crate::fuzz::check()
+    crate::fuzz::check()?;
+    crate::fetcher::check()
 }
 
 fn target_lints() -> Result<()> {

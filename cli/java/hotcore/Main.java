@@ -31,7 +31,12 @@ public final class Main {
         int status = 0;
         try {
             Reachability reachable = new Reachability(new Program(Path.of(arguments[0])));
-            Dump.write(reachable.heap, new Exporter(reachable).program(), Path.of(arguments[1]));
+            Record program = new Exporter(reachable).program();
+            try {
+                Dump.write(reachable.heap, program, Path.of(arguments[1]));
+            } catch (IOException failure) {
+                throw new Refusal("cannot write " + arguments[1] + ": " + failure.getMessage());
+            }
             out.println(summary(reachable));
         } catch (Refusal | LinkFailure | HeapScanner.Refusal refusal) {
             err.println("error: " + refusal.getMessage());

@@ -1,13 +1,12 @@
 //! The Java half of the build, which runs Graal. The tool carries its sources.
 
 use std::ffi::OsString;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::{env, fs};
 
 use anyhow::{Context, Result, bail};
-use hotcore_setup::{cache_dir, output_of};
+use hotcore_setup::{cache_dir, cached, keyed, output_of, write_files};
 
 use super::is_java;
 use super::jdk::Jdk;
@@ -49,28 +48,14 @@ fn compiled(jdk: &Jdk) -> Result<PathBuf> {
         Some(root) => read_files(root.as_ref(), "".as_ref()).context(WORKING_COPY)?,
         None => EMBEDDED.iter().map(|&(name, text)| (name.into(), text.into())).collect(),
     };
-    let key = BuildHasherDefault::<DefaultHasher>::default().hash_one((&files, jdk));
+    let folder = cached(&keyed("driver", (&files, jdk)), |folder| {
+        write_files(folder, files.iter().map(|(name, text)| (name, text)))?;
+        let mut javac = jdk.javac(&folder.join("classes"));
+        let sources = files.iter().map(|(name, _)| folder.join(name)).filter(|it| is_java(it));
+        output_of(javac.arg(module_options(folder)).args(sources)).map(drop)
+    });
     let cache = cache_dir()?;
-    let folder = cache.join(format!("driver-{key:016x}"));
-    if folder.exists() {
-        return Ok(folder);
-    }
-    let partial = fs::create_dir_all(&cache).and_then(|()| tempfile::tempdir_in(&cache));
-    let partial = partial.with_context(|| format!("cannot write to {}", cache.display()))?;
-    let mut javac = jdk.javac(&partial.path().join("classes"));
-    javac.arg(module_options(partial.path()));
-    for (name, text) in files {
-        let path = partial.path().join(name);
-        fs::create_dir_all(path.parent().unwrap_or(&cache))?;
-        fs::write(&path, text)?;
-        javac.args(is_java(&path).then_some(path));
-    }
-    output_of(&mut javac).context("cannot compile the driver")?;
-    // Another build may have finished the same folder first.
-    match fs::rename(partial.path(), &folder) {
-        Err(error) if !folder.exists() => Err(error.into()),
-        _ => Ok(folder),
-    }
+    folder.with_context(|| format!("cannot compile the driver into {}", cache.display()))
 }
 
 fn read_files(root: &Path, name: &Path) -> Result<Vec<(PathBuf, String)>> {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
+use hotcore_setup::{jvm_environment, supervised};
 
 use crate::source::name;
 
@@ -57,10 +58,15 @@ impl Jdk {
         java
     }
 
-    /// A JVM spells file names as the locale does, and a class's file may have any name.
     fn tool(&self, name: &str) -> Command {
         let mut tool = Command::new(self.home.join("bin").join(name));
-        tool.env("LC_ALL", "C.UTF-8");
+        for (variable, value) in jvm_environment() {
+            match value {
+                Some(value) => tool.env(variable, value),
+                None => tool.env_remove(variable),
+            };
+        }
+        supervised(&mut tool);
         tool
     }
 }

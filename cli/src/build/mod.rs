@@ -5,12 +5,13 @@ mod dump;
 mod jdk;
 mod layout;
 
-use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use hotcore::exec::{Error, Image, Limits, Machine};
+use hotcore_setup::Scratch;
 
 use self::jdk::Jdk;
 use crate::output::{note, with_stdout};
@@ -34,7 +35,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<u8> {
-    let (output, work) = (&args.output, tempfile::tempdir()?);
+    let (output, work) = (&args.output, Scratch::inside(&env::temp_dir())?);
     let sources = args.sources.iter().enumerate().map(|(index, path)| {
         for_javac(path, &work.path().join(index.to_string())).with_context(|| name(path))
     });
@@ -92,12 +93,13 @@ fn for_javac(source: &Path, spare: &Path) -> Result<PathBuf> {
         return Ok(std::path::absolute(source)?);
     };
     let copy = spare.join(source.file_name().unwrap_or_default());
-    fs::create_dir(spare).and_then(|()| fs::write(&copy, text))?;
+    let written = fs::create_dir(spare).and_then(|()| fs::write(&copy, text));
+    written.with_context(|| format!("cannot write {}", name(&copy)))?;
     Ok(copy)
 }
 
 fn compile(jdk: &Jdk, named: &[PathBuf], sources: &[PathBuf], classes: &Path) -> Result<()> {
-    fs::create_dir(classes)?;
+    fs::create_dir(classes).with_context(|| format!("cannot make {}", name(classes)))?;
     let mut javac = jdk.javac(classes);
     let output = javac.args(["-g", "-XDstringConcat=inline"]).args(sources).output();
     let output = output.context("cannot start javac")?;
@@ -106,6 +108,7 @@ fn compile(jdk: &Jdk, named: &[PathBuf], sources: &[PathBuf], classes: &Path) ->
         messages = messages.replace(&*source.to_string_lossy(), &name(named));
     }
     note(&messages);
+    ensure!(!messages.contains("error: error while writing"), "cannot write to {}", name(classes));
     // For bytes that are not UTF-8, javac says "error" and then succeeds.
     let is_clean = output.status.success() && !messages.contains("error: unmappable character");
     ensure!(is_clean, "the program does not compile");

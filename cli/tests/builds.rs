@@ -1,0 +1,113 @@
+//! `hotcore build` as a process: what its surroundings may not change, and what it may not leave.
+
+mod processes;
+
+use hotcore_setup::output_of;
+use processes::{KILLS, await_empty, await_end, eventually, interruptible, names, signal};
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+use tempfile::{TempDir, tempdir};
+
+const TOOL: &str = env!("CARGO_BIN_EXE_hotcore");
+
+/// A folder with `App.java`, and `tmp` for temporary files.
+fn project(source: &str) -> TempDir {
+    let home = tempdir().unwrap();
+    fs::write(home.path().join("App.java"), source).unwrap();
+    fs::create_dir(home.path().join("tmp")).unwrap();
+    home
+}
+
+fn build(home: &Path) -> Command {
+    let mut tool = Command::new(TOOL);
+    tool.args(["build", "App.java", "-o", "app.img"]);
+    tool.current_dir(home).env("TMPDIR", home.join("tmp"));
+    tool
+}
+
+#[test]
+fn the_users_java_settings_do_not_reach_the_image() {
+    let home = project(
+        r#"public class App {
+            static final String SEEN = System.getProperty("leak", "none") + " é "
+                + System.getProperty("user.language") + " " + new java.util.Date(0);
+            public static String seen() { assert SEEN.isEmpty(); return SEEN; }
+        }"#,
+    );
+    let image = || fs::read(home.path().join("app.img")).unwrap();
+    output_of(&mut build(home.path())).unwrap();
+    let plain = image();
+    let mut tool = build(home.path());
+    tool.envs([
+        ("JAVA_TOOL_OPTIONS", "-ea -Dleak=tool -XX:+UseG1GC"),
+        ("_JAVA_OPTIONS", "-Dleak=last -Xmx2m"),
+        ("JDK_JAVA_OPTIONS", "--no-such-option"),
+        ("JDK_JAVAC_OPTIONS", "--release 6"),
+        ("JDK_ALTERNATE_VM", "absent"),
+        ("JAVA_COMPILER", "absent"),
+        ("_JAVA_LAUNCHER_DEBUG", "1"),
+        ("CLASSPATH", "/"),
+        ("LC_ALL", "tr_TR.ISO-8859-9"),
+        ("TZ", "Asia/Tokyo"),
+    ]);
+    let output = tool.output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    assert_eq!(output.stdout.iter().filter(|&&byte| byte == b'\n').count(), 1);
+    assert!(image() == plain);
+    let mut run = Command::new(TOOL);
+    let seen = output_of(run.current_dir(&home).args(["run", "app.img", "App.seen"])).unwrap();
+    assert_eq!(seen, "none é en Thu Jan 01 00:00:00 UTC 1970\n");
+    assert!(names(home.path().join("tmp")).is_empty());
+}
+
+#[test]
+fn a_full_folder_for_temporary_files_is_named() {
+    let home = project("public class App { public static int answer() { return 42; } }");
+    output_of(&mut build(home.path())).unwrap();
+    let good = fs::read(home.path().join("app.img")).unwrap();
+    // The first limit stops javac, and the second the driver.
+    for blocks in [0, 1] {
+        let mut tool = Command::new("sh");
+        tool.args(["-c", &format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$@\""), "sh", TOOL]);
+        tool.args(build(home.path()).get_args()).current_dir(&home).env("TMPDIR", "tmp");
+        let error = output_of(&mut tool).unwrap_err().to_string();
+        assert!(
+            error.contains("error: cannot write ") && error.contains("/tmp/.hotcore-"),
+            "{error}"
+        );
+        assert!(names(home.path().join("tmp")).is_empty());
+        assert!(fs::read(home.path().join("app.img")).unwrap() == good);
+    }
+}
+
+#[test]
+fn a_killed_build_leaves_no_jvm_and_no_file() {
+    let source = r#"public class App {
+        static {
+            try {
+                long child = new ProcessBuilder("sleep", "600").start().pid();
+                String ids = ProcessHandle.current().pid() + " " + child + "\n";
+                java.nio.file.Files.writeString(java.nio.file.Path.of("ids"), ids);
+                Thread.sleep(600_000);
+            } catch (Exception failure) {
+                throw new Error(failure);
+            }
+        }
+        public static void main() {}
+    }"#;
+    for kill in KILLS {
+        let home = project(source);
+        let mut tool = interruptible(&mut build(home.path()));
+        let ids = eventually("the initialiser does not run", || {
+            assert_eq!(tool.try_wait().unwrap(), None);
+            fs::read_to_string(home.path().join("ids")).ok().filter(|it| it.ends_with('\n'))
+        });
+        assert!(!names(home.path().join("tmp")).is_empty());
+        signal(&tool, kill);
+        tool.wait().unwrap();
+        ids.split_whitespace().for_each(await_end);
+        await_empty(home.path().join("tmp"));
+        assert_eq!(names(&home), ["App.java", "ids", "tmp"], "{kill}");
+    }
+}
