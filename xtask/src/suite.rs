@@ -12,7 +12,7 @@ use std::{env, fs, thread};
 const RUNTIME_TESTS: &[&str] = &["boot", "console", "mapped", "traps"];
 
 /// The releases that the tests start.
-const JDKS: [u32; 5] = [11, 8, 17, 21, 25];
+const JDKS: [u32; 7] = [11, 8, 17, 21, 25, 26, 27];
 
 pub fn run() -> Result<()> {
     env::set_current_dir(in_workspace(""))?;
