@@ -1,10 +1,11 @@
 //! Declarations and const tables, against the tables that two real SPARC JVMs exported.
 #![cfg_attr(target_os = "none", no_std, no_main)]
 
-use hotcore::config::tables::{AMD64_11, SPARC_8, SPARC_11};
+use hotcore::config::tables::{AMD64_11, AMD64_27, SPARC_8, SPARC_11};
 use hotcore::config::{Arch, Bound, Cause, Declaration, Get, Layout, Required, RowKind, Tables};
 use hotcore::memory::{ByteOrder, Segments};
-use hotcore::monitor::{Attached, TableInUse};
+use hotcore::monitor::{Attached, OpenError, TableInUse};
+use hotcore::oops::AttachError;
 use hotcore_fixtures::{SPARCV9_JDK8, SPARCV9_JDK11, Vm, columns};
 
 static VMS: [&Vm; 2] = [&SPARCV9_JDK8, &SPARCV9_JDK11];
@@ -22,6 +23,21 @@ hotcore::declarations! {
         flushed = constant "JavaFrameAnchor::flushed", required on Sparc;
         compressed = flag "UseCompressedOops";
         absent = offset "Klass::_absent", optional;
+    }
+}
+
+hotcore::declarations! {
+    struct Anchors {
+        last_fp = offset "JavaFrameAnchor::_last_Java_fp" as "intptr_t*", required on Amd64;
+        flags = offset "JavaFrameAnchor::_flags" as "int", required on Sparc;
+    }
+}
+
+hotcore::declarations! {
+    struct Young {
+        value = value "ParallelScavengeHeap::_young_gen" as "PSYoungGen*", optional;
+        offset = offset "ParallelScavengeHeap::_young_gen" as "PSYoungGen*", optional;
+        top = offset "MutableSpace::_top" as "HeapWord*";
     }
 }
 
@@ -72,21 +88,62 @@ hotcore::tests! {
         }
     }
 
-    fn each_architecture_requires_its_own_anchor_field() {
+    fn an_entry_can_be_required_on_one_architecture() {
         let (flags, fp) = ("JavaFrameAnchor::_flags", "JavaFrameAnchor::_last_Java_fp");
         for (name, only) in [(flags, Arch::Sparc), (fp, Arch::Amd64)] {
-            let declared = Layout::DECLARATIONS.iter().find(|it| it.name == name).unwrap();
+            let declared = Anchors::DECLARATIONS.iter().find(|it| it.name == name).unwrap();
             assert!(Arch::ALL.iter().all(|&arch| declared.required.on(arch) == (arch == only)));
         }
         for jvm in VMS {
-            let layout = Layout::bind(Arch::Sparc, &exported(jvm), &NO_MEMORY).unwrap();
-            assert_eq!(layout.anchor_flags(), Ok(number(jvm, flags, 3)));
-            assert!(layout.anchor_last_java_fp().is_err());
-            let error = Layout::bind(Arch::Amd64, &exported(jvm), &NO_MEMORY).unwrap_err();
+            let anchors = Anchors::bind(Arch::Sparc, &exported(jvm), &NO_MEMORY).unwrap();
+            assert_eq!(anchors.flags(), Ok(number(jvm, flags, 3)));
+            assert!(anchors.last_fp().is_err());
+            let error = Anchors::bind(Arch::Amd64, &exported(jvm), &NO_MEMORY).unwrap_err();
             assert_eq!((error.name, error.cause), (fp, Cause::Missing(Arch::Amd64)));
         }
-        let error = Layout::bind(Arch::Sparc, &AMD64_11.tables(), &NO_MEMORY).unwrap_err();
+        let error = Anchors::bind(Arch::Sparc, &AMD64_11.tables(), &NO_MEMORY).unwrap_err();
         assert_eq!((error.name, error.cause), (flags, Cause::Missing(Arch::Sparc)));
+    }
+
+    fn a_field_may_become_atomic_or_stop_being_static() {
+        let new = Young::bind(Arch::Amd64, &AMD64_27.tables(), &NO_MEMORY).unwrap();
+        let top = AMD64_27.row(RowKind::Offset, "MutableSpace::_top").unwrap();
+        assert_eq!((top.detail, top.number), ("Atomic<HeapWord*>", new.top()));
+        assert!(new.offset().is_ok() && new.value().is_err());
+        let old = SPARCV9_JDK11.attach(|it, memory| Young::bind(Arch::Sparc, it.tables(), memory).unwrap());
+        assert!(old.offset().is_err() && old.value().is_ok());
+    }
+
+    fn flags_are_written_as_they_were_read() {
+        for (line, number) in [
+            ("flag\tA\tbool\ttrue", 1),
+            ("flag\tA\tintx\t-1", u64::MAX),
+            ("flag\tA\tuintx\t18446744073709551615", u64::MAX),
+            ("flag\tA\t\t-1", u64::MAX),
+            ("flag\tA\tdouble\t12.500000", 0),
+            ("flag\tA\tccstr\t", 0),
+            ("flag\tA\tccstr\t007", 0),
+            ("flag\tA\tccstrlist\tgröße\\n# 2", 0),
+        ] {
+            let row = Tables::parse(line).unwrap().rows().next().unwrap();
+            assert_eq!((&*heapless::format!(64; "{row}").unwrap(), row.number), (line, number));
+        }
+        for line in ["flag\tA\tccstr\t\x1b[2J", "flag\tA\tccstr\t\u{202e}", "flag\tA\tbool\tyes"] {
+            assert!(Tables::parse(line).is_err(), "{line}");
+        }
+        let (get, required) = (Get::Flag, Required::Nowhere);
+        let list = [Declaration { name: "A", aliases: &[], types: &[], get, required }];
+        let tables = Tables::parse("flag\tA\tccstr\t1").unwrap();
+        assert_eq!(Bound::bind(&list, Arch::Sparc, &tables, &NO_MEMORY).unwrap_err().cause, Cause::NotWhole);
+    }
+
+    fn a_vm_that_flattens_values_is_refused() {
+        let rows = SPARCV9_JDK11.text("vmstructs.tsv");
+        let text: Text = heapless::format!("{rows}flag\tUseArrayFlattening\tbool\ttrue").unwrap();
+        SPARCV9_JDK11.attach(|_, memory| {
+            let refused = Attached::to(Arch::Sparc, Tables::parse(&text).unwrap(), memory);
+            assert_eq!(refused.unwrap_err(), OpenError::Attach(AttachError::FlatValues));
+        });
     }
 
     fn a_const_table_fits_its_own_build_alone() {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
 use hotcore::config::{Arch, Layout, Row, RowKind};
-use hotcore::memory::{Address, Memory};
+use hotcore::memory::Memory;
 use hotcore::monitor::Attached;
 use hotcore::oops::Escaped;
 
@@ -59,8 +59,10 @@ fn make_own(rows: &mut Rows<'_>, layout: &Layout) {
         row.kind == RowKind::Type && row.name.ends_with("Klass")
             || Layout::DECLARATIONS.iter().any(|declaration| declaration.names(row))
     });
+    // hotcore's own klasses are never anonymous.
+    rows.retain(|(name, _), _| !name.contains("::_misc_") && !name.ends_with("::_minor_version"));
     let (name, number) = ("InstanceKlass::_graal_node_class", layout.instance_klass_size());
-    let slot = Row { kind: RowKind::Offset, name, detail: "oop", number, value: None };
+    let slot = Row { kind: RowKind::Offset, name, detail: "oop", number, value: None, text: None };
     rows.insert(key(&slot), slot);
     rows.entry(("InstanceKlass", RowKind::Type.namespace()))
         .and_modify(|row| row.number += layout.word_size());
@@ -68,8 +70,5 @@ fn make_own(rows: &mut Rows<'_>, layout: &Layout) {
 
 /// The VM's version string, such as `11.0.30+7`, if the memory has it.
 pub fn build_name(attached: &Attached<'_>, memory: &impl Memory) -> Option<String> {
-    let start = Address::new(attached.binding().statics().vm_release());
-    let bytes = (0..256).map(|index| memory.load::<u8>(start + index));
-    let bytes: Result<Vec<u8>, _> = bytes.take_while(|byte| *byte != Ok(0)).collect();
-    String::from_utf8(bytes.ok()?).ok().filter(|name| !name.is_empty())
+    attached.binding().version(memory).vm().map(String::from)
 }

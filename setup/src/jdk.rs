@@ -44,7 +44,11 @@ pub fn sid_jdk(release: u32) -> Result<PathBuf> {
         Packages { names: &names, ..Packages::default() }.unpack_from_sid(partial)?;
         let (home, root) = (partial.join(&home), cache_dir()?.join(&name));
         for program in fs::read_dir(home.join("bin"))? {
-            use_libraries_of(&root, &program?.path().canonicalize()?)?;
+            let program = program?.path().canonicalize()?;
+            // JDK 8 has a script among them.
+            if fs::read(&program)?.starts_with(b"\x7fELF") {
+                use_libraries_of(&root, &program)?;
+            }
         }
         Ok(())
     })?;

@@ -30,7 +30,16 @@ impl<const N: usize> Bound<N> {
                     continue;
                 }
                 let fail = |cause| BindError { name: row.name, cause };
-                declaration.check(&row).map_err(fail)?;
+                // A field that only some releases make static is declared once in each way.
+                let takes_it = |other: &Declaration| other.names(&row) && other.check(&row).is_ok();
+                match declaration.check(&row) {
+                    Err(Cause::IsStatic | Cause::IsNotStatic)
+                        if declarations.iter().any(takes_it) =>
+                    {
+                        continue;
+                    }
+                    checked => checked.map_err(fail)?,
+                }
                 *value = match declaration.get {
                     Get::Value => {
                         static_value(&row, tables, &mut word_size, memory).map_err(fail)?

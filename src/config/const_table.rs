@@ -208,15 +208,16 @@ impl ConstTable {
     }
 }
 
+/// Its architecture and release. The build is left out, since it could be taken for a VM's version.
 impl fmt::Display for ConstTable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {} ({})", self.arch, self.release, self.build)
+        write!(f, "{} {}", self.arch, self.release)
     }
 }
 
 impl fmt::Debug for ConstTable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
+        write!(f, "{self} ({})", self.build)
     }
 }
 

@@ -19,7 +19,7 @@ pub enum Get {
     Size,
     /// A constant's value.
     Constant,
-    /// A `-XX` flag's value.
+    /// The value of a `-XX` flag that is a whole number, or a boolean as 0 or 1.
     Flag,
 }
 
@@ -65,7 +65,7 @@ pub struct Declaration {
     pub name: &'static str,
     /// Its names in other releases.
     pub aliases: &'static [&'static str],
-    /// The C++ types that the field may have, compared exactly. None skips the check.
+    /// The C++ types that the field may have, bare or in an `Atomic<…>`. None skips the check.
     pub types: &'static [&'static str],
     /// What to get.
     pub get: Get,
@@ -85,9 +85,25 @@ impl Declaration {
         match (self.get, row.kind) {
             (Get::Offset, RowKind::Static) => Err(Cause::IsStatic),
             (Get::Address | Get::Value, RowKind::Offset) => Err(Cause::IsNotStatic),
-            _ if self.types.is_empty() || contains(self.types, row.detail) => Ok(()),
+            (Get::Flag, _) if row.text.is_some() => Err(Cause::NotWhole),
+            _ if self.types.is_empty()
+                || contains(self.types, row.detail)
+                || contains(self.types, plain(row.detail)) =>
+            {
+                Ok(())
+            }
             _ => Err(Cause::WrongType { declared: self.types, found: row.detail }),
         }
+    }
+}
+
+/// The `T` of an `Atomic<T>`, which is laid out as `T` is. Any other type is itself.
+const fn plain(name: &str) -> &str {
+    match name.as_bytes() {
+        [b'A', b't', b'o', b'm', b'i', b'c', b'<', inner @ .., b'>'] => {
+            name.split_at("Atomic<".len()).1.split_at(inner.len()).0
+        }
+        _ => name,
     }
 }
 
@@ -128,6 +144,8 @@ pub enum Cause<'t> {
     IsNotStatic,
     /// The value of a structure or array was asked for.
     NotScalar,
+    /// The value of a string or `double` flag was asked for. Its [`Row`] has it as text.
+    NotWhole,
     /// An address, value or flag was asked of a const table.
     BelongsToARun,
     /// The static's value could not be read.
@@ -143,6 +161,7 @@ impl Cause<'_> {
             Self::IsStatic => " is static, so it has no offset",
             Self::IsNotStatic => " is an instance field, so it has no address or value",
             Self::NotScalar => " is no scalar, so it has an address but no value",
+            Self::NotWhole => " is neither a whole number nor a boolean",
             Self::BelongsToARun => " belongs to one run of a VM, so no const table holds it",
             Self::Unreadable(_) => " cannot be read",
         }

@@ -3,6 +3,7 @@
 use core::fmt::{self, Write};
 
 use super::bind::load_sized;
+use super::flag_text::write_string;
 use super::{Row, RowKind};
 use crate::memory::{Address, Memory, MemoryError};
 
@@ -13,7 +14,7 @@ type Name = heapless::String<256>;
 /// Writes a VM's tables to `out` as the text that [`Tables`](super::Tables) reads.
 ///
 /// `symbol` gives the address of one of libjvm's exported symbols: it is `dlsym` inside a JVM, and
-/// [`Libjvm::symbol`](super::Libjvm::symbol) in a core. Real VMs need up to 160 KB of text.
+/// [`Libjvm::symbol`](super::Libjvm::symbol) in a core. Real VMs need up to 170 KB of text.
 pub fn export_tables(
     memory: &impl Memory,
     word_size: u64,
@@ -49,7 +50,8 @@ const LONG_CONSTANTS: [&str; 4] = [
 ];
 
 /// From JDK 17 a flag's type is an index into this list, which the VM does not export.
-const FLAG_TYPES: [&str; 7] = ["bool", "int", "uint", "intx", "uintx", "uint64_t", "size_t"];
+const FLAG_TYPES: [&str; 10] =
+    ["bool", "int", "uint", "intx", "uintx", "uint64_t", "size_t", "double", "ccstr", "ccstrlist"];
 
 #[derive(Clone, Copy)]
 struct Array {
@@ -130,7 +132,7 @@ impl<M: Memory> Exporter<'_, M> {
         Ok(())
     }
 
-    /// Only whole numbers: string flags hold paths and commands, which no decoder needs.
+    /// Each value is written as `-XX:+PrintFlagsFinal` prints it.
     fn flags(&mut self) -> Result<(), ExportError> {
         let table = core::mem::take(&mut self.flags);
         if table.count > MAX_ENTRIES {
@@ -150,18 +152,31 @@ impl<M: Memory> Exporter<'_, M> {
                 text = self.text(entry + table.kind)?;
                 &text
             };
-            let value = match kind {
-                "bool" => self.memory.load::<u8>(at)?.into(),
-                "int" => self.int(at)?,
-                "intx" if self.word_size == 4 => self.int(at)?,
-                "uint" => self.memory.load::<u32>(at)?.into(),
-                "intx" | "uintx" | "size_t" => self.pointer(at)?.get(),
-                "uint64_t" => self.wide(at)?,
-                _ => continue,
-            };
-            self.emit(RowKind::Flag, &name, "", value, None)?;
+            self.flag(&name, kind, at)?;
         }
         Ok(())
+    }
+
+    fn flag(&mut self, name: &str, kind: &str, at: Address) -> Result<(), ExportError> {
+        let number = match kind {
+            "bool" => self.memory.load::<u8>(at)?.into(),
+            "int" => self.int(at)?,
+            "intx" if self.word_size == 4 => self.int(at)?,
+            "uint" => self.memory.load::<u32>(at)?.into(),
+            "intx" | "uintx" | "size_t" | "ccstr" | "ccstrlist" => self.pointer(at)?.get(),
+            "uint64_t" | "double" => self.wide(at)?,
+            _ => return Ok(()),
+        };
+        let row = Row { kind: RowKind::Flag, name, detail: kind, number, value: None, text: None };
+        let (start, out) = (Row { text: Some(""), ..row }, &mut *self.out);
+        let written = match kind {
+            "double" => writeln!(out, "{start}{:.6}", f64::from_bits(number)),
+            "ccstr" | "ccstrlist" => write!(out, "{start}")
+                .and_then(|()| write_string(self.memory, Address::new(number), out))
+                .and_then(|()| writeln!(out)),
+            _ => writeln!(out, "{row}"),
+        };
+        written.map_err(|_| ExportError::Full)
     }
 
     fn emit(
@@ -182,7 +197,7 @@ impl<M: Memory> Exporter<'_, M> {
             "Flag::_type" => (flags.kind, flags.kind_is_index) = (number, detail == "int"),
             _ => {}
         }
-        writeln!(self.out, "{}", Row { kind, name, detail, number, value })
+        writeln!(self.out, "{}", Row { kind, name, detail, number, value, text: None })
             .map_err(|_| ExportError::Full)
     }
 

@@ -7,8 +7,9 @@ crate::declarations! {
         word_size = constant "oopSize";
 
         mark = offset "oopDesc::_mark" as "markOop" | "markWord";
-        wide_klass = offset "oopDesc::_metadata._klass" as "Klass*";
-        narrow_klass = offset "oopDesc::_metadata._compressed_klass" as "narrowKlass" | "narrowOop";
+        /// From JDK 27 only a 32-bit VM has a whole pointer there.
+        wide_klass = offset "oopDesc::_metadata._klass" | "oopDesc::_compressed_klass" as "Klass*" | "narrowKlass";
+        narrow_klass = offset "oopDesc::_metadata._compressed_klass" | "oopDesc::_compressed_klass" as "narrowKlass" | "narrowOop";
 
         mark_age_shift = constant "markWord::age_shift" | "markOopDesc::age_shift";
         mark_age_bits = constant "markWord::age_bits" | "markOopDesc::age_bits";
@@ -18,7 +19,7 @@ crate::declarations! {
         mark_klass_shift = constant "markWord::klass_shift", optional;
         lightweight_locking = constant "LM_LIGHTWEIGHT", optional;
         lock_header = offset "BasicLock::_displaced_header" | "BasicLock::_metadata" as "markOop" | "markWord" | "uintptr_t", optional;
-        monitor_header = offset "ObjectMonitor::_header" | "ObjectMonitor::_metadata" as "markOop" | "markWord" | "uintptr_t";
+        monitor_header = offset "ObjectMonitor::_header" | "ObjectMonitor::_metadata" as "markOop" | "markWord" | "uintptr_t", optional;
 
         layout_helper = offset "Klass::_layout_helper" as "jint";
         klass_name = offset "Klass::_name" as "Symbol*";
@@ -45,6 +46,17 @@ crate::declarations! {
         fields = offset "InstanceKlass::_fields" as "Array<u2>*", optional;
         java_fields_count = offset "InstanceKlass::_java_fields_count" as "u2", optional;
         field_stream = offset "InstanceKlass::_fieldinfo_stream" as "Array<u1>*", optional;
+        field_initialized_bit = constant "FieldInfo::FieldFlags::_ff_initialized", optional;
+        field_injected_bit = constant "FieldInfo::FieldFlags::_ff_injected", optional;
+        field_generic_bit = constant "FieldInfo::FieldFlags::_ff_generic", optional;
+        field_contended_bit = constant "FieldInfo::FieldFlags::_ff_contended", optional;
+        misc_flags = offset "InstanceKlass::_misc_flags", optional;
+        anonymous_flag = constant "InstanceKlass::_misc_is_anonymous", optional;
+        /// The flag's name from JDK 12 to 16, the last two of which have hidden classes too.
+        unsafe_anonymous_flag = constant "InstanceKlass::_misc_is_unsafe_anonymous", optional;
+        minor_version = offset "InstanceKlass::_minor_version" as "u2", optional;
+        /// The type has this name until JDK 10, and so do the VMs that name a lambda by a hash.
+        old_flag_size = size "Flag", optional;
         /// Only Graal's own VMs of 2014 and 2015, and hotcore's own klasses, have this slot.
         graal_node_class = offset "InstanceKlass::_graal_node_class" as "oop", optional;
         element_klass = offset "ObjArrayKlass::_element_klass" as "Klass*";
@@ -67,8 +79,9 @@ crate::declarations! {
         klass_array_data = offset "Array<Klass*>::_data";
 
         anchor_last_java_sp = offset "JavaFrameAnchor::_last_Java_sp" as "intptr_t*";
-        anchor_last_java_fp = offset "JavaFrameAnchor::_last_Java_fp" as "intptr_t*", required on Amd64;
-        anchor_flags = offset "JavaFrameAnchor::_flags" as "int", required on Sparc;
+        /// Each port keeps its own state in an anchor, and the Zero VM has neither this nor flags.
+        anchor_last_java_fp = offset "JavaFrameAnchor::_last_Java_fp" as "intptr_t*", optional;
+        anchor_flags = offset "JavaFrameAnchor::_flags" as "int", optional;
     }
 }
 
@@ -79,6 +92,7 @@ crate::declarations! {
         jdk_version = address "JDK_Version::_current" as "JDK_Version", optional;
         vm_major_version = value "Abstract_VM_Version::_vm_major_version" as "int";
         vm_release = value "Abstract_VM_Version::_s_vm_release" as "const char*";
+        vm_description = value "Abstract_VM_Version::_s_internal_vm_info_string" as "const char*", optional;
 
         use_compressed_oops = flag "UseCompressedOops", required on Sparc | Amd64 | Aarch64 | S390x | Ppc64le;
         use_compressed_klasses = flag "UseCompressedClassPointers", optional;
@@ -86,6 +100,8 @@ crate::declarations! {
         object_alignment = flag "ObjectAlignmentInBytes", required on Sparc | Amd64 | Aarch64 | S390x | Ppc64le;
         locking_mode = flag "LockingMode", optional;
         use_monitor_table = flag "UseObjectMonitorTable", optional;
+        flatten_fields = flag "UseFieldFlattening", optional;
+        flatten_arrays = flag "UseArrayFlattening", optional;
 
         oop_base = value "CompressedOops::_base" | "CompressedOops::_narrow_oop._base" | "Universe::_narrow_oop._base" as "address";
         oop_shift = value "CompressedOops::_shift" | "CompressedOops::_narrow_oop._shift" | "Universe::_narrow_oop._shift" as "int";

@@ -54,12 +54,14 @@ pub struct Row<'a> {
     pub kind: RowKind,
     /// `Type::field`, or the name of a type, constant or flag.
     pub name: &'a str,
-    /// A field's C++ type or a type's superclass. It may be empty.
+    /// A field's or flag's C++ type, or a type's superclass. It may be empty.
     pub detail: &'a str,
     /// An offset, address, size or value, in two's complement if negative.
     pub number: u64,
     /// A scalar static's value at the time the tables were read.
     pub value: Option<u64>,
+    /// The value of a string or `double` flag, as it is written. Its number is then 0.
+    pub text: Option<&'a str>,
 }
 
 impl<'a> Row<'a> {
@@ -79,21 +81,36 @@ impl<'a> Row<'a> {
             _ => return None,
         };
         let is_static = matches!(kind, RowKind::Static);
-        let number = if is_static && number.is_empty() { Some(0) } else { parse_number(number) };
+        let is_flag = matches!(kind, RowKind::Flag);
+        let (number, text) = match (detail.as_bytes(), number.as_bytes()) {
+            (_, b"") if is_static => (Some(0), None),
+            (b"bool", b"false") if is_flag => (Some(0), None),
+            (b"bool", b"true") if is_flag => (Some(1), None),
+            (b"ccstr" | b"ccstrlist" | b"double", _) if is_flag => (Some(0), Some(number)),
+            _ => (parse_number(number), None),
+        };
         let Some(number) = number else { return None };
         let parsed = if is_static { parse_number(value) } else { None };
         if name.is_empty() || !rest.trim_ascii().is_empty() || parsed.is_none() != value.is_empty()
         {
             return None;
         }
-        Some(Self { kind, name, detail, number, value: parsed })
+        Some(Self { kind, name, detail, number, value: parsed, text })
     }
 }
 
 impl fmt::Display for Row<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}\t{}\t{}", self.kind.name(), self.name, self.detail)?;
+        if let Some(text) = self.text {
+            return write!(f, "\t{text}");
+        }
         match (self.kind, self.number, self.value) {
+            (RowKind::Flag, number, _) if self.detail == "bool" => write!(f, "\t{}", number != 0),
+            // Tables from before flags had types do not say which are unsigned.
+            (RowKind::Flag, number, _) if !matches!(self.detail, "" | "int" | "intx") => {
+                write!(f, "\t{number}")
+            }
             (RowKind::Static, 0, _) => Ok(()),
             (RowKind::Static, address, Some(value)) => write!(f, "\t{address:#x}\t{value:#x}"),
             (RowKind::Static, address, None) => write!(f, "\t{address:#x}\t"),

@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use super::escape::is_harmful;
 use super::{Row, RowKind};
 
 /// The tables of one run of a VM: what `hotcore fields` prints, and what a snapshot stores.
@@ -9,7 +10,7 @@ use super::{Row, RowKind};
 /// ```
 /// use hotcore::config::{RowKind, Tables};
 ///
-/// let tables = Tables::parse("type\tConstantPool\tMetadata\t64\r\nflag\tUseSerialGC\t\t1\r\n")?;
+/// let tables = Tables::parse("type\tConstantPool\tMetadata\t64\r\nflag\tUseSerialGC\tbool\ttrue\r\n")?;
 /// assert_eq!(tables.find(RowKind::Type, "ConstantPool").map(|row| row.number), Some(64));
 /// # Ok::<(), hotcore::config::SyntaxError>(())
 /// ```
@@ -22,8 +23,7 @@ impl<'a> Tables<'a> {
     /// Checks every line. A byte-order mark, blank lines and `#` comments are passed over.
     pub fn parse(text: &'a str) -> Result<Self, SyntaxError> {
         let tables = Self { text: text.trim_start_matches('\u{feff}') };
-        let is_text = |line: &str| line.bytes().all(|it| matches!(it, b'\t' | b' '..=b'~'));
-        match tables.lines().find(|(_, line)| !is_text(line) || Row::parse(line).is_none()) {
+        match tables.lines().find(|(_, line)| !is_row(line)) {
             Some((index, _)) => Err(SyntaxError { line: index + 1 }),
             None => Ok(tables),
         }
@@ -50,6 +50,15 @@ impl<'a> Tables<'a> {
         let lines = self.text.lines().map(str::trim_ascii).enumerate();
         lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
     }
+}
+
+/// Whether a line is a row that is safe to print. Only a flag's value may go beyond ASCII.
+fn is_row(line: &str) -> bool {
+    let is_ascii = |text: &str| text.bytes().all(|it| matches!(it, b'\t' | b' '..=b'~'));
+    Row::parse(line).is_some_and(|row| match row.text {
+        Some(text) => is_ascii(row.name) && !text.chars().any(is_harmful),
+        None => is_ascii(line),
+    })
 }
 
 /// A line that is no [`Row`].

@@ -30,7 +30,7 @@ crate::declarations! {
         tlab_top = offset "ThreadLocalAllocBuffer::_top" as "HeapWord*";
         tlab_end = offset "ThreadLocalAllocBuffer::_end" as "HeapWord*";
         tlab_desired_size = offset "ThreadLocalAllocBuffer::_desired_size" as "size_t";
-        prefetch_reserve = value "ThreadLocalAllocBuffer::_reserve_for_allocation_prefetch" | "Abstract_VM_Version::_reserve_for_allocation_prefetch" as "int";
+        exported_prefetch_reserve = value "ThreadLocalAllocBuffer::_reserve_for_allocation_prefetch" | "Abstract_VM_Version::_reserve_for_allocation_prefetch" as "int", optional;
         lab_reserve = value "CollectedHeap::_lab_alignment_reserve" as "size_t", optional;
 
         generations = offset "GenCollectedHeap::_gens", optional;
@@ -54,6 +54,9 @@ crate::declarations! {
 
         parallel_young = value "ParallelScavengeHeap::_young_gen" as "PSYoungGen*", optional;
         parallel_old = value "ParallelScavengeHeap::_old_gen" as "PSOldGen*", optional;
+        /// From JDK 27 the generations are fields of the heap, and no longer static.
+        parallel_young_field = offset "ParallelScavengeHeap::_young_gen" as "PSYoungGen*", optional;
+        parallel_old_field = offset "ParallelScavengeHeap::_old_gen" as "PSOldGen*", optional;
         parallel_eden = offset "PSYoungGen::_eden_space" as "MutableSpace*", optional;
         parallel_from = offset "PSYoungGen::_from_space" as "MutableSpace*", optional;
         parallel_to = offset "PSYoungGen::_to_space" as "MutableSpace*", optional;
@@ -90,5 +93,12 @@ crate::declarations! {
         shenandoah_evacuating = constant "ShenandoahHeapRegion::_cset", optional;
         shenandoah_pinned_evacuating = constant "ShenandoahHeapRegion::_pinned_cset", optional;
         shenandoah_trash = constant "ShenandoahHeapRegion::_trash", optional;
+    }
+}
+
+impl HeapConfig {
+    /// The words that are kept after an allocation buffer for prefetching. JDK 27 keeps none.
+    pub fn prefetch_reserve(&self) -> u64 {
+        self.exported_prefetch_reserve().unwrap_or(0)
     }
 }

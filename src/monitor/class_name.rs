@@ -46,7 +46,11 @@ impl<'a> ClassName<'a> {
     }
 
     pub fn names<M: Memory>(self, klass: &Klass<'_, M>) -> Result<bool, Error> {
-        Ok(self.spells(klass.name()?) || self.spells(klass.symbol()?.text()?))
+        // The second leaves out the suffix of a lambda that has none in its symbol.
+        let symbol = klass.symbol()?;
+        Ok([klass.name()?, symbol.class_name()?, symbol.text()?]
+            .into_iter()
+            .any(|it| self.spells(it)))
     }
 
     fn spells<M: Memory>(self, name: Text<'_, M>) -> bool {

@@ -13,6 +13,7 @@ impl<M: Memory> Monitor<'_, M> {
         if let Some(attached) = self.attached {
             writeln!(out, "architecture: {}", attached.binding().arch())?;
             writeln!(out, "release: JDK {}", attached.binding().release())?;
+            writeln!(out, "version: {}", attached.binding().version(vm.memory()))?;
         }
         writeln!(out, "words: {}-bit, {}", vm.layout().word_size() * 8, vm.memory().byte_order())?;
         match self.heap.collector() {

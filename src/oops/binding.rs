@@ -50,6 +50,9 @@ impl Binding {
         memory: &impl Memory,
     ) -> Result<Self, AttachError<'t>> {
         let statics = Statics::bind(arch, tables, memory)?;
+        if statics.flatten_fields() == Ok(1) || statics.flatten_arrays() == Ok(1) {
+            return Err(AttachError::FlatValues);
+        }
         let release = match statics.jdk_version() {
             Ok(version) => memory.load::<u8>(version).map_err(Error::from)?.into(),
             Err(_) => statics.vm_major_version() as u32,
@@ -119,6 +122,7 @@ fn encoding(layout: &Layout, statics: &Statics) -> Encoding {
         (Ok(mode), Ok(lightweight)) => mode == lightweight,
         _ => statics.use_monitor_table().is_ok(),
     };
+    let has_monitor_table = is_on(statics.use_monitor_table()) || layout.monitor_header().is_err();
     Encoding {
         oops: is_on(statics.use_compressed_oops()).then_some(oops),
         klass: match (is_on(statics.use_compact_headers()), narrow_klass) {
@@ -127,7 +131,7 @@ fn encoding(layout: &Layout, statics: &Statics) -> Encoding {
             (false, false) => KlassEncoding::Wide,
         },
         alignment: statics.object_alignment().unwrap_or(8),
-        locking: match (is_on(statics.use_monitor_table()), lightweight) {
+        locking: match (has_monitor_table, lightweight) {
             (true, _) => Locking::MonitorTable,
             (false, true) => Locking::Lightweight,
             (false, false) => Locking::Displacing,
@@ -146,6 +150,8 @@ pub enum AttachError<'t> {
     Decode(Error),
     /// What the tables call `java.lang.Class` is something else.
     Unfit,
+    /// The VM stores value objects inside other objects, which the decoder does not follow.
+    FlatValues,
 }
 
 impl<'t> From<BindError<'t>> for AttachError<'t> {
@@ -166,6 +172,10 @@ impl fmt::Display for AttachError<'_> {
             Self::Bind(error) => error.fmt(f),
             Self::OtherBuild(mismatch) => write!(f, "the VM is another build: {mismatch}"),
             Self::Decode(error) => write!(f, "the tables do not lead to java.lang.Class: {error}"),
+            Self::FlatValues => f.write_str(
+                "the VM flattens value objects, as JDK 28 does under --enable-preview, \
+                 and hotcore cannot read those",
+            ),
             Self::Unfit => f.write_str("the tables belong to another VM or another run"),
         }
     }

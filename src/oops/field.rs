@@ -126,11 +126,6 @@ impl<'v, M: Memory> Fields<'v, M> {
     /// Each field with this access bit also has a `u2` at the array's end.
     const HAS_GENERIC_SIGNATURE: u32 = 0x800;
 
-    /// In a stream, these flags each add a number: an initial value, a generic signature and a
-    /// contention group.
-    const OPTIONAL_ITEMS: u32 = 0b10101;
-    const INJECTED: u32 = 0b10;
-
     #[inline(always)]
     fn is_stream(&self) -> bool {
         self.holder.vm().layout().field_stream().is_ok()
@@ -158,10 +153,19 @@ impl<'v, M: Memory> Fields<'v, M> {
             *number = self.number()?;
         }
         let [name, signature, offset, access, flags] = numbers;
-        for _ in 0..(flags & Self::OPTIONAL_ITEMS).count_ones() {
-            self.number()?;
+        let layout = self.holder.vm().layout();
+        let has = |bit: u64| flags.wrapping_shr(bit as u32) & 1 != 0;
+        // Each of these adds a number: an initial value, a generic signature, a contention group.
+        for bit in [
+            layout.field_initialized_bit(),
+            layout.field_generic_bit(),
+            layout.field_contended_bit(),
+        ] {
+            if has(bit?) {
+                self.number()?;
+            }
         }
-        let injected = flags & Self::INJECTED != 0;
+        let injected = has(layout.field_injected_bit()?);
         Ok(Field { holder: self.holder, name, signature, offset, access, injected })
     }
 

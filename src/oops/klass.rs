@@ -70,9 +70,10 @@ impl<'v, M: Memory> Klass<'v, M> {
         self.vm.symbol(self.pointer(self.vm.layout().klass_name())?)
     }
 
-    /// Its name as `Class.getName` gives it: `java.lang.String`.
+    /// Its name as `Class.getName` gives it: `java.lang.String`. A lambda's has the VM's suffix.
     pub fn name(&self) -> Result<Text<'v, M>, Error> {
-        self.symbol()?.class_name()
+        let name = self.symbol()?.text()?.dotted(self.suffix());
+        Ok(if self.predates_hidden_classes() { name } else { name.with_hidden_mark() })
     }
 
     /// Its direct superclass. An array of references has the array of its element's superclass.

@@ -78,7 +78,7 @@ impl<M: Memory> Object<'_, M> {
             }
             (0, _) => (LockState::Locked, None),
             (2, Locking::MonitorTable) => (LockState::Inflated, None),
-            (2, _) => (LockState::Inflated, Some(pointer + layout.monitor_header())),
+            (2, _) => (LockState::Inflated, Some(pointer + layout.monitor_header()?)),
             _ => (LockState::Marked, None),
         };
         // An all-zero mark is how an inflation in progress looks.

@@ -24,6 +24,7 @@
 //! # Ok::<(), Box<dyn core::error::Error>>(())
 //! ```
 
+mod anonymous;
 mod array;
 mod binding;
 mod cycle;
@@ -31,6 +32,7 @@ mod encoding;
 mod error;
 mod field;
 mod fixed;
+mod float;
 mod klass;
 mod loaded;
 mod mark;
@@ -40,10 +42,11 @@ mod object;
 mod shape;
 mod string;
 mod symbol;
-mod text;
 mod value;
+mod version;
 mod vm;
 
+pub use crate::config::escape::{Escaped, write_escaped};
 pub use array::Array;
 pub use binding::{AttachError, Binding};
 pub(crate) use cycle::CycleGuard;
@@ -51,6 +54,7 @@ pub use encoding::{Compression, Encoding, KlassEncoding, Locking};
 pub use error::Error;
 pub use field::{Field, Fields};
 pub use fixed::{Build, Fixed};
+pub use float::JavaFloat;
 pub use klass::{Klass, Supers};
 pub use mark::{LockState, Mark};
 pub use method::Method;
@@ -60,8 +64,8 @@ pub(crate) use object::Sizing;
 pub use shape::Shape;
 pub use string::JavaString;
 pub use symbol::{Symbol, Text};
-pub use text::{Escaped, JavaFloat, write_escaped};
 pub use value::{BasicType, Value};
+pub use version::Version;
 pub use vm::{Roots, Vm};
 
 /// Implements `Clone`, `Copy` and `Debug` for a handle, without asking the same of its memory.

@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use super::anonymous::Suffix;
 use super::{Error, Vm, write_escaped};
 use crate::memory::{Address, Memory, Span};
 
@@ -76,12 +77,12 @@ impl<'v, M: Memory> Symbol<'v, M> {
         for index in 0..self.body.len() {
             self.memory.load::<u8>(self.body.start + index)?;
         }
-        Ok(Text { symbol: *self, is_class_name: false })
+        Ok(Text { symbol: *self, is_class_name: false, hidden_mark: None, suffix: Suffix::NONE })
     }
 
     /// Its text as `Class.getName` spells it.
     pub fn class_name(&self) -> Result<Text<'v, M>, Error> {
-        Ok(Text { is_class_name: true, ..self.text()? })
+        Ok(self.text()?.dotted(Suffix::NONE).with_hidden_mark())
     }
 }
 
@@ -89,22 +90,36 @@ impl<'v, M: Memory> Symbol<'v, M> {
 pub struct Text<'v, M> {
     symbol: Symbol<'v, M>,
     is_class_name: bool,
+    hidden_mark: Option<u64>,
+    suffix: Suffix,
 }
 
 super::handle!(Text, |text| text.symbol);
 
 impl<'v, M: Memory> Text<'v, M> {
+    /// The text as a class's name, with dots between its packages.
+    pub(super) const fn dotted(self, suffix: Suffix) -> Self {
+        Self { is_class_name: true, suffix, ..self }
+    }
+
+    pub(super) fn with_hidden_mark(self) -> Self {
+        Self { hidden_mark: self.find_hidden_mark(), ..self }
+    }
+
     /// The text in UTF-16. A malformed byte gives U+FFFD.
     pub fn units(&self) -> impl Iterator<Item = u16> + Clone + use<'v, M> {
-        let (text, hidden_mark) = (*self, self.hidden_mark());
-        let mut index = 0;
+        let (text, mut index) = (*self, 0u64);
         core::iter::from_fn(move || {
+            if let Some(beyond) = index.checked_sub(text.symbol.body.len()) {
+                index += 1;
+                return text.suffix.unit(beyond);
+            }
             let first = text.byte(index)?;
             let more = |ahead| text.byte(index + ahead).filter(|byte| byte & 0xc0 == 0x80);
             let bits = |byte: u8, mask: u8| u16::from(byte & mask);
             let (unit, length) = match first {
                 b'/' if text.is_class_name => (b'.'.into(), 1),
-                b'+' if hidden_mark == Some(index) => (b'/'.into(), 1),
+                b'+' if text.hidden_mark == Some(index) => (b'/'.into(), 1),
                 ..0x80 => (first.into(), 1),
                 _ => match (first, more(1), more(2)) {
                     (0xc0..0xe0, Some(low), _) => (bits(first, 0x1f) << 6 | bits(low, 0x3f), 2),
@@ -125,8 +140,8 @@ impl<'v, M: Memory> Text<'v, M> {
     }
 
     /// Where a hidden class's name has the `+` that Java shows as `/`: before `0x` and an address.
-    fn hidden_mark(&self) -> Option<u64> {
-        let length = if self.is_class_name { self.symbol.body.len() } else { 0 };
+    fn find_hidden_mark(&self) -> Option<u64> {
+        let length = self.symbol.body.len();
         // The last three bytes seen, and where the last `+0x` with only digits after it was.
         let (mut recent, mut mark) = (0u32, None);
         for index in 0..length {

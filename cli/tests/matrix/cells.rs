@@ -1,6 +1,6 @@
 //! Which JVMs are run, and how.
 
-use hotcore_setup::{FOREIGN_RELEASE, foreign_java, jdk};
+use hotcore_setup::{FOREIGN_RELEASE, foreign_java, jdk, sid_jdk};
 use std::fmt;
 use std::path::Path;
 use std::process::Command;
@@ -28,11 +28,13 @@ pub enum Heap {
     Orphaned,
     /// Under a collector that must be refused.
     Unreadable,
+    /// With flattened value objects, which must be refused.
+    Flat,
 }
 
 /// A choice at start-up: its name, its flags, and a line's start in `info` or `fields` that shows
 /// that the JVM obeyed.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Variant(pub &'static str, pub &'static str, pub &'static str);
 
 const DEFAULT: Variant = Variant("default", "", "");
@@ -55,20 +57,34 @@ const SHARED: Variant = Variant("sharing", "-Xshare:on", "");
 const BIASED: Variant = Variant(
     "biased locks",
     "-XX:+UseBiasedLocking -XX:BiasedLockingStartupDelay=0",
-    "flag\tUseBiasedLocking\t\t1",
+    "flag\tUseBiasedLocking\tbool\ttrue",
 );
-const NO_TLABS: Variant = Variant("no TLABs", "-XX:-UseTLAB", "flag\tUseTLAB\t\t0");
-const MONITORS: Variant = Variant("monitors only", "-XX:LockingMode=0", "flag\tLockingMode\t\t0");
-const STACK_LOCKS: Variant = Variant("stack locks", "-XX:LockingMode=1", "flag\tLockingMode\t\t1");
+const NO_TLABS: Variant = Variant("no TLABs", "-XX:-UseTLAB", "flag\tUseTLAB\tbool\tfalse");
+const MONITORS: Variant =
+    Variant("monitors only", "-XX:LockingMode=0", "flag\tLockingMode\tint\t0");
+const STACK_LOCKS: Variant =
+    Variant("stack locks", "-XX:LockingMode=1", "flag\tLockingMode\tint\t1");
 const LIGHT_LOCKS: Variant =
-    Variant("lightweight locks", "-XX:LockingMode=2", "flag\tLockingMode\t\t2");
+    Variant("lightweight locks", "-XX:LockingMode=2", "flag\tLockingMode\tint\t2");
+const FULL_HEADERS: Variant =
+    Variant("full headers", "-XX:-UseCompactObjectHeaders", "klass pointers: compressed");
+const PREVIEW: Variant = Variant("value classes", "--enable-preview", "");
+const ZERO: Variant = Variant("Zero VM", "-zero", "flag\tUseCompiler\tbool\tfalse");
+const CLIENT: Variant =
+    Variant("client VM", "-client", "flag\tNeverActAsServerClassMachine\tbool\ttrue");
 
-const COLLECTORS: [(u32, &[&str]); 5] = [
+/// Its builds come and go, so it has no const table and no quick cell.
+pub const EARLY_ACCESS: u32 = 28;
+
+const COLLECTORS: [(u32, &[&str]); 8] = [
     (8, &["Serial", "Parallel", "CMS", "G1"]),
     (11, &["Serial", "Parallel", "CMS", "G1", "Epsilon"]),
     (17, &["Serial", "Parallel", "G1", "Shenandoah", "Epsilon"]),
     (21, &["Serial", "Parallel", "G1", "Shenandoah", "Epsilon"]),
     (25, &["Serial", "Parallel", "G1", "Shenandoah", "Epsilon"]),
+    (26, &["Serial", "Parallel", "G1", "Shenandoah", "Epsilon"]),
+    (27, &["Serial", "Parallel", "G1", "Shenandoah", "Epsilon"]),
+    (EARLY_ACCESS, &["Serial", "Parallel", "G1", "Shenandoah", "Epsilon"]),
 ];
 
 const VARIANTS: &[(u32, &str, Variant, Heap)] = &[
@@ -77,18 +93,23 @@ const VARIANTS: &[(u32, &str, Variant, Heap)] = &[
     (8, "Parallel", BASED, Heap::Settled),
     (8, "Serial", NO_TLABS, Heap::Churning),
     (8, "G1", BIASED, Heap::OnFirmware),
+    (8, "Serial", ZERO, Heap::Settled),
     (11, "G1", ALIGN_32, Heap::Settled),
+    (11, "Parallel", ZERO, Heap::Settled),
     (17, "G1", SHARED, Heap::Settled),
     (17, "G1", UNSHARED, Heap::Settled),
     (17, "Serial", BIASED, Heap::Settled),
     (17, "Shenandoah", BASED, Heap::OnFirmware),
     (17, "G1", DEFAULT, Heap::Orphaned),
+    (17, "G1", ZERO, Heap::Settled),
+    (17, "Serial", ZERO, Heap::Churning),
     (17, "Z", DEFAULT, Heap::Unreadable),
     (21, "G1", WIDE, Heap::Settled),
     (21, "Parallel", ALIGN_16, Heap::Settled),
     (21, "Parallel", NO_TLABS, Heap::Churning),
     (21, "Serial", LIGHT_LOCKS, Heap::Settled),
     (21, "Shenandoah", DEFAULT, Heap::Orphaned),
+    (21, "G1", ZERO, Heap::Settled),
     (25, "G1", COMPACT, Heap::OnFirmware),
     (25, "G1", COMPACT, Heap::Churning),
     (25, "Serial", COMPACT, Heap::Churning),
@@ -101,15 +122,28 @@ const VARIANTS: &[(u32, &str, Variant, Heap)] = &[
     (25, "Serial", STACK_LOCKS, Heap::Settled),
     (25, "G1", DEFAULT, Heap::Orphaned),
     (25, "Z", DEFAULT, Heap::Unreadable),
+    (26, "G1", COMPACT, Heap::Settled),
+    (26, "Parallel", WIDE, Heap::Settled),
+    (26, "Z", DEFAULT, Heap::Unreadable),
+    (27, "G1", FULL_HEADERS, Heap::OnFirmware),
+    (27, "Serial", FULL_HEADERS, Heap::Churning),
+    (27, "Parallel", WIDE_OOPS, Heap::Settled),
+    (27, "G1", DEFAULT, Heap::Orphaned),
+    (27, "Serial", ZERO, Heap::Settled),
+    (27, "Z", DEFAULT, Heap::Unreadable),
+    (EARLY_ACCESS, "G1", FULL_HEADERS, Heap::OnFirmware),
+    (EARLY_ACCESS, "G1", PREVIEW, Heap::Flat),
+    (EARLY_ACCESS, "Z", DEFAULT, Heap::Unreadable),
 ];
 
-const FOREIGN: &[(&str, &str, Heap)] = &[
-    ("aarch64", "G1", Heap::Settled),
-    ("s390x", "G1", Heap::OnFirmware),
-    ("s390x", "Serial", Heap::Churning),
-    ("ppc64le", "Parallel", Heap::Settled),
-    ("i386", "G1", Heap::OnFirmware),
-    ("i386", "Serial", Heap::Churning),
+const FOREIGN: &[(&str, &str, Variant, Heap)] = &[
+    ("aarch64", "G1", DEFAULT, Heap::Settled),
+    ("s390x", "G1", DEFAULT, Heap::OnFirmware),
+    ("s390x", "Serial", DEFAULT, Heap::Churning),
+    ("ppc64le", "Parallel", DEFAULT, Heap::Settled),
+    ("i386", "G1", DEFAULT, Heap::OnFirmware),
+    ("i386", "Serial", DEFAULT, Heap::Churning),
+    ("i386", "Serial", CLIENT, Heap::Settled),
 ];
 
 /// Every release and every collector, and one other architecture.
@@ -121,6 +155,9 @@ const QUICK: &[&str] = &[
     "amd64 | 21 | Shenandoah | default | collected",
     "amd64 | 21 | G1 | default | allocating",
     "amd64 | 25 | G1 | compact headers | collected, firmware too",
+    "amd64 | 26 | Parallel | default | collected",
+    "amd64 | 27 | G1 | default | allocating",
+    "amd64 | 27 | Serial | Zero VM | collected",
     "i386 | 17 | Serial | default | allocating",
 ];
 
@@ -137,7 +174,7 @@ pub fn all() -> Vec<Cell> {
     let native = native.into_iter().map(|cell| ("amd64", cell));
     let foreign = FOREIGN
         .iter()
-        .map(|&(on, collector, heap)| (on, (FOREIGN_RELEASE, collector, DEFAULT, heap)));
+        .map(|&(on, collector, variant, heap)| (on, (FOREIGN_RELEASE, collector, variant, heap)));
     let cells = native.chain(foreign).map(|(architecture, (release, collector, variant, heap))| {
         let cell = Cell { architecture, release, collector, variant, heap, is_quick: false };
         Cell { is_quick: QUICK.contains(&&*cell.to_string()), ..cell }
@@ -151,6 +188,9 @@ impl Cell {
     /// Its `java` with its flags, ready for the name of one of the `classes`.
     pub fn java(&self, classes: &Path) -> Command {
         let mut java = match self.architecture {
+            "amd64" if self.variant == ZERO => {
+                Command::new(sid_jdk(self.release).unwrap().join("bin/java"))
+            }
             "amd64" => Command::new(jdk(self.release).unwrap().join("bin/java")),
             foreign => foreign_java(foreign).unwrap(),
         };
@@ -161,6 +201,11 @@ impl Cell {
         java.arg(format!("-XX:+Use{}GC", self.collector.replace("CMS", "ConcMarkSweep")));
         java.args(self.variant.1.split_whitespace());
         java
+    }
+
+    /// Whether it runs the usual VM of its JDK, from which the const tables come.
+    pub fn is_server_vm(&self) -> bool {
+        ![ZERO, CLIENT].contains(&self.variant)
     }
 
     /// Whether its row has this word.
@@ -177,7 +222,7 @@ impl fmt::Display for Cell {
             Heap::OnFirmware => "collected, firmware too",
             Heap::Churning => "allocating",
             Heap::Orphaned => "allocating, unloaded class",
-            Heap::Unreadable => "idle",
+            Heap::Unreadable | Heap::Flat => "idle",
         };
         write!(f, "{architecture} | {release} | {collector} | {variant} | {heap}")
     }

@@ -8,7 +8,7 @@ const LATE_BYTES: u64 = 256;
 /// Fillers that only one side may count: one for each thread's TLAB and each humongous object.
 const FILLERS: u64 = 16;
 
-/// Instances and bytes by class. Classes that differ only after a `/` count as one.
+/// Instances and bytes by class.
 pub struct Histogram<'a>(BTreeMap<&'a str, (u64, u64)>);
 
 impl<'a> Histogram<'a> {
@@ -18,7 +18,7 @@ impl<'a> Histogram<'a> {
             if let [rank, instances, bytes, name, ..] = *line.split_whitespace().collect::<Vec<_>>()
                 && rank.ends_with(':')
             {
-                let class = classes.entry(name.split('/').next().unwrap()).or_default();
+                let class = classes.entry(name).or_default();
                 class.0 += instances.parse::<u64>().unwrap();
                 class.1 += bytes.parse::<u64>().unwrap();
             }

@@ -5,6 +5,7 @@
 
 mod cells;
 mod churning;
+mod flags;
 mod histogram;
 #[expect(dead_code, reason = "the tool's tests use the rest")]
 #[path = "../tool/readers.rs"]
@@ -64,7 +65,7 @@ fn main() -> ExitCode {
 /// file of a class whose name is not ASCII.
 fn compile() -> TempDir {
     let (home, folder) = (jdk(8).unwrap(), TempDir::new().unwrap());
-    zoo::compile(&home, folder.path(), &["Zoo", "Variety", "Churn"]);
+    zoo::compile(&home, folder.path(), &["Zoo", "Variety", "Churn", "Idle"]);
     let mut jar = Command::new(home.join("bin/jar"));
     jar.env("LC_ALL", "C.UTF-8").current_dir(folder.path());
     output_of(jar.args(["c0f", "zoo.jar", "."])).unwrap();
@@ -76,6 +77,7 @@ fn check(cell: &Cell, classes: &Path) -> Option<String> {
     let work = || match cell.heap {
         Heap::Settled | Heap::OnFirmware => settled::check(cell, classes),
         Heap::Churning | Heap::Orphaned => churning::check(cell, classes),
+        Heap::Flat => settled::check_refusal(cell, classes),
         Heap::Unreadable => churning::check_refusal(cell, classes),
     };
     thread::scope(|scope| {

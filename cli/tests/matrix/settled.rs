@@ -1,11 +1,12 @@
 //! A heap after a full collection, against the JVM's own histogram and reflection.
 
-use crate::cells::{Cell, Heap};
+use crate::cells::{Cell, EARLY_ACCESS, Heap};
+use crate::flags;
 use crate::histogram::Histogram;
-use crate::readers::{firmware, host, whole};
-use crate::zoo::Zoo;
+use crate::readers::{firmware, host, text, whole};
+use crate::zoo::{Running, Zoo};
 use hotcore::config::{Arch, ConstTable};
-use hotcore_fixtures::Account;
+use hotcore_fixtures::{Account, columns};
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -16,11 +17,15 @@ const READ_LIVE: [&str; 3] = ["owl", "utf16", "held"];
 pub fn check(cell: &Cell, classes: &Path) -> String {
     let mut java = cell.java(classes);
     // A compiler allocates at any time, and a concurrent collection leaves garbage.
-    java.args(["-Xint", "-XX:-ExplicitGCInvokesConcurrent"]);
+    java.args(["-Xint", "-XX:-ExplicitGCInvokesConcurrent"]).args(flags::OPTIONS);
     let mut zoo = Zoo::run(&mut java, tempfile::tempdir().unwrap(), &["Variety"]);
     let capture = zoo.capture();
     let (snapshot, account) = (&capture.snapshot, Account(&capture.rows));
     check_description(cell, &zoo.pid());
+    flags::check(&capture.messages, &zoo.pid(), snapshot);
+    for source in [&zoo.pid(), text(snapshot)] {
+        check_version(&capture.rows, source);
+    }
 
     let printed = whole(host(snapshot, "histo"));
     let (found, jvms) = (Histogram::parse(&printed), Histogram::parse(&capture.histogram));
@@ -28,11 +33,10 @@ pub fn check(cell: &Cell, classes: &Path) -> String {
     let late = found.assert_agrees(&jvms, has_virtual_threads);
     Histogram::parse(&whole(host(zoo.pid(), "histo"))).assert_agrees(&jvms, has_virtual_threads);
     assert_eq!(found.instances("[LVariety$Giant;"), 3);
-    assert_eq!(found.instances("jdk.internal.vm.StackChunk") >= 20, has_virtual_threads);
-    // Before hidden classes, the JVM made up a lambda's suffix as it printed.
-    if cell.release >= 17 {
-        assert_eq!(hidden_classes(&printed), hidden_classes(&capture.histogram));
-    }
+    // The Zero VM gives each virtual thread a platform thread.
+    let has_stack_chunks = has_virtual_threads && cell.is_server_vm();
+    assert_eq!(found.instances("jdk.internal.vm.StackChunk") >= 20, has_stack_chunks);
+    check_lambda(&capture.histogram, snapshot);
 
     let (mut script, mut transcript) = (String::from("histo\n"), printed.clone());
     account.assert_reproduced(|specimen, out| {
@@ -52,11 +56,35 @@ pub fn check(cell: &Cell, classes: &Path) -> String {
     if late == 0 { "agrees".into() } else { format!("agrees but for {late}") }
 }
 
-fn hidden_classes(histogram: &str) -> BTreeSet<&str> {
-    let names = histogram.split_whitespace().filter(|word| word.starts_with("Variety$$Lambda"));
-    let names: BTreeSet<_> = names.collect();
-    assert!(!names.is_empty());
-    names
+/// Returns the cell's result for the table.
+pub fn check_refusal(cell: &Cell, classes: &Path) -> String {
+    let mut jvm = Running::start(cell.java(classes).arg("Idle"));
+    jvm.until_ready();
+    let refused = host(jvm.pid().to_string(), "histo");
+    assert!(refused.status == 1 && refused.stderr.contains("value objects"), "{}", refused.stderr);
+    "refused by name".into()
+}
+
+fn check_version(rows: &str, source: &str) {
+    let [runtime, vm] = ["java.runtime.version", "java.vm.version"]
+        .map(|name| rows.lines().map(columns).find(|row| row[1] == name).unwrap()[2]);
+    let version = if vm == runtime { runtime.into() } else { format!("{runtime} (VM {vm})") };
+    let info = whole(host(source, "info"));
+    assert!(info.contains(&format!("\nversion: {version}\n")), "no {version} in {info}");
+}
+
+/// The lambda of which there are seven is found, and shown, by the name that the JVM gives it.
+fn check_lambda(histogram: &str, snapshot: &Path) {
+    let mut rows = histogram.lines().map(|line| line.split_whitespace().collect::<Vec<_>>());
+    let name = rows.find_map(|row| match *row {
+        [_, "7", _, name, ..] if name.starts_with("Variety$$Lambda") => Some(name),
+        _ => None,
+    });
+    let name = name.filter(|name| name.contains('/')).unwrap();
+    let instances = whole(host(snapshot, &format!("instances {name}")));
+    assert_eq!(instances.lines().count(), 7);
+    let object = whole(host(snapshot, &format!("object {}", instances.lines().next().unwrap())));
+    assert!(object.starts_with(&format!("class: {name}\n")), "{object}");
 }
 
 fn check_lock(label: &str, object: &str) {
@@ -82,12 +110,15 @@ pub fn check_description(cell: &Cell, pid: &str) {
         assert!(description.lines().any(|it| it.starts_with(start)), "no {start} in {description}");
     }
 
-    let table = ConstTable::of(Arch::from_os_arch(cell.architecture), cell.release);
+    let Some(table) = ConstTable::find(Arch::from_os_arch(cell.architecture), cell.release) else {
+        assert!(cell.release == EARLY_ACCESS && info.contains("\ntable: the VM's own\n"), "{info}");
+        return;
+    };
     let bundled: BTreeSet<_> = table.tables().rows().map(|row| row.to_string()).collect();
     let printed = whole(host(pid, "table"));
     let (heading, rows) = printed.split_once('\n').unwrap();
     let rows: BTreeSet<_> = rows.lines().map(String::from).collect();
-    if heading.ends_with(&format!("\t{}", table.build())) {
+    if cell.is_server_vm() && heading.ends_with(&format!("\t{}", table.build())) {
         assert_eq!(rows.symmetric_difference(&bundled).next(), None, "{table} is out of date");
     }
     // The installed package may be another build, which must then be read by its own tables.

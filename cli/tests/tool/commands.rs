@@ -48,7 +48,10 @@ fn both_readers_print_the_same_answers() {
     let (jvm, snapshot) = (&SPARCV9_JDK11, file(SPARCV9_JDK11.snapshot));
     let fib = jvm.address_of("graph.fib");
     for (line, part) in [
-        ("info", "architecture: sparc\nrelease: JDK 11\nwords: 64-bit, big-endian\n"),
+        ("info", "architecture: sparc\nrelease: JDK 11\nversion: 11.0.30-internal+0-"),
+        ("info", "\nwords: 64-bit, big-endian\n"),
+        ("instances Graphs$$Lambda$23/0x00000007c0084c40", "0x"),
+        ("instances java.lang.Module$$Lambda$15", "0x"),
         ("fields javaframeanchor", "offset\tJavaFrameAnchor::_flags\tint\t16\n"),
         ("instances Zoo$Owl", &format!("{}\n", jvm.address_of("owl"))),
         ("instances Zoo$Ünïcode", &format!("{}\n", jvm.address_of("unicode-names"))),
@@ -112,6 +115,18 @@ fn object_prints_part_of_a_string_in_whole_characters() {
 }
 
 #[test]
+fn info_gives_the_version_of_a_stored_snapshot_and_no_other() {
+    for jvm in hotcore_fixtures::ALL {
+        let mut rows = jvm.text("objects.tsv").lines().map(columns);
+        let version = rows.find(|row| row[1] == "java.version").unwrap()[2];
+        let info = whole(hotcore(&["info", &packed(jvm)]));
+        assert!(info.contains(&format!("\nversion: {version}")), "{info}");
+        let table = info.lines().find(|line| line.starts_with("table: ")).unwrap();
+        assert!(!table.contains('.'), "{table}");
+    }
+}
+
+#[test]
 fn fields_prints_the_vms_tables() {
     for jvm in [&SPARCV9_JDK8, &SPARCV9_JDK11] {
         let printed = whole(host(file(jvm.snapshot), "fields"));
@@ -129,6 +144,8 @@ fn the_bundled_const_tables_are_generated() {
         let made = whole(hotcore(&["table", &packed(jvm), "--build", table.build()]));
         assert!(made == std::fs::read_to_string(&path).unwrap(), "{path} is out of date");
     }
+    let own = ["table", &packed(&SPARCV9_JDK11), "--own", "--build", SPARC_11.build()];
+    assert!(whole(hotcore(&own)) == include_str!("../../../src/config/tables/hotcore.tsv"));
 }
 
 #[test]

@@ -32,6 +32,9 @@ pub struct Capture {
     pub histogram: String,
     /// In the form of `objects.tsv`.
     pub rows: String,
+    /// What else the JVM printed before the zoo was ready.
+    #[allow(dead_code, reason = "only the matrix reads it")]
+    pub messages: String,
 }
 
 impl Running {
@@ -83,7 +86,8 @@ impl Zoo {
 
     /// Waits until the zoo is ready, then takes its account and a snapshot. Call it once.
     pub fn capture(&mut self) -> Capture {
-        let rows = self.jvm.until_ready();
+        let (rows, messages): (Vec<_>, Vec<_>) =
+            self.jvm.until_ready().into_iter().partition(|line| line.contains('\t'));
         // The first signal may allocate. Each histogram moves objects, so addresses are asked last.
         self.histogram();
         let histogram = self.histogram();
@@ -104,7 +108,7 @@ impl Zoo {
             "object" => format!("{row}\t{:#x}\n", base + (references.next().unwrap() << shift)),
             _ => format!("{row}\n"),
         });
-        Capture { snapshot, histogram, rows: rows.collect() }
+        Capture { snapshot, histogram, rows: rows.collect(), messages: messages.join("\n") }
     }
 
     /// What `jcmd GC.class_histogram` would print, without the cost of a second JVM.

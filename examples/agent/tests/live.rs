@@ -21,6 +21,7 @@ fn the_handler_sees_what_java_sees_and_does_not_allocate() -> Result<()> {
         (21, "-XX:+UseG1GC"),
         (25, "-XX:+UseParallelGC"),
         (25, "-XX:+UseG1GC -XX:+UseCompactObjectHeaders"),
+        (27, "-XX:+UseG1GC"),
     ] {
         let (out, messages) = run(folder.path(), release, flags)?;
         let case = format!("JDK {release} {flags}\n{out}{messages}");

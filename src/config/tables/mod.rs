@@ -16,6 +16,10 @@ pub const AMD64_17: ConstTable = ConstTable::new(include_str!("amd64-17.tsv"));
 pub const AMD64_21: ConstTable = ConstTable::new(include_str!("amd64-21.tsv"));
 /// JDK 25 on x86-64.
 pub const AMD64_25: ConstTable = ConstTable::new(include_str!("amd64-25.tsv"));
+/// JDK 26 on x86-64.
+pub const AMD64_26: ConstTable = ConstTable::new(include_str!("amd64-26.tsv"));
+/// JDK 27 on x86-64.
+pub const AMD64_27: ConstTable = ConstTable::new(include_str!("amd64-27.tsv"));
 /// JDK 17 on 64-bit Arm.
 pub const AARCH64_17: ConstTable = ConstTable::new(include_str!("aarch64-17.tsv"));
 /// JDK 17 on IBM Z.
@@ -27,8 +31,8 @@ pub const I386_17: ConstTable = ConstTable::new(include_str!("i386-17.tsv"));
 
 /// Every table of a real build.
 pub const ALL: &[ConstTable] = &[
-    SPARC_8, SPARC_11, AMD64_8, AMD64_11, AMD64_17, AMD64_21, AMD64_25, AARCH64_17, S390X_17,
-    PPC64LE_17, I386_17,
+    SPARC_8, SPARC_11, AMD64_8, AMD64_11, AMD64_17, AMD64_21, AMD64_25, AMD64_26, AMD64_27,
+    AARCH64_17, S390X_17, PPC64LE_17, I386_17,
 ];
 
 /// hotcore's own layout, which no JVM has: [`SPARC_11`]'s object model, with

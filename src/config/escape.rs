@@ -1,4 +1,4 @@
-//! Printing what a heap holds so that it stays text.
+//! Printing what a VM holds so that it stays text.
 
 use core::fmt::{self, Write};
 
@@ -25,7 +25,7 @@ fn escape(out: &mut dyn Write, units: &mut dyn Iterator<Item = u16>) -> fmt::Res
             Ok('\n') => return out.write_str("\\n"),
             Ok('\r') => return out.write_str("\\r"),
             Ok('\t') => return out.write_str("\\t"),
-            Ok(plain) if !HARMFUL.iter().any(|it| it.contains(&plain)) => {
+            Ok(plain) if !is_harmful(plain) => {
                 return out.write_char(plain);
             }
             Ok(harmful) => harmful.into(),
@@ -33,6 +33,10 @@ fn escape(out: &mut dyn Write, units: &mut dyn Iterator<Item = u16>) -> fmt::Res
         };
         write!(out, "\\u{code:04x}")
     })
+}
+
+pub(super) fn is_harmful(character: char) -> bool {
+    HARMFUL.iter().any(|it| it.contains(&character))
 }
 
 /// Controls, marks that break a line or turn its direction, and what XML has no room for.
@@ -54,41 +58,5 @@ pub struct Escaped<'a>(pub &'a str);
 impl fmt::Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_escaped(f, self.0.encode_utf16())
-    }
-}
-
-/// Displays an `f32` or `f64` as Java's `toString` specifies.
-///
-/// ```
-/// use hotcore::oops::JavaFloat;
-///
-/// assert_eq!(JavaFloat(-2.25e100).to_string(), "-2.25E100");
-/// assert_eq!(JavaFloat(100.0_f32).to_string(), "100.0");
-/// assert_eq!(JavaFloat(f64::from_bits(1)).to_string(), "4.9E-324");
-/// ```
-#[derive(Clone, Copy, Debug)]
-pub struct JavaFloat<T>(pub T);
-
-impl<T: Copy + Into<f64> + fmt::Display + fmt::LowerExp> fmt::Display for JavaFloat<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let wide: f64 = self.0.into();
-        if wide.is_nan() {
-            return f.write_str("NaN");
-        } else if wide.is_infinite() {
-            return f.write_str(if wide < 0.0 { "-Infinity" } else { "Infinity" });
-        }
-        let mut text = heapless::String::<32>::new();
-        if wide == 0.0 || (1e-3..1e7).contains(&wide.abs()) {
-            write!(text, "{}", self.0)?;
-            return write!(f, "{text}{}", if text.contains('.') { "" } else { ".0" });
-        }
-        write!(text, "{:e}", self.0)?;
-        if !text.contains('.') {
-            // Java shows two digits at least, and picks the closest pair.
-            text.clear();
-            write!(text, "{:.1e}", self.0)?;
-        }
-        text.make_ascii_uppercase();
-        f.write_str(&text)
     }
 }
