@@ -97,7 +97,9 @@ pub unsafe extern "C" fn hotcore_tables_find(
         let kind = member(&[Offset, Static, Type, Constant, Flag], kind, "hotcore_row_kind")?;
         // SAFETY: the header's contract.
         let name = unsafe { string(name, "name") }?;
-        let row = hotcore_tables::get(tables)?.find(kind, name).filter(|row| row.kind == kind);
+        let row = hotcore_tables::get(tables)?.find(kind, name);
+        // A `hotcore_row` has no room for the value of a string or `double` flag.
+        let row = row.filter(|row| row.kind == kind && row.text.is_none());
         let none = format_args!("the tables have no {} {}", kind.name(), Escaped(name));
         let row = row.ok_or_else(|| fail(hotcore_status::NotFound, none))?;
         Ok(hotcore_row {

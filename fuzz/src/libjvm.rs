@@ -29,7 +29,9 @@ fn export(image: &[u8]) -> Option<String> {
 /// one whose program headers were moved.
 pub fn seeds() -> Vec<Vec<u8>> {
     let seeds = vec![library(false), library(true), with_moved_headers(library(true))];
-    assert!(seeds.iter().all(|seed| export(seed).unwrap().ends_with("flag\tUseG1GC\t\t1\n")));
+    assert!(
+        seeds.iter().all(|seed| export(seed).unwrap().ends_with("flag\tUseG1GC\tbool\ttrue\n"))
+    );
     seeds
 }
 

@@ -26,7 +26,12 @@ pub(super) fn spaces<M: Memory>(
     let mut spaces = match collector {
         Collector::Epsilon => Spaces::from_array([contiguous(heap, config.epsilon_space()?)?]),
         Collector::Parallel => {
-            let (young, old) = (config.parallel_young()?, config.parallel_old()?);
+            let (young, old) = match (config.parallel_young_field(), config.parallel_old_field()) {
+                (Ok(young), Ok(old)) => {
+                    (vm.pointer(heap + young)?.get(), vm.pointer(heap + old)?.get())
+                }
+                _ => (config.parallel_young()?, config.parallel_old()?),
+            };
             let (bottom, top) = (config.parallel_bottom()?, config.parallel_top()?);
             let mutable = |owner, space| between(Address::new(owner), space, bottom, top);
             let mut spaces = Spaces::from_array([
