@@ -41,6 +41,25 @@ hotcore::tests! {
         }
     }
 
+    fn an_interface_or_abstract_class_has_the_objects_of_its_subtypes() {
+        let counted = |class: &&str| {
+            let mut rows = JVM.text("histogram.txt").lines().map(str::split_whitespace);
+            let mut row = rows.find(|row| row.clone().nth(3) == Some(class)).unwrap();
+            row.nth(1).unwrap().parse::<usize>().unwrap()
+        };
+        for (name, subtypes) in [
+            ("java.util.concurrent.ConcurrentMap", &["java.util.concurrent.ConcurrentHashMap"][..]),
+            ("java.lang.AbstractStringBuilder", &["java.lang.StringBuilder"]),
+            // A concrete class has only its own, though it has subclasses with objects.
+            ("java.util.HashMap", &["java.util.HashMap"]),
+        ] {
+            for_each(&[name], |name, answer, out| {
+                let expected = (Ok(Answer::Whole), subtypes.iter().map(counted).sum());
+                assert_eq!((answer, out.lines().count()), expected, "{name}");
+            });
+        }
+    }
+
     fn a_known_type_may_have_no_objects() {
         for_each(&["Zoo", "Zoo[]", "[[LZoo;", "float[][][]"], |name, answer, out| {
             assert_eq!((answer, out), (Ok(Answer::Whole), ""), "{name}");

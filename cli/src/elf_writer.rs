@@ -3,7 +3,7 @@
 use std::io::{self, Read, Write};
 
 use anyhow::Result;
-use hotcore::config::snapshot::{NOTE_OWNER, NOTE_TYPE};
+use hotcore::config::snapshot::NOTE_OWNER;
 use hotcore::memory::{ByteOrder, CoreFile, Span};
 use object::write::elf::{Encoder, FileHeader, FileHeaderLayout, ProgramHeader};
 use object::{Endian, Endianness, elf};
@@ -46,16 +46,18 @@ impl Machine {
     }
 }
 
-/// Writes a core with a segment for each span, whose bytes `contents` writes.
+/// Writes a core with a segment for each span, whose bytes `contents` writes. Each of hotcore's
+/// `notes` has a type and a text.
 pub fn write_core(
     out: &mut dyn Write,
     machine: Machine,
-    snapshot_note: Option<&str>,
+    notes: &[(u32, &str)],
     spans: &[Span],
     mut contents: impl FnMut(Span, &mut dyn Write) -> Result<()>,
 ) -> Result<()> {
     let encoder = Encoder::new(machine.endian, machine.is_64, machine.code);
-    let notes = snapshot_note.map(|text| note(machine.endian, text)).unwrap_or_default();
+    let notes: Vec<_> =
+        notes.iter().flat_map(|&(kind, text)| note(machine.endian, kind, text)).collect();
     let count = spans.len() as u64 + 1;
     let sections_at = encoder.file_header_size() + count * encoder.program_header_size();
     // Only a section header can hold a count of 65,535 segments or more.
@@ -109,8 +111,8 @@ pub fn write_zeros(out: &mut dyn Write, count: u64) -> io::Result<()> {
     io::copy(&mut io::repeat(0).take(count), out).map(drop)
 }
 
-fn note(endian: Endianness, text: &str) -> Vec<u8> {
-    let words = [NOTE_OWNER.len() as u32 + 1, text.len() as u32, NOTE_TYPE];
+fn note(endian: Endianness, kind: u32, text: &str) -> Vec<u8> {
+    let words = [NOTE_OWNER.len() as u32 + 1, text.len() as u32, kind];
     let mut note = words.map(|word| endian.write_u32(word)).concat();
     for part in [&[NOTE_OWNER, "\0"].concat(), text] {
         note.extend(part.as_bytes());

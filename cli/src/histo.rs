@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use anyhow::{Result, ensure};
-use hotcore::heap::{HeapError, Histogram, Skipped, Tally, walk};
+use hotcore::heap::{HeapError, Histogram, Skipped, Tally};
 use hotcore::memory::Memory;
 use hotcore::oops::{Error, Vm};
 
@@ -35,7 +35,7 @@ pub fn count<'t>(jvm: &Jvm<'_>, tallies: &'t mut [Tally]) -> Result<(Histogram<'
         let (vm, mut tallies, mut lacks) = (jvm.vm(), vec![Tally::EMPTY; size], Vec::new());
         let mut histogram = Histogram::new(&mut tallies);
         for (index, area) in areas {
-            lacks.push((index, walk(&vm, area, &mut histogram)?));
+            lacks.push((index, jvm.attached.heap().walk_area(&vm, area, &mut histogram)?));
             bar.inc(area.span.len());
         }
         all.lock().expect("no thread panics").merge(&histogram)?;

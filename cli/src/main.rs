@@ -13,6 +13,7 @@ mod pack;
 mod parallel;
 mod progress;
 mod qemu;
+mod reach;
 mod run;
 mod rustc;
 mod source;

@@ -10,7 +10,7 @@ pub const NOTE_OWNER: &str = "HOTCORE";
 /// The note's type, `HOTC` in ASCII. Debuggers take small types for register sets.
 pub const NOTE_TYPE: u32 = 0x484f_5443;
 /// The format version that this release writes.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 const HEADING: &str = "# hotcore snapshot ";
 
@@ -27,7 +27,7 @@ pub fn read_note<'a>(core: &CoreFile<'a>) -> Result<Option<Tables<'a>>, Snapshot
     let version =
         str::from_utf8(heading).ok().and_then(|it| it.strip_prefix(HEADING)?.parse().ok());
     match version.ok_or(SnapshotError::Damaged)? {
-        VERSION => {
+        1..=VERSION => {
             let tables = str::from_utf8(note).ok().and_then(|text| Tables::parse(text).ok());
             tables.map(Some).ok_or(SnapshotError::Damaged)
         }
@@ -40,7 +40,7 @@ pub fn read_note<'a>(core: &CoreFile<'a>) -> Result<Option<Tables<'a>>, Snapshot
 pub enum SnapshotError {
     /// Another release of hotcore wrote it, in this format version.
     UnknownVersion(u32),
-    /// It is not a heading followed by rows.
+    /// It is not a heading followed by rows, or the inventory beside it is damaged.
     Damaged,
 }
 
@@ -48,9 +48,12 @@ impl fmt::Display for SnapshotError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::UnknownVersion(version) => {
-                write!(f, "the snapshot has format version {version}; this hotcore reads {VERSION}")
+                write!(
+                    f,
+                    "the snapshot has format version {version}; this hotcore reads 1 to {VERSION}"
+                )
             }
-            Self::Damaged => f.write_str("the snapshot's tables are damaged"),
+            Self::Damaged => f.write_str("the snapshot's notes are damaged"),
         }
     }
 }

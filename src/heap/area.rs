@@ -1,5 +1,9 @@
 //! A run of objects, and what may lie between them.
 
+use super::Reach;
+use super::inventory::blank_bytes;
+use super::load_order::{LoadOrder, Standing};
+use super::marks::{Bitmap, Cursor};
 use crate::memory::{Address, Memory, MemoryError, Span};
 use crate::oops::{Error, Object, Vm};
 
@@ -18,16 +22,25 @@ pub struct Area {
     pub(super) may_start_stale: bool,
     /// A thread was stopped where it may have claimed part of it.
     pub(super) may_hold_claim: bool,
+    /// Such a claim could hold older objects that nothing tells from new ones.
+    pub(super) may_hide_claim: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Contents {
     /// Objects of loaded classes.
     Objects,
-    /// The same in a thread's allocation buffer, so only the last can be half made.
-    Tlab,
+    /// The same in a thread's allocation buffer, so only the last can be half made, and only if
+    /// the thread was running.
+    Tlab { is_open: bool },
+    /// Objects that a marking has been over. Those with no mark are dead, and are never read.
+    Marked(Bitmap),
     /// Objects, among them dead ones whose classes may be unloaded.
     Garbage,
+    /// The same, where the order in which classes were loaded says which those can be.
+    Orphans(LoadOrder),
+    /// Objects that `capture` counted, with blanks in place of all that it did not.
+    Captured { is_whole: bool },
     /// One object, and perhaps a filler that the JVM's own histogram leaves out too.
     Humongous,
     /// Like garbage, with CMS's free chunks between.
@@ -73,6 +86,7 @@ impl From<Span> for Area {
             is_reused: false,
             may_start_stale: false,
             may_hold_claim: false,
+            may_hide_claim: false,
         }
     }
 }
@@ -85,8 +99,11 @@ impl Area {
 
     /// Whether headers alone can be trusted, once their class has been seen to be loaded.
     pub(super) const fn is_plain(&self) -> bool {
-        !self.collecting
-            && matches!(self.contents, Contents::Objects | Contents::Tlab | Contents::Garbage)
+        !self.collecting && !matches!(self.contents, Contents::Humongous | Contents::FreeList(_))
+    }
+
+    pub(super) const fn marks<'a, M>(&self, vm: &'a Vm<'a, M>) -> Option<Cursor<'a, M>> {
+        if let Contents::Marked(bitmap) = self.contents { Some(bitmap.cursor(vm)) } else { None }
     }
 
     /// Whether the header at `at` is one that a finished collection left behind as it copied.
@@ -97,7 +114,29 @@ impl Area {
     }
 
     pub(super) const fn has_garbage(&self) -> bool {
-        !self.collecting && !matches!(self.contents, Contents::Objects | Contents::Tlab)
+        use Contents::{FreeList, Garbage, Humongous, Orphans};
+        !self.collecting && matches!(self.contents, Garbage | Orphans(_) | Humongous | FreeList(_))
+    }
+
+    /// Whether it has dead objects that only [tracing](super::Reached) tells from the rest.
+    pub const fn needs_tracing(&self) -> bool {
+        !self.collecting && matches!(self.contents, Contents::Orphans(_))
+    }
+
+    /// What the order of loading says of the header at `at`, which has this `reach`.
+    #[inline]
+    pub(super) fn standing<M: Memory>(
+        &self,
+        vm: &Vm<'_, M>,
+        at: Address,
+        reach: Reach,
+    ) -> Standing {
+        match self.contents {
+            Contents::Orphans(order) if !self.collecting => {
+                vm.object(at).map_or(Standing::Own, |it| order.standing(&it.klass(), reach))
+            }
+            _ => Standing::Own,
+        }
     }
 
     /// Decodes what is at `at`. The step is never empty, and ends within the area.
@@ -114,12 +153,22 @@ impl Area {
                     break 'step Step::Gap(bytes);
                 }
             }
+            if let Contents::Captured { .. } = self.contents
+                && let Some(bytes) = blank_bytes(vm.memory().load(at)?)
+            {
+                break 'step Step::Gap(bytes);
+            }
             let object = vm.object(at)?;
             if self.is_left_behind(vm, at)? {
                 return Err(Error::NotAnObject(at));
             }
             let size = object.size()?;
-            match self.is_counted(&object)? {
+            let is_counted = match self.is_counted(&object) {
+                // CMS frees no klass until it has swept all of its objects.
+                Err(Error::NotAnObject(_)) if smallest > 0 => false,
+                other => other?,
+            };
+            match is_counted {
                 false => Step::Gap(size.max(smallest)),
                 true if self.collecting && has_moved(&object) => Step::Moved(size.max(smallest)),
                 true => Step::Object(object, size, size.max(smallest)),
@@ -152,6 +201,12 @@ fn is_loaded<M: Memory>(object: &Object<'_, M>) -> Result<bool, Error> {
     let offset = vm.roots()?.mirror_klass_offset;
     match klass.mirror().and_then(|mirror| Ok(vm.pointer(mirror.address() + offset)?)) {
         Ok(mirrored) if mirrored == klass.address() => Ok(true),
+        // From JDK 28 an array's klass refines its superclass, and shares that one's mirror.
+        Ok(mirrored)
+            if klass.superclass().is_ok_and(|it| it.is_some_and(|it| it.address() == mirrored)) =>
+        {
+            Ok(true)
+        }
         Err(Error::Memory(MemoryError::CutOff(_))) => Ok(true),
         _ => Err(Error::NotAnObject(object.address())),
     }

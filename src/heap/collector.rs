@@ -2,11 +2,13 @@
 
 use core::fmt;
 
+use super::claims::Claims;
+use super::garbage::Garbage;
+use super::marks::ShenandoahMarks;
 use super::regions::Regions;
 use super::spaces::{Spaces, spaces};
-use super::threads::may_be_claiming;
 use super::tlabs::Tlabs;
-use super::{Area, HeapConfig, Skipped, Visitor, walk};
+use super::{Area, HeapConfig, Inventory, Reached, Skipped, Visitor, walk_noting};
 use crate::memory::{Address, Memory, MemoryError, Span};
 use crate::oops::{Error, Vm};
 
@@ -25,6 +27,24 @@ pub enum Collector {
     Unknown,
 }
 
+impl Collector {
+    pub(super) fn of(config: &HeapConfig) -> Self {
+        let flags = [
+            (config.use_serial(), Self::Serial),
+            (config.use_parallel(), Self::Parallel),
+            (config.use_cms(), Self::Cms),
+            (config.use_g1(), Self::G1),
+            (config.use_shenandoah(), Self::Shenandoah),
+            (config.use_epsilon(), Self::Epsilon),
+            (config.use_z(), Self::Z),
+            // Without CMS, ParNew only copies the young generation on several threads.
+            (config.use_par_new(), Self::Serial),
+        ];
+        let chosen = flags.into_iter().find(|(flag, _)| *flag == Ok(1));
+        chosen.map_or(Self::Unknown, |(_, collector)| collector)
+    }
+}
+
 impl fmt::Display for Collector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -40,6 +60,10 @@ impl fmt::Display for Collector {
 pub enum Heap<'a> {
     /// In the spaces of a JVM's collector.
     Collected(&'a HeapConfig),
+    /// The same, with what can be reached there.
+    Traced(&'a HeapConfig, Reached<&'a [u8]>),
+    /// The same, as a snapshot lists them.
+    Captured(&'a HeapConfig, Inventory<'a>),
     /// Back to back in one span, as hotcore lays out its own.
     Contiguous(Span),
     /// In a [`Machine`](crate::exec::Machine).
@@ -51,23 +75,20 @@ pub enum Heap<'a> {
     },
 }
 
-impl Heap<'_> {
+impl<'a> Heap<'a> {
+    /// The declarations of its VM, if that is a JVM.
+    pub const fn config(&self) -> Option<&'a HeapConfig> {
+        match *self {
+            Self::Collected(config) | Self::Traced(config, _) | Self::Captured(config, _) => {
+                Some(config)
+            }
+            Self::Contiguous(_) | Self::Managed { .. } => None,
+        }
+    }
+
     /// The collector that the VM's flags choose, if the heap is a JVM's.
     pub fn collector(&self) -> Option<Collector> {
-        let Self::Collected(config) = self else { return None };
-        let flags = [
-            (config.use_serial(), Collector::Serial),
-            (config.use_parallel(), Collector::Parallel),
-            (config.use_cms(), Collector::Cms),
-            (config.use_g1(), Collector::G1),
-            (config.use_shenandoah(), Collector::Shenandoah),
-            (config.use_epsilon(), Collector::Epsilon),
-            (config.use_z(), Collector::Z),
-            // Without CMS, ParNew only copies the young generation on several threads.
-            (config.use_par_new(), Collector::Serial),
-        ];
-        let chosen = flags.into_iter().find(|(flag, _)| *flag == Ok(1));
-        Some(chosen.map_or(Collector::Unknown, |(_, collector)| collector))
+        self.config().map(Collector::of)
     }
 
     /// Calls `each` with every area, by address.
@@ -76,26 +97,18 @@ impl Heap<'_> {
         vm: &Vm<'_, M>,
         mut each: impl FnMut(Area) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (config, collector) = match *self {
-            Self::Contiguous(span) => return each(span.into()),
-            Self::Managed { image, new } => {
-                return each(image.into()).and_then(|()| each(new.into()));
-            }
-            Self::Collected(config) => (config, self.collector().unwrap_or(Collector::Unknown)),
-        };
-        let (mut source, collecting) = Source::new(collector, config, vm)?;
-        let (mut tlabs, is_claiming) = (Tlabs::new(vm, config), may_be_claiming(vm, config));
-        while let Some(area) = source.next().map_err(HeapError::Decode)? {
-            let mut rest =
-                Area { collecting, may_hold_claim: area.is_reused && is_claiming, ..area };
-            while !rest.span.is_empty() {
-                let piece = tlabs.split(&mut rest).map_err(HeapError::Decode)?;
-                if !piece.span.is_empty() {
-                    each(piece)?;
+        match *self {
+            Self::Contiguous(span) => each(span.into()),
+            Self::Managed { image, new } => each(image.into()).and_then(|()| each(new.into())),
+            Self::Captured(_, inventory) => inventory.areas().try_for_each(each),
+            Self::Collected(config) | Self::Traced(config, _) => {
+                let mut source = Source::new(config, vm)?;
+                if let Parts::Regions(regions) = &mut source.parts {
+                    regions.garbage = Garbage::of(regions);
                 }
+                source.areas(config, vm, Claims::of(vm, config), each)
             }
         }
-        Ok(())
     }
 
     /// Shows `visitor` every object, and returns what could not be read.
@@ -106,43 +119,104 @@ impl Heap<'_> {
     ) -> Result<Skipped, E> {
         let mut skipped = Skipped::default();
         self.areas(vm, |area| {
-            walk(vm, area, visitor).map(|more| skipped += more).map_err(E::from)
+            self.walk_area(vm, area, visitor).map(|more| skipped += more).map_err(E::from)
         })?;
         Ok(skipped)
+    }
+
+    /// As [`walk`](super::walk) for one of its areas, with what the heap knows of dead objects.
+    pub fn walk_area<'v, M: Memory, V: Visitor<'v, M>>(
+        &self,
+        vm: &'v Vm<'v, M>,
+        area: Area,
+        visitor: &mut V,
+    ) -> Result<Skipped, V::Error> {
+        let mut skipped = Skipped::default();
+        walk_noting(vm, area, self.reached(), visitor, &mut skipped).map(|()| skipped)
+    }
+
+    pub(crate) const fn reached(&self) -> Option<Reached<&'a [u8]>> {
+        if let Self::Traced(_, reached) = *self { Some(reached) } else { None }
+    }
+}
+
+impl HeapConfig {
+    /// Calls `each` with every span that holds objects, dead ones too. It reads little of the VM.
+    pub fn for_each_used<M: Memory>(
+        &self,
+        vm: &Vm<'_, M>,
+        mut each: impl FnMut(Span),
+    ) -> Result<(), HeapError> {
+        Source::new(self, vm)?.areas(self, vm, Claims::default(), |area| {
+            each(area.span);
+            Ok(())
+        })
+    }
+
+    /// Whether the collector is moving objects, or has wiped the marks that say which are dead.
+    pub fn is_at_work<M: Memory>(&self, vm: &Vm<'_, M>) -> Result<bool, HeapError> {
+        let is_marking = || ShenandoahMarks::find(vm, self).is_some_and(|marks| marks.is_marking);
+        Ok(Source::new(self, vm)?.collecting || (self.use_shenandoah() == Ok(1) && is_marking()))
     }
 }
 
 /// A collector's areas, before allocation buffers are cut out.
+struct Source<'a, M> {
+    parts: Parts<'a, M>,
+    collecting: bool,
+}
+
 #[expect(clippy::large_enum_variant, reason = "there is one, and nothing to box it in")]
-enum Source<'a, M> {
+enum Parts<'a, M> {
     Spaces(<Spaces as IntoIterator>::IntoIter),
     Regions(Regions<'a, M>),
 }
 
 impl<'a, M: Memory> Source<'a, M> {
-    /// Also says whether a collection is in progress.
-    fn new(
-        collector: Collector,
-        config: &'a HeapConfig,
-        vm: &'a Vm<'a, M>,
-    ) -> Result<(Self, bool), HeapError> {
+    fn new(config: &'a HeapConfig, vm: &'a Vm<'a, M>) -> Result<Self, HeapError> {
         let flag = Address::new(config.collected_heap()) + config.is_collecting();
-        let (source, is_evacuating) = match collector {
-            Collector::Z | Collector::Unknown => return Err(HeapError::Unsupported(collector)),
-            Collector::G1 | Collector::Shenandoah => {
+        let (parts, is_evacuating) = match Collector::of(config) {
+            collector @ (Collector::Z | Collector::Unknown) => {
+                return Err(HeapError::Unsupported(collector));
+            }
+            collector @ (Collector::G1 | Collector::Shenandoah) => {
                 let regions = Regions::new(collector, config, vm)?;
                 let is_evacuating = regions.is_evacuating()?;
-                (Self::Regions(regions), is_evacuating)
+                (Parts::Regions(regions), is_evacuating)
             }
-            _ => (Self::Spaces(spaces(collector, config, vm)?.into_iter()), false),
+            collector => (Parts::Spaces(spaces(collector, config, vm)?.into_iter()), false),
         };
-        Ok((source, is_evacuating || vm.memory().load::<u8>(flag)? != 0))
+        Ok(Self { parts, collecting: is_evacuating || vm.memory().load::<u8>(flag)? != 0 })
+    }
+
+    fn areas<E: From<HeapError>>(
+        &mut self,
+        config: &HeapConfig,
+        vm: &Vm<'_, M>,
+        claims: Claims,
+        mut each: impl FnMut(Area) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut tlabs = Tlabs::new(vm, config);
+        while let Some(mut rest) = self.next().map_err(HeapError::Decode)? {
+            rest.collecting = self.collecting;
+            rest.may_hold_claim = rest.is_reused && claims.are_possible;
+            // What does not fit in eden is allocated in the old space.
+            let takes_claims = rest.is_reused || matches!(self.parts, Parts::Spaces(_));
+            rest.may_hide_claim = takes_claims && claims.may_hide;
+            while !rest.span.is_empty() {
+                let piece = tlabs.split(&mut rest).map_err(HeapError::Decode)?;
+                if !piece.span.is_empty() {
+                    each(piece)?;
+                }
+            }
+        }
+        Ok(())
     }
 
     fn next(&mut self) -> Result<Option<Area>, Error> {
-        match self {
-            Self::Spaces(spaces) => Ok(spaces.next()),
-            Self::Regions(regions) => regions.next_area(),
+        match &mut self.parts {
+            Parts::Spaces(spaces) => Ok(spaces.next()),
+            Parts::Regions(regions) => regions.next_area(),
         }
     }
 }

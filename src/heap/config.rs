@@ -5,6 +5,10 @@ crate::declarations! {
     pub struct HeapConfig {
         collected_heap = value "Universe::_collectedHeap" as "CollectedHeap*";
         is_collecting = offset "CollectedHeap::_is_gc_active" | "CollectedHeap::_is_stw_gc_active" as "bool";
+        collections = offset "CollectedHeap::_total_collections", optional;
+        reserved = offset "CollectedHeap::_reserved" as "MemRegion", optional;
+        region_start = offset "MemRegion::_start" as "HeapWord*", optional;
+        region_words = offset "MemRegion::_word_size" as "size_t", optional;
 
         use_serial = flag "UseSerialGC", optional;
         use_parallel = flag "UseParallelGC", optional;
@@ -24,6 +28,22 @@ crate::declarations! {
         thread_state = offset "JavaThread::_thread_state" as "JavaThreadState", optional;
         thread_in_vm = constant "_thread_in_vm", optional;
         thread_in_java = constant "_thread_in_Java", optional;
+        thread_blocked = constant "_thread_blocked", optional;
+        thread_leaving_vm = constant "_thread_in_vm_trans", optional;
+        thread_waking = constant "_thread_blocked_trans", optional;
+        thread_object = offset "JavaThread::_threadObj", optional;
+        /// A VM has this when `JavaThread::_threadObj` is a handle.
+        handle_target = offset "OopHandle::_obj", optional;
+        os_thread = offset "JavaThread::_osthread" | "Thread::_osthread", optional;
+        os_thread_id = offset "OSThread::_thread_id", optional;
+        anchor = offset "JavaThread::_anchor", optional;
+        last_java_sp = offset "JavaFrameAnchor::_last_Java_sp", optional;
+        stack_base = offset "JavaThread::_stack_base" | "Thread::_stack_base", optional;
+        stack_size = offset "JavaThread::_stack_size" | "Thread::_stack_size", optional;
+        local_handles = offset "JavaThread::_active_handles" | "Thread::_active_handles", optional;
+        next_handles = offset "JNIHandleBlock::_next", optional;
+        global_handles = address "JNIHandles::_global_handles", optional;
+        crashed_thread = address "VMError::_thread", optional;
         fast_tlab_refill = flag "FastTLABRefill", optional;
         tlab = offset "Thread::_tlab" as "ThreadLocalAllocBuffer";
         tlab_start = offset "ThreadLocalAllocBuffer::_start" as "HeapWord*";
@@ -69,6 +89,22 @@ crate::declarations! {
         list_length = offset "GrowableArrayBase::_len" | "GenericGrowableArray::_len" as "int", optional;
         list_items = offset "GrowableArray<int>::_data" as "int*", optional;
 
+        first_loader = address "ClassLoaderDataGraph::_head", optional;
+        next_loader = offset "ClassLoaderData::_next", optional;
+        first_klass = offset "ClassLoaderData::_klasses", optional;
+        next_klass = offset "Klass::_next_link", optional;
+        klass_loader = offset "Klass::_class_loader_data", optional;
+        klass_bytes = size "Klass", optional;
+        init_state = offset "InstanceKlass::_init_state", optional;
+        being_initialized = constant "InstanceKlass::being_initialized", optional;
+        access_flags = offset "Klass::_access_flags" | "InstanceKlass::_access_flags", optional;
+        access_flags_bytes = size "AccessFlags", optional;
+        shared_start = address "MetaspaceObj::_shared_metaspace_base" | "MetaspaceObj::_aot_metaspace_base", optional;
+        shared_end = address "MetaspaceObj::_shared_metaspace_top" | "MetaspaceObj::_aot_metaspace_top", optional;
+
+        g1_heap_bytes = size "G1CollectedHeap", optional;
+        g1_record_bytes = size "G1HeapRegion" | "HeapRegion", optional;
+        g1_archive_mask = constant "HeapRegionType::ArchiveMask", optional;
         g1_manager = offset "G1CollectedHeap::_hrm" as "G1HeapRegionManager" | "HeapRegionManager", optional;
         g1_table = offset "G1HeapRegionManager::_regions" | "HeapRegionManager::_regions" as "G1HeapRegionTable", optional;
         g1_regions = offset "G1HeapRegionTable::_base" as "address", optional;
@@ -82,6 +118,8 @@ crate::declarations! {
         g1_starts_humongous = constant "G1HeapRegionType::StartsHumongousTag" | "HeapRegionType::StartsHumongousTag", optional;
         g1_continues_humongous = constant "G1HeapRegionType::ContinuesHumongousTag" | "HeapRegionType::ContinuesHumongousTag", optional;
 
+        shenandoah_heap_bytes = size "ShenandoahHeap", optional;
+        shenandoah_generation = offset "ShenandoahHeap::_global_generation", optional;
         shenandoah_regions = offset "ShenandoahHeap::_regions" as "ShenandoahHeapRegion**", optional;
         shenandoah_count = offset "ShenandoahHeap::_num_regions" as "size_t", optional;
         shenandoah_bottom = offset "ShenandoahHeapRegion::_bottom", optional;

@@ -24,11 +24,17 @@ pub struct Tally {
     pub(crate) scale: u64,
     /// The bytes besides, plus the alignment's slack.
     pub(crate) base: u64,
-    pub(super) klass: Address,
+    /// The klass's address, and in its low bits [`VETTED`] and [`SET_ASIDE`].
+    pub(super) tagged: u64,
 }
 
 /// No header gives this key: narrow ones have 32 bits, and wide ones are aligned.
 pub(super) const FREE: u64 = u64::MAX;
+
+/// The fast loop may count this class among dead objects too.
+pub(super) const VETTED: u64 = 1;
+/// The fast loop stops at each object of this class.
+const SET_ASIDE: u64 = 2;
 
 /// More bytes than any window has, so that one comparison rules out both.
 const VARIES: u64 = 1 << 62;
@@ -46,7 +52,7 @@ impl Tally {
         count_offset: 0,
         scale: 0,
         base: 0,
-        klass: Address::NULL,
+        tagged: 0,
     };
 
     /// Spreads keys over the table.
@@ -56,7 +62,7 @@ impl Tally {
 
     /// The class.
     pub const fn klass(&self) -> Address {
-        self.klass
+        Address::new(self.tagged & !(VETTED | SET_ASIDE))
     }
 
     /// How many of its objects were seen.
@@ -76,7 +82,7 @@ impl Tally {
     }
 
     fn new(key: u64, klass: Address, sizing: Sizing, alignment: u64) -> Self {
-        let tally = Self { key, klass, ..Self::EMPTY };
+        let tally = Self { key, tagged: klass.get(), ..Self::EMPTY };
         match sizing {
             Sizing::Fixed(size) => Self { size: u64::from(size & !3), ..tally },
             Sizing::Counted { base, offset: offset @ ..=Self::MAX_COUNT_OFFSET, shift }
@@ -110,7 +116,8 @@ pub struct Histogram<'a> {
     /// An open-addressed table whose length is zero or a power of two.
     pub(super) slots: &'a mut [Tally],
     pub(super) classes: usize,
-    /// The klass of mirrors, once the fast loop must stop at each.
+    /// The klass of mirrors, once the walk has been where nothing says which objects are dead. The
+    /// fast loop then stops at each mirror.
     pub(super) watched: Address,
 }
 
@@ -131,6 +138,7 @@ impl<'a> Histogram<'a> {
 
     /// Adds the counts of another histogram of the same VM.
     pub fn merge(&mut self, other: &Histogram<'_>) -> Result<(), Error> {
+        self.watched = self.watched.max(other.watched);
         for theirs in other.slots.iter().filter(|tally| tally.key != FREE) {
             let ours =
                 self.entry(theirs.key, || Ok(Tally { instances: 0, bytes: 0, ..*theirs }))?;
@@ -162,9 +170,25 @@ impl<'a> Histogram<'a> {
         let (klass, alignment) = (object.klass(), object.vm().encoding().alignment);
         let watched = self.watched;
         self.entry(key, || match klass.address() {
-            at if at == watched => Ok(Tally { key, klass: at, ..Tally::EMPTY }),
+            at if at == watched => Ok(Tally { key, tagged: at.get(), ..Tally::EMPTY }),
             at => Ok(Tally::new(key, at, klass.sizing()?, alignment)),
         })
+    }
+
+    /// Whether `object`'s class is one at which the fast loop must stop. `decide` says so once.
+    pub(crate) fn sets_aside<M: Memory>(
+        &mut self,
+        object: Object<'_, M>,
+        decide: impl FnOnce() -> Result<bool, Error>,
+    ) -> Result<bool, Error> {
+        let (vm, klass) = (object.vm(), object.klass());
+        let key = HeaderKey::of(vm).load(vm, object.address())?;
+        if let Some(tally) = self.slots.get(self.slot_of(key)).filter(|it| it.key == key) {
+            return Ok(tally.tagged & SET_ASIDE != 0);
+        }
+        let tagged = klass.address().get() | SET_ASIDE;
+        Ok(decide()?
+            && self.entry(key, || Ok(Tally { key, tagged, ..Tally::EMPTY })).map(|_| true)?)
     }
 
     /// The slot that has `key`, or else where it would go.
@@ -211,7 +235,7 @@ pub(super) fn counted(slots: &mut [Tally]) -> &mut [Tally] {
 }
 
 pub(super) fn sorted(rows: &mut [Tally]) -> &[Tally] {
-    rows.sort_unstable_by_key(|tally| (Reverse(tally.bytes()), tally.klass));
+    rows.sort_unstable_by_key(|tally| (Reverse(tally.bytes()), tally.klass()));
     rows
 }
 

@@ -5,9 +5,17 @@
 //! read is stepped over where that is sound, and comes back as [`Skipped`].
 
 mod area;
+mod claims;
 mod collector;
 mod config;
+mod garbage;
+mod handles;
 mod histogram;
+mod inventory;
+mod load_order;
+mod marks;
+mod reach;
+mod recovery;
 mod regions;
 mod skim;
 mod skipped;
@@ -21,5 +29,9 @@ pub use area::Area;
 pub use collector::{Collector, Heap, HeapError};
 pub use config::HeapConfig;
 pub use histogram::{Histogram, Tally};
+pub use inventory::{Entry, Inventory};
+pub use reach::{Reach, Reached};
 pub use skipped::{Reason, Skipped};
+pub use threads::Thread;
+pub(crate) use walk::walk_noting;
 pub use walk::{Visitor, walk};

@@ -1,6 +1,7 @@
 //! The collectors whose heaps are a table of regions: G1 and Shenandoah.
 
 use super::area::Contents;
+use super::garbage::Garbage;
 use super::{Area, Collector, HeapConfig};
 use crate::memory::{Address, Memory, Span};
 use crate::oops::{Error, Vm};
@@ -9,24 +10,39 @@ use crate::oops::{Error, Vm};
 const MAX_REGIONS: u64 = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
+pub(super) enum Role {
     Empty,
     Young,
     Old,
+    /// G1's objects from the class-data-sharing archive, which it need not mark.
+    Archived,
     /// Shenandoah is copying its objects elsewhere while the program runs.
     Evacuating,
     StartsHumongous,
     ContinuesHumongous,
 }
 
+/// One entry of a region table.
+pub(super) struct Region {
+    pub index: u64,
+    /// The collector's record of it, or null if it has none.
+    pub record: Address,
+    pub role: Role,
+    /// Its used part.
+    pub span: Span,
+}
+
 /// The areas of a region table, by address.
 pub(super) struct Regions<'a, M> {
-    vm: &'a Vm<'a, M>,
-    config: &'a HeapConfig,
-    is_g1: bool,
+    pub vm: &'a Vm<'a, M>,
+    pub config: &'a HeapConfig,
+    pub is_g1: bool,
+    pub garbage: Garbage,
     table: Address,
     indices: core::ops::Range<u64>,
-    /// The end of the last area.
+    /// What lies above the garbage of the last region.
+    pending: Option<Area>,
+    /// The end of the last region.
     reached: Address,
 }
 
@@ -47,13 +63,28 @@ impl<'a, M: Memory> Regions<'a, M> {
         if count > MAX_REGIONS {
             return Err(Error::Full { of: &"regions", capacity: MAX_REGIONS as usize });
         }
-        Ok(Self { vm, config, is_g1, table, indices: 0..count, reached: Address::NULL })
+        let (garbage, indices) = (Garbage::UNKNOWN, 0..count);
+        Ok(Self {
+            vm,
+            config,
+            is_g1,
+            garbage,
+            table,
+            indices,
+            pending: None,
+            reached: Address::NULL,
+        })
+    }
+
+    /// Every region, whichever areas have been taken.
+    pub fn all(&self) -> impl Iterator<Item = Result<Region, Error>> {
+        (0..self.indices.end).map(|index| self.region(index))
     }
 
     /// Whether objects are being copied although the VM is not paused.
     pub fn is_evacuating(&self) -> Result<bool, Error> {
-        for index in self.indices.clone().filter(|_| !self.is_g1) {
-            if self.region(index)?.0 == Role::Evacuating {
+        for region in self.all().take_while(|_| !self.is_g1) {
+            if region?.role == Role::Evacuating {
                 return Ok(true);
             }
         }
@@ -61,41 +92,60 @@ impl<'a, M: Memory> Regions<'a, M> {
     }
 
     pub fn next_area(&mut self) -> Result<Option<Area>, Error> {
+        if let Some(pending) = self.pending.take() {
+            return Ok(Some(pending));
+        }
         while let Some(index) = self.indices.next() {
-            let (role, mut span) = self.region(index)?;
-            let contents = match role {
+            let region = self.region(index)?;
+            let Region { role, mut span, .. } = region;
+            let (limit, contents) = match role {
                 _ if span.is_empty() => continue,
                 Role::Empty => continue,
-                Role::Young => Contents::Objects,
-                Role::Old | Role::Evacuating => Contents::Garbage,
-                Role::StartsHumongous | Role::ContinuesHumongous => Contents::Humongous,
-            };
-            while contents == Contents::Humongous && !self.indices.is_empty() {
-                // JDK 8 has no roles. There the first region's top is the end of the whole object.
-                match self.region(self.indices.start)? {
-                    (Role::ContinuesHumongous, more) => span.end = span.end.max(more.end),
-                    (_, more) if !more.is_empty() && span.contains(more.start) => {}
-                    _ => break,
+                Role::Young | Role::Archived => (span.start, Contents::Objects),
+                Role::Old | Role::Evacuating => self.garbage.within(self.vm, &region)?,
+                Role::StartsHumongous | Role::ContinuesHumongous => {
+                    span.end = self.humongous_end(span)?;
+                    (span.end, Contents::Humongous)
                 }
-                self.indices.next();
-            }
+            };
             if span.start < self.reached {
                 return Err(Error::Damaged(self.table));
             }
             self.reached = span.end;
-            let area = Area { contents, ..Area::from(span) };
             // Shenandoah allocates in any region, and JDK 8's G1 does not say which are young.
             let is_reused = role == Role::Young || !self.is_g1 || self.config.g1_type().is_err();
-            return Ok(Some(if is_reused { area.reused() } else { area }));
+            let finish = |area: Area| if is_reused { area.reused() } else { area };
+            self.pending = Some(finish(Span::new(limit, span.end).into()));
+            let first = Area { contents, ..Span::new(span.start, limit).into() };
+            // What a marking has been over was whole by then.
+            let has_limit = self.garbage.has_limits() && contents != Contents::Humongous;
+            return Ok(Some(if has_limit { first } else { finish(first) }));
         }
         Ok(None)
     }
 
-    fn region(&self, index: u64) -> Result<(Role, Span), Error> {
+    /// Takes the regions that continue the object in `span`, and returns its end.
+    fn humongous_end(&mut self, mut span: Span) -> Result<Address, Error> {
+        while !self.indices.is_empty() {
+            // JDK 8 has no roles. There the first region's top is the end of the whole object.
+            match self.region(self.indices.start)? {
+                Region { role: Role::ContinuesHumongous, span: more, .. } => {
+                    span.end = span.end.max(more.end);
+                }
+                Region { span: more, .. } if !more.is_empty() && span.contains(more.start) => {}
+                _ => break,
+            }
+            self.indices.next();
+        }
+        Ok(span.end)
+    }
+
+    fn region(&self, index: u64) -> Result<Region, Error> {
         let (vm, config) = (self.vm, self.config);
-        let Some(region) = vm.pointer_in(self.table, index)?.non_null() else {
-            return Ok((Role::Empty, Span::default()));
-        };
+        let region = vm.pointer_in(self.table, index)?;
+        if region.is_null() {
+            return Ok(Region { index, record: region, role: Role::Empty, span: Span::default() });
+        }
         let (bottom, top) = match self.is_g1 {
             // Up to JDK 11 a region is a kind of space.
             true => (config.g1_bottom().or(config.bottom())?, config.g1_top()?),
@@ -107,7 +157,7 @@ impl<'a, M: Memory> Regions<'a, M> {
         }
         let role =
             if self.is_g1 { self.g1_role(region, span) } else { self.shenandoah_role(region) };
-        Ok((role?, span))
+        Ok(Region { index, record: region, role: role?, span })
     }
 
     fn g1_role(&self, region: Address, span: Span) -> Result<Role, Error> {
@@ -120,6 +170,7 @@ impl<'a, M: Memory> Regions<'a, M> {
             tag if tag == config.g1_starts_humongous()? => Role::StartsHumongous,
             tag if tag == config.g1_continues_humongous()? => Role::ContinuesHumongous,
             tag if tag & config.g1_young_mask()? != 0 => Role::Young,
+            tag if tag & config.g1_archive_mask().unwrap_or(0) != 0 => Role::Archived,
             _ => Role::Old,
         })
     }

@@ -3,9 +3,11 @@
 //! A class is looked up by the header's bits, so the loop decodes no pointer. Anything unusual
 //! stops it, and is left to the careful walk.
 
-use super::histogram::FREE;
-use super::walk::UNTOUCHED;
-use super::{Area, Histogram, Tally};
+use super::area::Contents;
+use super::histogram::{FREE, VETTED};
+use super::load_order::Standing;
+use super::recovery::UNTOUCHED;
+use super::{Area, Histogram, Reach, Tally};
 use crate::memory::{Address, ByteOrder, Memory, MemoryError, Span, Window};
 use crate::oops::{KlassEncoding, Vm};
 
@@ -66,7 +68,7 @@ impl Histogram<'_> {
         area: &Area,
         learn: bool,
     ) -> Address {
-        if area.has_garbage() {
+        if area.contents == Contents::Garbage {
             self.watch_mirrors(vm);
         }
         let span = area.span;
@@ -78,10 +80,19 @@ impl Histogram<'_> {
         let mark = usize::from(format.1 == ByteOrder::Big && vm.layout().word_size() == 8);
         let position =
             |window: &M::Window<'_>| span.start + 4 * (before - window.remaining()) as u64;
+        let needs_vetting = matches!(area.contents, Contents::Orphans(_));
+        let mut marks = area.marks(vm);
+        let is_simple = !needs_vetting && marks.is_none();
+        let mut pass_dead = |window: &mut M::Window<'_>| {
+            let Some(marks) = &mut marks else { return true };
+            let rest = Span::new(position(window), span.end);
+            let dead = marks.next_live(rest).map(|live| Span::new(rest.start, live).len());
+            dead.is_ok_and(|bytes| passes(window, bytes))
+        };
         loop {
             #[cfg(bare_sparc64)]
-            if let ((HeaderKey::NARROW, order), Some(scan), false) =
-                (format, window.scan(), area.is_reused)
+            if let ((HeaderKey::NARROW, order), Some(scan), true) =
+                (format, window.scan(), is_simple && !area.is_reused)
             {
                 let counted = scan.count(order, self.slots, size_mask);
                 let key = window.advance(counted / 4).then(|| window.word(2)).flatten();
@@ -94,28 +105,48 @@ impl Histogram<'_> {
             let unknown;
             (window, unknown) = match format {
                 #[cfg(not(bare_sparc64))]
-                (HeaderKey::NARROW, ByteOrder::NATIVE) if !area.may_hold_claim => {
-                    let format = || (HeaderKey::NARROW, ByteOrder::NATIVE, false);
-                    self.count(window, format, mark, size_mask)
+                (HeaderKey::NARROW, ByteOrder::NATIVE) if is_simple && !area.may_hold_claim => {
+                    let format = || (HeaderKey::NARROW, ByteOrder::NATIVE, false, false);
+                    self.count(window, format, |_| true, mark, size_mask)
                 }
                 (key, order) => {
-                    self.count(window, || (key, order, area.may_hold_claim), mark, size_mask)
+                    let format = || (key, order, area.may_hold_claim, needs_vetting);
+                    self.count(window, format, &mut pass_dead, mark, size_mask)
                 }
             };
-            if !(learn && unknown.is_some_and(|key| self.learns(vm, area, key, position(&window))))
+            let may_learn = |&key: &u64| {
+                learn || self.slots.get(self.slot_of(key)).is_some_and(|it| it.key == key)
+            };
+            if !unknown
+                .filter(may_learn)
+                .is_some_and(|key| self.learns(vm, area, key, position(&window)))
             {
                 return position(&window);
             }
         }
     }
 
-    /// Makes a tally for the class of the object at `at`, and says whether it is a new one.
+    /// Makes the class of the object at `at` one that the loop can count here, if it is not yet.
     #[inline(always)]
     fn learns<M: Memory>(&mut self, vm: &Vm<'_, M>, area: &Area, key: u64, at: Address) -> bool {
         let known = self.classes;
-        vm.object(at).is_ok_and(|object| {
-            area.is_counted(&object) == Ok(true) && self.tally(key, object).is_ok()
-        }) && self.classes > known
+        let Ok(object) = vm.object(at) else { return false };
+        // A class that is in doubt needs a look at each object, until the answer is partial anyway.
+        let is_clear = match area.contents {
+            Contents::Orphans(order) if order.is_in_doubt => {
+                area.standing(vm, at, Reach::Perhaps) != Standing::Orphan
+            }
+            _ => area.standing(vm, at, Reach::Never) == Standing::Own,
+        };
+        if !is_clear || area.is_counted(&object) != Ok(true) {
+            return false;
+        }
+        let Ok(tally) = self.tally(key, object) else { return false };
+        let before = tally.tagged;
+        if let Contents::Orphans(_) = area.contents {
+            tally.tagged |= VETTED;
+        }
+        tally.tagged != before || self.classes > known
     }
 
     /// Returns what is left of `window`, and the key there if that is what stopped it.
@@ -123,18 +154,18 @@ impl Histogram<'_> {
     fn count<W: Window>(
         &mut self,
         mut window: W,
-        format: impl Fn() -> (HeaderKey, ByteOrder, bool),
+        format: impl Fn() -> (HeaderKey, ByteOrder, bool, bool),
+        mut pass_dead: impl FnMut(&mut W) -> bool,
         mark: usize,
         size_mask: u64,
     ) -> (W, Option<u64>) {
-        let (header, order, may_hold_claim) = format();
+        let (header, order, may_hold_claim, needs_vetting) = format();
         let slots = &mut *self.slots;
         let Some(mask) = slots.len().checked_sub(1) else { return (window, None) };
         let word = |window: &W, index| window.word(index).map(|it| order.convert(it)).ok_or(());
-        let passes = |window: &mut W, bytes: u64| {
-            usize::try_from(bytes / 4).is_ok_and(|words| window.advance(words))
-        };
-        while let Ok(key) = header.read(|index| word(&window, index)) {
+        while pass_dead(&mut window)
+            && let Ok(key) = header.read(|index| word(&window, index))
+        {
             // A forwarded header may be stale.
             if word(&window, mark).is_ok_and(|bits| bits & 3 == 3) {
                 break;
@@ -149,6 +180,9 @@ impl Histogram<'_> {
                 }
                 index += 1;
             };
+            if needs_vetting && tally.tagged & VETTED == 0 {
+                return (window, Some(key));
+            }
             if may_hold_claim && may_hide(tally, size_mask, mark, |index| word(&window, index)) {
                 break;
             }
@@ -165,6 +199,11 @@ impl Histogram<'_> {
         }
         (window, None)
     }
+}
+
+#[inline(always)]
+fn passes(window: &mut impl Window, bytes: u64) -> bool {
+    usize::try_from(bytes / 4).is_ok_and(|words| window.advance(words))
 }
 
 /// Whether an object of `tally`'s class, which has these words, holds what may be a newer one's mark.

@@ -2,7 +2,10 @@
 
 use core::{fmt, ops};
 
-use crate::memory::{Address, Span};
+use super::area::Contents;
+use super::{Area, Heap};
+use crate::memory::{Address, Memory, Span};
+use crate::oops::Vm;
 
 /// Why part of a heap was not counted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +56,10 @@ pub struct Skipped {
     /// For each reason, the bytes and the lowest address among them.
     parts: [(u64, Address); Reason::ALL.len()],
     collecting: bool,
+    claiming: bool,
     doubted: Option<Address>,
+    /// The heap is a snapshot of one that could not be read whole.
+    inherited: bool,
 }
 
 impl Skipped {
@@ -72,13 +78,32 @@ impl Skipped {
         self.collecting
     }
 
-    /// A klass that has taken an unloaded one's address. That one's dead objects pass for its own.
+    /// A klass that may have taken an unloaded one's address. That one's dead objects pass for its own.
     pub const fn doubted_klass(&self) -> Option<Address> {
         self.doubted
     }
 
-    pub(super) const fn new(collecting: bool) -> Self {
-        Self { parts: [(0, Address::NULL); Reason::ALL.len()], collecting, doubted: None }
+    /// The line that it displays as, with what `vm` and its `heap` can add to that.
+    pub fn explain<M: Memory>(&self, vm: &Vm<'_, M>, heap: &Heap<'_>) -> impl fmt::Display {
+        fmt::from_fn(move |f| {
+            let name = self.doubted.and_then(|at| vm.klass(at).ok()?.name().ok());
+            let lack =
+                if let Heap::Captured(_, inventory) = heap { inventory.lack() } else { None };
+            match (lack, name) {
+                (Some(lack), _) if *self == (Self { inherited: true, ..Self::default() }) => {
+                    f.write_str(lack)
+                }
+                (_, Some(name)) => write!(f, "{self}, such as {name}"),
+                _ => write!(f, "{self}"),
+            }
+        })
+    }
+
+    /// Adds the doubts that hold for every object in `area`.
+    pub(super) const fn add_doubts(&mut self, area: &Area) {
+        self.collecting |= area.collecting;
+        self.claiming |= area.may_hide_claim;
+        self.inherited |= matches!(area.contents, Contents::Captured { is_whole: false });
     }
 
     pub(crate) const fn doubt(&mut self, klass: Address) {
@@ -102,6 +127,8 @@ impl Skipped {
 impl ops::AddAssign for Skipped {
     fn add_assign(&mut self, other: Self) {
         self.collecting = self.collecting || other.collecting;
+        self.claiming = self.claiming || other.claiming;
+        self.inherited = self.inherited || other.inherited;
         self.doubted = self.doubted.or(other.doubted);
         for (reason, (bytes, first)) in Reason::ALL.into_iter().zip(other.parts) {
             self.add_bytes(reason, bytes, first);
@@ -120,19 +147,21 @@ impl fmt::Display for Skipped {
                 separator = "; ";
             }
         }
-        match (separator, self.collecting) {
-            ("", false) => f.write_str("skipped 0 bytes"),
-            ("", true) => {
-                f.write_str("skipped 0 bytes, but a collection in progress may make counts inexact")
-            }
-            (_, true) => f.write_str("; a collection in progress may make counts inexact"),
-            (_, false) => Ok(()),
-        }?;
-        match self.doubted {
-            Some(_) => {
-                f.write_str("; dead objects of an unloaded class may be counted as a newer one")
-            }
-            None => Ok(()),
+        let doubts = [
+            (self.collecting, "a collection in progress may make counts inexact"),
+            (
+                self.claiming,
+                "a thread may be making an object, so a dead one may stand in its place",
+            ),
+            (
+                self.doubted.is_some(),
+                "dead objects of an unloaded class may be counted as a newer one",
+            ),
+            (self.inherited, "the snapshot's source could not be read whole"),
+        ];
+        if separator.is_empty() {
+            f.write_str("skipped 0 bytes")?;
         }
+        doubts.iter().filter(|(holds, _)| *holds).try_for_each(|(_, doubt)| write!(f, "; {doubt}"))
     }
 }

@@ -1,10 +1,11 @@
 //! Threads' allocation buffers, whose unused ends hold stale bytes.
 
 use super::area::Contents;
-use super::threads::for_each_thread;
+use super::recovery::UNTOUCHED;
+use super::threads::{Activity, Thread};
 use super::{Area, HeapConfig};
 use crate::memory::{Address, Memory, Span};
-use crate::oops::{Error, Vm};
+use crate::oops::{Error, KlassEncoding, Vm};
 
 /// How many buffers are kept at once. A VM with more has its threads read again for the next.
 const BATCH: usize = 128;
@@ -14,6 +15,7 @@ struct Tlab {
     end: Address,
     start: Address,
     top: Address,
+    thread: Address,
 }
 
 /// Cuts the buffers' unused ends out of areas. It is quickest when they come in address order.
@@ -33,19 +35,18 @@ impl<'a, M: Memory> Tlabs<'a, M> {
     /// Takes the next piece off the front of `area`, which is not empty. The piece may be.
     pub fn split(&mut self, area: &mut Area) -> Result<Area, Error> {
         let Span { start, end } = area.span;
-        let (contents, piece_end, rest) = match self.first_ending_after(start)? {
-            Some(tlab) if tlab.start <= start => (Contents::Tlab, tlab.top, tlab.end),
-            Some(tlab) => (area.contents, tlab.start, tlab.start),
-            None => (area.contents, end, end),
-        };
-        area.span.start = rest;
-        let may_start_stale =
-            core::mem::take(&mut area.may_start_stale) && contents != Contents::Tlab;
-        let (span, may_hold_claim) = (
-            Span::new(start, piece_end.min(end)),
-            area.may_hold_claim && contents != Contents::Tlab,
-        );
-        Ok(Area { span, contents, may_start_stale, may_hold_claim, ..*area })
+        let tlab = self.first_ending_after(start)?;
+        if let Some(tlab) = tlab.filter(|tlab| tlab.start <= start) {
+            (area.span.start, area.may_start_stale) = (tlab.end, false);
+            let thread = Thread { vm: self.vm, config: self.config, address: tlab.thread };
+            let Area { contents, may_hide_claim, .. } = thread.used_part(tlab);
+            let span = Span::new(start, tlab.top.min(end));
+            return Ok(Area { span, contents, may_hold_claim: false, may_hide_claim, ..*area });
+        }
+        let piece =
+            Area { span: Span::new(start, tlab.map_or(end, |it| it.start.min(end))), ..*area };
+        (area.span.start, area.may_start_stale) = (piece.span.end, false);
+        Ok(piece)
     }
 
     fn first_ending_after(&mut self, at: Address) -> Result<Option<Tlab>, Error> {
@@ -63,8 +64,8 @@ impl<'a, M: Memory> Tlabs<'a, M> {
         if config.use_tlab() == Ok(0) {
             return Ok(());
         }
-        for_each_thread(vm, config, |thread| {
-            if let Some(tlab) = read_tlab(vm, config, thread)?.filter(|tlab| tlab.end > from) {
+        config.for_each_thread(vm, |thread| {
+            if let Some(tlab) = thread.tlab()?.filter(|tlab| tlab.end > from) {
                 let index = self.batch.partition_point(|other| *other < tlab);
                 if index < BATCH {
                     self.batch.truncate(BATCH - 1);
@@ -76,23 +77,55 @@ impl<'a, M: Memory> Tlabs<'a, M> {
     }
 }
 
-/// A thread's buffer, unless it has none or is in the middle of changing it.
-fn read_tlab<M: Memory>(
-    vm: &Vm<'_, M>,
-    config: &HeapConfig,
-    thread: Address,
-) -> Result<Option<Tlab>, Error> {
-    let (word, field) =
-        (vm.layout().word_size(), |offset| vm.pointer(thread + config.tlab() + offset));
-    let (start, top) = (field(config.tlab_start())?, field(config.tlab_top())?);
-    let mut end = field(config.tlab_end())?;
-    // From JDK 11 heap sampling lowers `_end`. The true end is the one word that the tables leave
-    // out between it and `_desired_size`.
-    if config.tlab_desired_size().wrapping_sub(config.tlab_end()) == 2 * word {
-        end = end.max(field(config.tlab_end().wrapping_add(word))?);
+impl<M: Memory> Thread<'_, M> {
+    /// The objects in its allocation buffer and the free rest, if it was running and so may be making
+    /// the last object.
+    pub fn open_buffer(&self) -> Result<Option<(Area, Span)>, Error> {
+        let tlab = if self.is_running() { self.tlab()? } else { None };
+        Ok(tlab.map(|tlab| (self.used_part(tlab), Span::new(tlab.top, tlab.end))))
     }
-    let is_whole = !start.is_null() && start <= top && top <= end;
-    Ok(is_whole.then(|| Tlab { start, top, end: end + reserve(vm, config) }))
+
+    fn is_running(&self) -> bool {
+        matches!(self.activity(), Ok(Activity::InJava | Activity::InVm))
+    }
+
+    /// A thread raises its top before it writes a header, so its last object may be a stale one of
+    /// the same size. That one's neighbour would still be there, just above the top.
+    fn used_part(&self, tlab: Tlab) -> Area {
+        let is_open = self.is_running();
+        Area {
+            contents: Contents::Tlab { is_open },
+            is_reused: true,
+            may_hide_claim: is_open && was_header(self.vm, tlab.top),
+            ..Span::new(tlab.start, tlab.top).into()
+        }
+    }
+
+    /// Its buffer, unless it has none or is in the middle of changing it.
+    fn tlab(&self) -> Result<Option<Tlab>, Error> {
+        let Self { vm, config, address: thread } = *self;
+        let (word, field) =
+            (vm.layout().word_size(), |offset| vm.pointer(thread + config.tlab() + offset));
+        let (start, top) = (field(config.tlab_start())?, field(config.tlab_top())?);
+        let mut end = field(config.tlab_end())?;
+        // From JDK 11 heap sampling lowers `_end`. The true end is the one word that the tables leave
+        // out between it and `_desired_size`.
+        if config.tlab_desired_size().wrapping_sub(config.tlab_end()) == 2 * word {
+            end = end.max(field(config.tlab_end().wrapping_add(word))?);
+        }
+        let is_whole = !start.is_null() && start <= top && top <= end;
+        Ok(is_whole.then(|| Tlab { start, top, end: end + reserve(vm, config), thread }))
+    }
+}
+
+/// Whether an object may once have started at `at`, though its class be gone or its header forwarded.
+fn was_header<M: Memory>(vm: &Vm<'_, M>, at: Address) -> bool {
+    let Ok(mark) = vm.pointer(at + vm.layout().mark()).map(Address::get) else { return false };
+    let by_mark = match vm.encoding().klass {
+        KlassEncoding::Compact(_) => mark & UNTOUCHED == 1 || (mark & 3 == 3 && mark >> 48 == 0),
+        _ => mark & UNTOUCHED == 1 && mark >> 32 == 0,
+    };
+    by_mark || vm.object(at).is_ok()
 }
 
 /// The bytes after a buffer's end that are kept for prefetching, and for a filler's header.

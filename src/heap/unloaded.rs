@@ -1,7 +1,8 @@
-//! What a histogram does about dead objects of unloaded classes whose headers still decode.
+//! The signs of unloaded classes that a histogram finds by itself.
 //!
-//! No table says which objects are dead. A freed klass may stay intact, or a new one may take its
-//! address, so both are found from the classes instead.
+//! Halfway through a concurrent cycle, objects of unloaded classes are not yet known to be dead. In a
+//! snapshot of format 1 they may never be: a freed klass may stay intact, or a new one may take its
+//! address. All of this is found from the classes instead.
 
 use core::iter::successors;
 
@@ -29,8 +30,8 @@ impl Heap<'_> {
 }
 
 impl<'a> Histogram<'a> {
-    /// As [`into_sorted`](Self::into_sorted), less the classes that `heap`'s VM has unloaded. Their
-    /// bytes go to `skipped`, as does the doubt about a class that has taken the place of one.
+    /// As [`into_sorted`](Self::into_sorted), less the classes that `heap`'s VM has unloaded. Any
+    /// doubt that they raise goes to `skipped`.
     ///
     /// Use this before printing names: an unloaded class's may now be any of the process's memory.
     pub fn into_loaded<M: Memory>(
@@ -42,14 +43,21 @@ impl<'a> Histogram<'a> {
         if !heap.keeps_dead_objects() {
             return self.into_sorted();
         }
-        let doubtful = self.slots.iter().filter(|it| it.instances > 0 && self.is_reused(it.klass));
-        if let Some(largest) = doubtful.max_by_key(|it| (it.bytes(), it.klass)) {
-            skipped.doubt(largest.klass);
+        let doubtful =
+            self.slots.iter().filter(|it| it.instances > 0 && self.is_reused(it.klass()));
+        if let Some(largest) = doubtful.max_by_key(|it| (it.bytes(), it.klass())) {
+            skipped.doubt(largest.klass());
         }
+        // Elsewhere such a klass is not yet freed, so the sizes that it gave were right.
+        let is_lost = !self.watched.is_null();
         let rows = counted(self.slots);
         if mark_loaded(rows, vm).is_ok() {
             for row in rows.iter_mut().filter(|row| row.key & LOADED == 0) {
-                skipped.add_bytes(Reason::Unloaded, row.bytes(), Address::NULL);
+                skipped.add_bytes(
+                    Reason::Unloaded,
+                    u64::from(is_lost) * row.bytes(),
+                    Address::NULL,
+                );
                 row.instances = 0;
             }
         }
@@ -57,7 +65,7 @@ impl<'a> Histogram<'a> {
     }
 
     /// Whether the walk has met the mirror of another class that was at this address.
-    pub(crate) fn is_reused(&self, klass: Address) -> bool {
+    fn is_reused(&self, klass: Address) -> bool {
         let key = reuse_key(klass);
         self.slots.get(self.slot_of(key)).is_some_and(|it| it.key == key)
     }
@@ -66,7 +74,7 @@ impl<'a> Histogram<'a> {
     pub(super) fn watch_mirrors<M: Memory>(&mut self, vm: &Vm<'_, M>) {
         let (true, Ok(roots)) = (self.watched.is_null(), vm.roots()) else { return };
         self.watched = roots.class_klass;
-        for tally in self.slots.iter_mut().filter(|it| it.klass == roots.class_klass) {
+        for tally in self.slots.iter_mut().filter(|it| it.klass() == roots.class_klass) {
             (tally.count_offset, tally.scale, tally.base) = (0, 0, 0);
         }
     }
@@ -76,7 +84,8 @@ impl<'a> Histogram<'a> {
         &mut self,
         object: &Object<'_, M>,
     ) -> Result<(), Error> {
-        if let Ok(Some(Mirrored::Klass(klass))) = object.mirrored()
+        if !self.watched.is_null()
+            && let Ok(Some(Mirrored::Klass(klass))) = object.mirrored()
             && klass.mirror().is_ok_and(|it| it.address() != object.address())
         {
             let key = reuse_key(klass.address());
@@ -94,7 +103,7 @@ const fn reuse_key(klass: Address) -> u64 {
 /// Sets [`LOADED`] in the key of each row whose class, or innermost element's, the VM lists.
 fn mark_loaded<M: Memory>(rows: &mut [Tally], vm: &Vm<'_, M>) -> Result<(), Error> {
     for row in &mut *rows {
-        row.key = vm.klass(row.klass).map_or(0, |it| innermost(it).map_or(LOADED, Address::get));
+        row.key = vm.klass(row.klass()).map_or(0, |it| innermost(it).map_or(LOADED, Address::get));
     }
     rows.sort_unstable_by_key(|row| row.key & !LOADED);
     for klass in vm.klasses() {

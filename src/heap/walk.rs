@@ -1,14 +1,11 @@
 //! Stepping from object to object, and over what is none.
 
 use super::area::{Contents, Step};
-use super::{Area, Reason, Skipped};
-use crate::memory::{Address, Memory, MemoryError, Span};
-use crate::oops::{BasicType, Error, Object, Shape, Vm};
-
-/// The bits of a mark that are 1 if its object is unlocked.
-const UNLOCKED: u64 = 3;
-/// Those that are 1 if it has never been locked, hashed or copied. The one left out allows a bias.
-pub(super) const UNTOUCHED: u64 = 0xffff_fffb;
+use super::load_order::Standing;
+use super::recovery::{after_orphans, holds_header, inside_claim, inside_stale_array, recover};
+use super::{Area, Reach, Reached, Reason, Skipped};
+use crate::memory::{Address, Memory, Span};
+use crate::oops::{Error, Object, Vm};
 
 /// How much of an area's start is searched for a claim that a collection made for a waiting thread.
 const LEAD: u64 = 4096;
@@ -41,24 +38,72 @@ impl<'v, M: 'v, E, F: FnMut(Object<'v, M>, u64) -> Result<(), E>> Visitor<'v, M>
 /// can make it fail.
 pub fn walk<'v, M: Memory, V: Visitor<'v, M>>(
     vm: &'v Vm<'v, M>,
-    mut area: Area,
+    area: Area,
     visitor: &mut V,
 ) -> Result<Skipped, V::Error> {
-    let mut skipped = Skipped::new(area.collecting);
+    let mut skipped = Skipped::default();
+    walk_noting(vm, area, None, visitor, &mut skipped).map(|()| skipped)
+}
+
+/// The same for a visitor that may stop it, and still wants to know what was `skipped` until then.
+pub(crate) fn walk_noting<'v, M: Memory, V: Visitor<'v, M>>(
+    vm: &'v Vm<'v, M>,
+    mut area: Area,
+    reached: Option<Reached<&[u8]>>,
+    visitor: &mut V,
+    skipped: &mut Skipped,
+) -> Result<(), V::Error> {
+    skipped.add_doubts(&area);
     if let Some(next) = inside_stale_array(vm, &area) {
         skipped.add(Reason::HalfMade, Span::new(area.span.start, next));
         area.span.start = next;
     }
     let lead_end = area.span.start + if area.may_start_stale { LEAD } else { 0 };
+    let end = area.span.end;
+    let is_open = area.contents == Contents::Tlab { is_open: true };
+    let reached = reached.filter(|_| area.needs_tracing());
+    let reach = |at| reached.map_or(Reach::Perhaps, |it| it.of(at));
+    let mut marks = area.marks(vm);
+    // Garbage up to here is walked, to see whether an object starts where a thread seems to point.
+    let mut pointed_to = area.span.start;
     loop {
-        if area.is_plain() && area.span.start >= lead_end {
+        while let Some(reached) =
+            reached.filter(|_| area.span.start >= pointed_to && !area.span.is_empty())
+        {
+            let run = Span::new(area.span.start, reached.end_of_run(area.span));
+            match reached.of(run.start) {
+                Reach::Surely => walk_noting(vm, run.into(), None, visitor, skipped)?,
+                Reach::Never if run.end == end || reached.of(run.end) == Reach::Surely => {}
+                _ => {
+                    pointed_to = run.end;
+                    break;
+                }
+            }
+            area.span.start = run.end;
+        }
+        if area.is_plain() && reached.is_none() && area.span.start >= lead_end {
+            // The last object of an open buffer needs a closer look.
+            area.span.end = end + u64::from(is_open).wrapping_neg();
             area.span.start = visitor.skim(vm, &area);
+            area.span.end = end;
         }
-        let Span { start: at, end } = area.span;
+        if let (Some(marks), false) = (&mut marks, area.span.is_empty()) {
+            area.span.start = marks.next_live(area.span).unwrap_or_else(|_| {
+                skipped.add(Reason::Absent, area.span);
+                end
+            });
+        }
+        let at = area.span.start;
         if area.span.is_empty() {
-            return Ok(skipped);
+            return Ok(());
         }
-        let next = match area.step(vm, at) {
+        let standing = area.standing(vm, at, reach(at));
+        let step = if standing == Standing::Orphan {
+            Err(Error::NotAnObject(at))
+        } else {
+            area.step(vm, at)
+        };
+        let next = match step {
             Ok(Step::Object(object, _, bytes))
                 if (area.may_hold_claim || at < lead_end)
                     && let Some(next) = inside_claim(&area, &object, bytes) =>
@@ -66,7 +111,20 @@ pub fn walk<'v, M: Memory, V: Visitor<'v, M>>(
                 skipped.add(Reason::HalfMade, Span::new(at, next));
                 next
             }
+            Ok(Step::Object(_, _, bytes))
+                if is_open && at + bytes == end && holds_header(vm, &area) =>
+            {
+                skipped.add(Reason::HalfMade, area.span);
+                end
+            }
+            Ok(Step::Object(_, _, bytes)) if reach(at) == Reach::Never => at + bytes,
             Ok(Step::Object(object, size, bytes)) => {
+                if let (Contents::Orphans(order), Standing::Doubtful) =
+                    (&mut area.contents, standing)
+                {
+                    order.is_in_doubt = true;
+                    skipped.doubt(object.klass().address());
+                }
                 visitor.visit(object, size).map(|()| at + bytes)?
             }
             Ok(Step::Gap(bytes)) => at + bytes,
@@ -74,107 +132,12 @@ pub fn walk<'v, M: Memory, V: Visitor<'v, M>>(
                 skipped.add(Reason::Collecting, Span::sized(at, bytes));
                 at + bytes
             }
-            Err(error) => {
+            Err(error) => after_orphans(vm, &area, error, reach).unwrap_or_else(|| {
                 let (reason, next) = recover(vm, &area, error);
                 skipped.add(reason, Span::new(at, next));
                 next
-            }
+            }),
         };
         area.span.start = if area.contents == Contents::Humongous { end } else { next };
-    }
-}
-
-/// An array of an earlier cycle at the area's start would hide the newer objects that lie within it.
-/// If a chain of objects ends exactly where it does, this is where that chain starts.
-fn inside_stale_array<M: Memory>(vm: &Vm<'_, M>, area: &Area) -> Option<Address> {
-    if !area.may_start_stale || area.span.is_empty() {
-        return None;
-    }
-    let span = Span::sized(area.span.start, area.step(vm, area.span.start).ok()?.bytes());
-    after_stale_memory(vm, &Area { span, ..*area }, UNLOCKED)
-}
-
-/// The same for any object, since a thread's claim may end inside one of an earlier cycle.
-fn inside_claim<M: Memory>(area: &Area, object: &Object<'_, M>, bytes: u64) -> Option<Address> {
-    // A filler is an int array that keeps the old objects under it.
-    if let Ok(Shape::Array { element: BasicType::Int, .. }) = object.klass().shape() {
-        return None;
-    }
-    let span = Span::sized(object.address(), bytes);
-    after_stale_memory(object.vm(), &Area { span, ..*area }, UNTOUCHED)
-}
-
-/// Says why the area does not start with an object, and where objects can be trusted again.
-#[cold]
-fn recover<M: Memory>(vm: &Vm<'_, M>, area: &Area, error: Error) -> (Reason, Address) {
-    let Span { start, end } = area.span;
-    let hub = match (error, vm.hub(start)) {
-        (Error::Memory(MemoryError::CutOff(_)), _) => return (Reason::CutOff, end),
-        (Error::Memory(MemoryError::Unmapped(_)), _) => return (Reason::Absent, end),
-        (_, hub) => hub.unwrap_or_default(),
-    };
-    let reason = match area.contents {
-        _ if area.collecting => Reason::Collecting,
-        Contents::Tlab => Reason::HalfMade,
-        _ if hub.is_null() => Reason::HalfMade,
-        _ if area.has_garbage() => Reason::Unloaded,
-        _ => Reason::Damaged,
-    };
-    let next = match area.contents {
-        Contents::Tlab | Contents::Humongous => None,
-        _ if reason == Reason::Unloaded => after_dead_object(vm, area, hub),
-        _ => after_stale_memory(vm, area, UNLOCKED),
-    };
-    (reason, next.unwrap_or(end))
-}
-
-/// The next place after `from` where something decodes whose mark has 1 in `mark_bits`, and how many
-/// bytes that takes.
-fn next_candidate<M: Memory>(
-    vm: &Vm<'_, M>,
-    area: &Area,
-    from: Address,
-    mark_bits: u64,
-) -> Option<(Address, u64)> {
-    let alignment = vm.encoding().alignment.max(8);
-    let mut at = Address::new(from.get() & alignment.wrapping_neg());
-    loop {
-        at = Address::new(at.get().checked_add(alignment)?);
-        // The end of what the source has is the end of the search.
-        let mark = vm.pointer(at + vm.layout().mark()).ok().filter(|_| at < area.span.end)?;
-        if mark.get() & mark_bits == 1
-            && let Ok(step) = area.step(vm, at)
-        {
-            return Some((at, step.bytes()));
-        }
-    }
-}
-
-/// A dead object holds only its own fields, so two headers in a row are proof enough.
-fn after_dead_object<M: Memory>(vm: &Vm<'_, M>, area: &Area, dead: Address) -> Option<Address> {
-    let mut at = area.span.start;
-    loop {
-        let bytes;
-        (at, bytes) = next_candidate(vm, area, at, UNLOCKED)?;
-        let next = at + bytes;
-        if next == area.span.end || vm.hub(next) == Ok(dead) || area.step(vm, next).is_ok() {
-            return Some(at);
-        }
-    }
-}
-
-/// Memory that is allocated and not yet written still holds the objects of an earlier cycle. So only
-/// a chain of objects that reaches the area's very end is trusted.
-fn after_stale_memory<M: Memory>(vm: &Vm<'_, M>, area: &Area, mark_bits: u64) -> Option<Address> {
-    let mut at = area.span.start;
-    loop {
-        let (first, bytes) = next_candidate(vm, area, at, mark_bits)?;
-        at = first + bytes;
-        while let (true, Ok(step)) = (at < area.span.end, area.step(vm, at)) {
-            at = at + step.bytes();
-        }
-        if at == area.span.end {
-            return Some(first);
-        }
     }
 }

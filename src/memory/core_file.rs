@@ -92,12 +92,17 @@ impl<'a> CoreFile<'a> {
 
     /// The contents of the first note with this owner and type.
     pub fn note(&self, owner: &str, note_type: u32) -> Option<&'a [u8]> {
+        self.notes(owner, note_type).next()
+    }
+
+    /// The contents of each note with this owner and type.
+    pub fn notes(&self, owner: &str, note_type: u32) -> impl Iterator<Item = &'a [u8]> {
         let FileHeader { endianness, class, .. } = self.header;
         self.headers()
             .filter(|it| it.p_type == PT_NOTE)
             // Not `p_align`: gcore claims 1 there, and pads to 4 like everyone else.
-            .flat_map(|it| NoteIterator::new(endianness, class, 4, self.contents(&it)))
-            .find_map(|note| match note {
+            .flat_map(move |it| NoteIterator::new(endianness, class, 4, self.contents(&it)))
+            .filter_map(move |note| match note {
                 Note::Unknown(note) if note.n_type == u64::from(note_type) => {
                     (note.name_str().ok()? == owner).then_some(note.desc)
                 }

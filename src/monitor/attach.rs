@@ -6,7 +6,7 @@ use crate::config::snapshot::{self, SnapshotError};
 use crate::config::{
     Arch, ConstTable, ExportError, Libjvm, Mismatch, SyntaxError, Tables, export_tables,
 };
-use crate::heap::{Heap, HeapConfig};
+use crate::heap::{Heap, HeapConfig, Inventory, Reached};
 use crate::memory::{CoreError, CoreFile, Memory, Segments};
 use crate::oops::{AttachError, Binding, Vm};
 
@@ -62,18 +62,25 @@ pub struct Attached<'t> {
     tables: Tables<'t>,
     binding: Binding,
     heap: HeapConfig,
+    inventory: Option<Inventory<'t>>,
+    reached: Option<Reached<&'t [u8]>>,
     missing_bytes: u64,
 }
 
 impl<'t> Attached<'t> {
     /// Binds the JVM in a core.
     pub fn new(
-        core: &CoreFile<'_>,
+        core: &CoreFile<'t>,
         tables: Tables<'t>,
         memory: &impl Memory,
     ) -> Result<Self, OpenError<'t>> {
         let arch = Arch::from_elf(core.machine(), core.byte_order());
-        Ok(Self { missing_bytes: core.missing_bytes(), ..Self::to(arch, tables, memory)? })
+        let inventory = Inventory::of(core).map_err(OpenError::Snapshot)?;
+        Ok(Self {
+            inventory,
+            missing_bytes: core.missing_bytes(),
+            ..Self::to(arch, tables, memory)?
+        })
     }
 
     /// Binds the JVM in any memory.
@@ -81,7 +88,7 @@ impl<'t> Attached<'t> {
         let binding = Binding::new(arch, &tables, memory).map_err(OpenError::Attach)?;
         let heap = HeapConfig::bind(arch, &tables, memory);
         let heap = heap.map_err(|error| OpenError::Attach(error.into()))?;
-        Ok(Self { tables, binding, heap, missing_bytes: 0 })
+        Ok(Self { tables, binding, heap, inventory: None, reached: None, missing_bytes: 0 })
     }
 
     /// The decoder over `memory`, which must be the memory that was bound, however it is reached.
@@ -91,7 +98,17 @@ impl<'t> Attached<'t> {
 
     /// Where its objects are.
     pub const fn heap(&self) -> Heap<'_> {
-        Heap::Collected(&self.heap)
+        match (self.inventory, self.reached) {
+            (Some(inventory), _) => Heap::Captured(&self.heap, inventory),
+            (None, Some(reached)) => Heap::Traced(&self.heap, reached),
+            (None, None) => Heap::Collected(&self.heap),
+        }
+    }
+
+    /// The same JVM, with the outcome of tracing its heap.
+    #[must_use]
+    pub const fn traced(self, reached: Reached<&'t [u8]>) -> Self {
+        Self { reached: Some(reached), ..self }
     }
 
     /// Its architecture, release and statics.

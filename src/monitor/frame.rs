@@ -4,20 +4,25 @@ use core::fmt::{self, Write};
 
 use super::{Error, Monitor};
 use crate::frame::{SlotValue, TruffleFrame, TruffleSlot};
+use crate::heap::Skipped;
 use crate::memory::{Address, Memory};
 use crate::oops::{Value, Vm, write_escaped};
 
 type Outcome = Result<(), Error<'static>>;
 
 impl<M: Memory> Monitor<'_, M> {
-    pub(super) fn frame(&mut self, at: Address, out: &mut dyn Write) -> Outcome {
-        self.check_object_start(at)?;
+    pub(super) fn frame(
+        &mut self,
+        at: Address,
+        out: &mut dyn Write,
+    ) -> Result<Skipped, Error<'static>> {
+        let skipped = self.check_object_start(at)?;
         let frame = TruffleFrame::of(&self.vm.object(at)?)?;
         // A rehearsal refuses a damaged frame before anything is printed.
         for out in [&mut Discard, out] {
             frame.slots().try_for_each(|slot| write_slot(&self.vm, &slot?, out))?;
         }
-        Ok(())
+        Ok(skipped)
     }
 }
 

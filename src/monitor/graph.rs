@@ -23,17 +23,23 @@ impl<M: Memory> Monitor<'_, M> {
         )
     }
 
-    pub(super) fn graph(&mut self, at: Address, dot: bool, out: &mut dyn Write) -> Outcome {
-        self.check_object_start(at)?;
+    pub(super) fn graph(
+        &mut self,
+        at: Address,
+        dot: bool,
+        out: &mut dyn Write,
+    ) -> Result<Skipped, Error<'static>> {
+        let skipped = self.check_object_start(at)?;
         let graph = Graph::new(self.vm.object(at)?)?;
         if !dot {
-            return graph.nodes()?.try_for_each(|node| line(&node?, out));
+            return graph.nodes()?.try_for_each(|node| line(&node?, out)).map(|()| skipped);
         }
         out.write_str("digraph {\n  node [shape=box];\n  labelloc=t;\n  label=\"")?;
         title(&graph, &mut Quoted(out))?;
         out.write_str("\";\n")?;
         graph.nodes()?.try_for_each(|node| statements(&node?, out))?;
-        Ok(out.write_str("}\n")?)
+        out.write_str("}\n")?;
+        Ok(skipped)
     }
 }
 

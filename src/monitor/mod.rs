@@ -31,6 +31,7 @@ mod frame;
 mod graph;
 mod histo;
 mod info;
+mod instances;
 mod object;
 mod run;
 mod search;
@@ -110,10 +111,10 @@ impl<'a, M: Memory> Monitor<'a, M> {
             Command::Graphs => self.graphs(out),
             Command::Info => self.info(out).map(nothing),
             Command::Fields(pattern) => self.fields(pattern, out).map(nothing),
-            Command::Object(at) => self.object(at, Excerpt::START, out).map(nothing),
-            Command::Excerpt(at, excerpt) => self.object(at, excerpt, out).map(nothing),
-            Command::Frame(at) => self.frame(at, out).map(nothing),
-            Command::Graph { at, dot } => self.graph(at, dot, out).map(nothing),
+            Command::Object(at) => return self.object(at, Excerpt::START, out, notes),
+            Command::Excerpt(at, excerpt) => return self.object(at, excerpt, out, notes),
+            Command::Frame(at) => self.frame(at, out),
+            Command::Graph { at, dot } => self.graph(at, dot, out),
         }?;
         self.conclude(skipped, notes)
     }
@@ -122,10 +123,7 @@ impl<'a, M: Memory> Monitor<'a, M> {
     fn conclude(&self, skipped: Skipped, notes: &mut dyn Write) -> Result<Answer, Error<'static>> {
         match self.attached.map_or(0, Attached::missing_bytes) {
             _ if !skipped.is_nothing() => {
-                match skipped.doubted_klass().and_then(|at| self.vm.klass(at).ok()?.name().ok()) {
-                    Some(name) => writeln!(notes, "warning: {skipped}, such as {name}"),
-                    None => writeln!(notes, "warning: {skipped}"),
-                }
+                writeln!(notes, "warning: {}", skipped.explain(&self.vm, &self.heap))
             }
             0 => return Ok(Answer::Whole),
             missing => {

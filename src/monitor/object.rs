@@ -3,17 +3,41 @@
 use core::fmt::Write;
 
 use super::excerpt::write_omission;
-use super::{Error, Excerpt, Monitor};
+use super::{Answer, Error, Excerpt, Monitor};
+use crate::heap::{Entry, Heap};
 use crate::memory::{Address, Memory, MemoryError};
 use crate::node::NodeClass;
 use crate::oops::{self, Array, JavaString, Klass, Mirrored, Object, Value, Vm};
 
 type Outcome = Result<(), Error<'static>>;
 
+const WITHHELD: &str = "no object or thread refers to it, so it may be a filler";
+
 impl<M: Memory> Monitor<'_, M> {
-    pub(super) fn object(&mut self, at: Address, excerpt: Excerpt, out: &mut dyn Write) -> Outcome {
-        self.check_object_start(at)?;
+    pub(super) fn object(
+        &mut self,
+        at: Address,
+        excerpt: Excerpt,
+        out: &mut dyn Write,
+        notes: &mut dyn Write,
+    ) -> Result<Answer, Error<'static>> {
+        let skipped = self.check_object_start(at)?;
         let object = self.vm.object(at)?;
+        if let Heap::Captured(_, inventory) = self.heap
+            && inventory.entries().any(|entry| entry == Entry::Withheld(at))
+        {
+            header(&object, out)?;
+            writeln!(
+                notes,
+                "warning: the snapshot leaves out the elements of this array: {WITHHELD}"
+            )?;
+            return Ok(Answer::Partial);
+        }
+        Self::write_object(object, excerpt, out)?;
+        self.conclude(skipped, notes)
+    }
+
+    fn write_object(object: Object<'_, M>, excerpt: Excerpt, out: &mut dyn Write) -> Outcome {
         // A cycle is refused before anything is printed.
         object.klass().supers().try_for_each(|klass| klass.map(drop))?;
         header(&object, out)?;

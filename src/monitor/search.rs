@@ -1,20 +1,14 @@
-//! Finding objects in the heap, and `instances`.
+//! Finding objects in the heap.
 
-use core::fmt::Write;
-
-use super::class_name::ClassName;
 use super::{Error, Monitor};
-use crate::heap::{Area, Collector, HeapError, Histogram, Reason, Skipped, Visitor, walk};
+use crate::heap::{Area, Collector, HeapError, Histogram, Reason, Skipped, Visitor, walk_noting};
 use crate::memory::{Address, Memory, Span};
 use crate::oops::{self, Klass, Object, Vm};
 
-/// Hands the objects of some classes to a closure. The others go to a histogram, whose fast loop
-/// then passes over their like.
+/// Hands the objects of some classes to a closure. A histogram counts them all, so that its fast loop
+/// passes over the others, and it finds the same doubts as in `histo`.
 struct Search<'h, W, F> {
-    others: Histogram<'h>,
-    last_wanted: Address,
-    /// Where objects of unloaded classes may be, those whose klass could not be read.
-    unreadable: Option<Skipped>,
+    all: Histogram<'h>,
     is_wanted: W,
     found: F,
 }
@@ -27,40 +21,31 @@ where
     type Error = Error<'static>;
 
     fn visit(&mut self, object: Object<'v, M>, size: u64) -> Result<(), Error<'static>> {
-        let klass = object.klass();
-        let is_wanted =
-            if klass.address() == self.last_wanted { Ok(true) } else { (self.is_wanted)(&klass) };
-        match (is_wanted, &mut self.unreadable) {
-            (Ok(true), _) => {
-                self.last_wanted = klass.address();
-                (self.found)(object)?;
-            }
-            (Ok(false), _) => self.others.visit(object, size)?,
-            (Err(_), Some(skipped)) => {
-                skipped.add(Reason::Unloaded, Span::sized(object.address(), size))
-            }
-            (Err(error), None) => return Err(error.into()),
-        }
-        Ok(())
+        let is_wanted = self.all.sets_aside(object, || (self.is_wanted)(&object.klass()))?;
+        self.all.visit(object, size)?;
+        if is_wanted { (self.found)(object) } else { Ok(()) }
     }
 
     fn skim(&mut self, vm: &Vm<'_, M>, area: &Area) -> Address {
-        self.others.count_leading(vm, area, false)
+        self.all.count_leading(vm, area, false)
     }
 }
 
-/// Walks up to an address. Its error is the verdict: whether an object starts there.
+/// Walks up to an address. Its error is the start of the first object that ends after that.
 struct Approach<'h> {
     passed: Histogram<'h>,
     goal: Address,
 }
 
 impl<'v, M: Memory> Visitor<'v, M> for Approach<'_> {
-    type Error = bool;
+    type Error = Address;
 
-    fn visit(&mut self, object: Object<'v, M>, size: u64) -> Result<(), bool> {
-        let is_reached = Span::sized(object.address(), size).contains(self.goal);
-        if is_reached { Err(object.address() == self.goal) } else { Ok(()) }
+    fn visit(&mut self, object: Object<'v, M>, size: u64) -> Result<(), Address> {
+        if Span::sized(object.address(), size).end > self.goal {
+            Err(object.address())
+        } else {
+            Ok(())
+        }
     }
 
     fn skim(&mut self, vm: &Vm<'_, M>, area: &Area) -> Address {
@@ -77,21 +62,22 @@ impl<M: Memory> Monitor<'_, M> {
         is_wanted: impl Fn(&Klass<'_, M>) -> Result<bool, oops::Error>,
         found: impl FnMut(Object<'_, M>) -> Result<(), Error<'static>>,
     ) -> Result<Skipped, Error<'static>> {
-        let others = Histogram::new(self.tallies);
-        let unreadable = self.heap.keeps_dead_objects().then(Skipped::default);
-        let mut search =
-            Search { others, last_wanted: Address::NULL, unreadable, is_wanted, found };
-        let mut skipped = self.heap.walk::<_, _, Error<'static>>(&self.vm, &mut search)?;
-        skipped += search.unreadable.unwrap_or_default();
-        if search.others.is_reused(search.last_wanted) {
-            skipped.doubt(search.last_wanted);
-        }
+        let heap = self.heap;
+        // What is left of an unloaded klass may not be readable.
+        let is_wanted = |klass: &Klass<'_, M>| match is_wanted(klass) {
+            Ok(false) => Ok(false),
+            _ if heap.has_unloaded(*klass) => Ok(false),
+            other => other,
+        };
+        let mut search = Search { all: Histogram::new(self.tallies), is_wanted, found };
+        let mut skipped = heap.walk::<_, _, Error<'static>>(&self.vm, &mut search)?;
+        search.all.into_loaded(&self.vm, &heap, &mut skipped);
         Ok(skipped)
     }
 
     /// Checks that an object starts at `at`. A header alone cannot tell: an array may hold what
-    /// looks like one, and free space keeps those of dead objects.
-    pub(super) fn check_object_start(&mut self, at: Address) -> Result<(), HeapError> {
+    /// looks like one, and free space keeps those of dead objects. It returns what leaves that in doubt.
+    pub(super) fn check_object_start(&mut self, at: Address) -> Result<Skipped, HeapError> {
         // ZGC's references are not plain addresses, and an unknown collector's may not be.
         if let Some(collector @ (Collector::Z | Collector::Unknown)) = self.heap.collector() {
             return Err(HeapError::Unsupported(collector));
@@ -101,42 +87,23 @@ impl<M: Memory> Monitor<'_, M> {
             return Err(oops::Error::NotAnObject(at).into());
         }
         let mut approach = Approach { passed: Histogram::new(self.tallies), goal: at };
-        let mut starts_there = false;
+        let (mut starts_there, mut skipped) = (false, Skipped::default());
         let listed = self.heap.areas(vm, |area| {
             if area.span.contains(at) {
-                starts_there = walk(vm, area, &mut approach)
-                    .map_or_else(|verdict| verdict, |it| !it.is_nothing());
+                let next =
+                    walk_noting(vm, area, self.heap.reached(), &mut approach, &mut skipped).err();
+                let may_be_skipped = Reason::ALL.into_iter().any(|it| skipped.bytes(it) > 0);
+                starts_there =
+                    next == Some(at) || (may_be_skipped && next.is_none_or(|it| it > at));
             }
             Ok::<_, HeapError>(())
         });
         // Where the heap cannot be walked that far, the header is all there is to go by.
-        if starts_there || listed.is_err() {
-            Ok(())
-        } else {
-            Err(oops::Error::NotAnObject(at).into())
+        if listed.is_err() && !starts_there {
+            skipped.add(Reason::Absent, Span::sized(at, vm.header_size()));
+        } else if !starts_there {
+            return Err(oops::Error::NotAnObject(at).into());
         }
-    }
-
-    pub(super) fn instances<'c>(
-        &mut self,
-        class: &'c str,
-        out: &mut dyn Write,
-    ) -> Result<Skipped, Error<'c>> {
-        let (name, mut any) = (ClassName::parse(class), false);
-        let skipped = self.search(
-            |klass| name.names(klass),
-            |object| {
-                any = true;
-                Ok(writeln!(out, "{}", object.address())?)
-            },
-        )?;
-        // An array type exists on demand, so only its element's class can be unknown.
-        let Some(element) = name.element_class().filter(|_| !any) else { return Ok(skipped) };
-        for klass in self.vm.klasses() {
-            if element.names(&klass?)? {
-                return Ok(skipped);
-            }
-        }
-        Err(Error::NoSuchClass(class))
+        Ok(skipped)
     }
 }

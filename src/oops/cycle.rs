@@ -1,6 +1,9 @@
 //! Following a VM's links without going round for ever.
 
-use crate::memory::Address;
+use core::iter::successors;
+
+use super::{Error, Vm};
+use crate::memory::{Address, Memory};
 
 /// Brent's cycle test. It notices a cycle within three times the chain's length, in two words.
 #[derive(Clone, Copy, Debug)]
@@ -22,4 +25,17 @@ impl CycleGuard {
         }
         repeats
     }
+}
+
+/// The links of a list, each of which points to the next at offset `next`. It ends after an error.
+pub(crate) fn chain<M: Memory>(
+    vm: &Vm<'_, M>,
+    first: Address,
+    next: u64,
+) -> impl Iterator<Item = Result<Address, Error>> {
+    let mut guard = CycleGuard::NEW;
+    successors(first.non_null().map(Ok), move |&link| match link.ok()? {
+        link if guard.repeats(link) => Some(Err(Error::Damaged(link))),
+        link => vm.pointer(link + next).map(Address::non_null).map_err(Error::from).transpose(),
+    })
 }

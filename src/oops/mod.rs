@@ -49,7 +49,7 @@ mod vm;
 pub use crate::config::escape::{Escaped, write_escaped};
 pub use array::Array;
 pub use binding::{AttachError, Binding};
-pub(crate) use cycle::CycleGuard;
+pub(crate) use cycle::{CycleGuard, chain};
 pub use encoding::{Compression, Encoding, KlassEncoding, Locking};
 pub use error::Error;
 pub use field::{Field, Fields};

@@ -1,16 +1,20 @@
 //! Choosing what a snapshot holds.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Result, anyhow};
 use hotcore::config::{RowKind, Tables};
-use hotcore::heap::{HeapError, Reason, Skipped, walk};
-use hotcore::memory::{Address, Span};
+use hotcore::heap::{HeapError, Tally};
+use hotcore::memory::{Address, Memory, Span};
 use hotcore::monitor::Attached;
 use hotcore::oops::{BasicType, Error, Klass, Object, Shape, Vm};
 
+use super::fillers::{self, Filler};
+use super::objects::Objects;
 use super::recorder::Recorder;
+use crate::histo;
 use crate::source::Jvm;
+use crate::spans::{gaps, merged};
 
 hotcore::declarations! {
     /// Metadata that the decoder does not read and that a later reader could want.
@@ -30,47 +34,55 @@ hotcore::declarations! {
     }
 }
 
-/// The bytes to keep, and the first thing that could not be read.
-pub fn what_readers_need(jvm: &Jvm<'_>) -> Result<(Vec<Span>, Option<String>)> {
+/// What goes into a snapshot.
+pub struct Kept {
+    /// The bytes that are copied, by address.
+    pub spans: Vec<Span>,
+    pub objects: Objects,
+    pub fillers: Vec<Filler>,
+    /// Why the snapshot will give partial answers.
+    pub lack: Option<String>,
+}
+
+pub fn what_readers_need(jvm: &Jvm<'_>) -> Result<Kept> {
     let (arch, tables) = (jvm.attached.binding().arch(), jvm.attached.tables());
     let recorder = Recorder::new(jvm.memory);
     let attached = Attached::to(arch, *tables, &recorder).map_err(|it| anyhow!("{it}"))?;
     let metadata = Metadata::bind(arch, tables, &recorder).map_err(|it| anyhow!("{it}"))?;
     let keeper = Keeper { vm: attached.vm(&recorder), metadata };
-    let (mut problems, mut klasses) = (Vec::new(), BTreeSet::new());
+    let (direct, heap) = (jvm.vm(), jvm.attached.heap());
 
-    // The walk reads the heap directly: all of it is kept anyway.
-    let direct = jvm.vm();
-    let mut skipped = Skipped::default();
-    let roots = *direct.roots()?;
-    attached.heap().areas(&keeper.vm, |area| {
-        recorder.keep(area.span);
-        let mut visit = |object: Object<'_, _>, _| {
-            klasses.insert(object.klass().address());
-            // Only a mirror leads to the klass of a primitive array that has no objects.
-            if object.klass().address() == roots.class_klass {
-                for offset in [roots.mirror_klass_offset, roots.mirror_array_klass_offset] {
-                    let klass = direct
-                        .pointer(object.address() + offset)
-                        .map_err(Error::from)
-                        .and_then(|at| direct.klass(at));
-                    let Ok(klass) = klass else { continue };
-                    if klass.mirror().is_ok() {
-                        klasses.insert(klass.address());
-                    } else {
-                        // The class is archived and not yet loaded, or unloaded and partly gone.
-                        let _ = keeper.vm.klass(klass.address()).and_then(|it| keep_names(&it));
-                    }
-                }
-            }
-            if object.mark().is_ok_and(|mark| mark.displaced.is_some()) {
-                keeper.lock(object.address())?;
-            }
-            Ok::<_, Error>(())
-        };
-        skipped += walk(&direct, area, &mut visit)?;
-        Ok::<_, HeapError>(())
-    })?;
+    // The snapshot is to answer as `histo` does of its source.
+    let mut tallies = histo::tallies(&direct)?;
+    let (histogram, mut skipped) = histo::count(jvm, &mut tallies)?;
+    let counted = histogram.into_loaded(&direct, &heap, &mut skipped);
+    let mut klasses: BTreeSet<_> = counted.iter().map(Tally::klass).collect();
+
+    let mut areas = Vec::new();
+    heap.areas(&direct, |area| Ok::<_, HeapError>(areas.push(area)))?;
+    let used = merged(areas.iter().map(|area| area.span).collect());
+    let bounds =
+        used.first().zip(used.last()).map(|(first, last)| Span::new(first.start, last.end));
+    let mut fillers = fillers::Search::new(&direct, heap, bounds.unwrap_or_default());
+    let role = |&at: &Address| (at, direct.klass(at).and_then(|it| fillers.role_of(&it)));
+    let roles: HashMap<_, _> = klasses.iter().map(role).collect();
+    let (mut objects, mut problems) = (Objects::default(), Vec::new());
+    let mut visit = |object: Object<'_, _>, size| {
+        let Some(&role) = roles.get(&object.klass().address()) else { return Ok(()) };
+        let span = Span::sized(object.address(), size);
+        objects.add(span);
+        fillers.visit(object, span, role.unwrap_or(fillers::Role::Other))?;
+        keeper.mirrored(object, &mut klasses)?;
+        if object.mark().is_ok_and(|mark| mark.displaced.is_some()) {
+            keeper.lock(object.address())?;
+        }
+        Ok::<_, Error>(())
+    };
+    for area in areas {
+        let _as_counted = heap.walk_area(&direct, area, &mut visit)?;
+    }
+    let fillers = fillers.finish(jvm);
+
     let (mut loaded, mut kept) = (Vec::new(), BTreeSet::new());
     for klass in keeper.vm.klasses() {
         problems.extend(klass.map(|klass| loaded.push(klass.address())).err());
@@ -86,11 +98,12 @@ pub fn what_readers_need(jvm: &Jvm<'_>) -> Result<(Vec<Span>, Option<String>)> {
     let _ = crate::table::build_name(&attached, &recorder);
 
     let cut_off = (jvm.core.missing_bytes() > 0).then(|| "the core is cut off".to_owned());
-    // What else a walk skips is in the snapshot just as it was in the source.
-    let is_lost = skipped.bytes(Reason::CutOff) > 0 || skipped.bytes(Reason::Absent) > 0;
-    let problem =
-        is_lost.then(|| skipped.to_string()).or(problems.first().map(Error::to_string)).or(cut_off);
-    Ok((recorder.into_spans(), problem))
+    let lack = (!skipped.is_nothing()).then(|| skipped.explain(&direct, &heap).to_string());
+    let lack = lack.or(problems.first().map(Error::to_string)).or(cut_off);
+    let withheld = merged(fillers.iter().map(|filler| filler.elements).collect());
+    let outside = recorder.into_spans().into_iter().flat_map(|span| gaps(&used, span));
+    let spans = outside.chain(objects.runs.iter().flat_map(|&run| gaps(&withheld, run))).collect();
+    Ok(Kept { spans: merged(spans), objects, fillers, lack })
 }
 
 /// What `object` prints of a klass: its name and its fields'.
@@ -124,6 +137,30 @@ impl Keeper<'_> {
             };
             self.keep(Address::new(row.number), size);
         }
+    }
+
+    /// Adds the klasses of a mirror. Only that leads to the klass of a primitive array with no objects.
+    fn mirrored(
+        &self,
+        object: Object<'_, impl Memory>,
+        klasses: &mut BTreeSet<Address>,
+    ) -> Result<(), Error> {
+        let (direct, roots) = (object.vm(), self.vm.roots()?);
+        if object.klass().address() != roots.class_klass {
+            return Ok(());
+        }
+        for offset in [roots.mirror_klass_offset, roots.mirror_array_klass_offset] {
+            let Ok(klass) = direct.klass(direct.pointer(object.address() + offset)?) else {
+                continue;
+            };
+            if klass.mirror().is_ok() {
+                klasses.insert(klass.address());
+            } else {
+                // The class is archived and not yet loaded, or unloaded and partly gone.
+                let _ = self.vm.klass(klass.address()).and_then(|it| keep_names(&it));
+            }
+        }
+        Ok(())
     }
 
     /// A displaced header, and the monitor around it.

@@ -1,6 +1,8 @@
 //! `hotcore capture`.
 
+mod fillers;
 mod keep;
+mod objects;
 mod recorder;
 
 use std::io::{BufWriter, Write};
@@ -8,9 +10,11 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use hotcore::config::snapshot;
-use hotcore::memory::{Address, Segments, Span};
+use hotcore::heap::{Entry, Inventory};
+use hotcore::memory::{Address, Memory, Segments, Span};
 use hotcore::monitor::Answer;
 
+use self::keep::Kept;
 use crate::elf_writer::{Machine, write_core, write_zeros};
 use crate::output::note;
 use crate::progress;
@@ -40,36 +44,44 @@ pub fn run(args: &Args) -> Result<u8> {
 
 /// Writes a snapshot, and says on standard error what it lacks.
 pub fn write_snapshot(jvm: &Jvm<'_>, file: impl Write) -> Result<Answer> {
-    let (kept, problem) = keep::what_readers_need(jvm)?;
+    let Kept { spans, objects, fillers, lack } = keep::what_readers_need(jvm)?;
     let mut tables = String::new();
     snapshot::write_note(jvm.attached.tables(), &mut tables)?;
+    let withheld = fillers.iter().map(|filler| Entry::Withheld(filler.array));
+    let entries = lack.as_deref().map(Entry::Partial).into_iter().chain(objects.entries());
+    let inventory: String = entries.chain(withheld).map(|entry| format!("{entry}\n")).collect();
 
     let mut out = BufWriter::with_capacity(1 << 20, file);
-    let pages = merged(kept.iter().map(|&span| to_pages(span)).collect());
+    let pages = merged(spans.iter().chain(&objects.areas).map(|&span| to_pages(span)).collect());
     let segments = present(&pages, &jvm.memory);
     let bar = progress::bar("writing", total(&segments));
     write_core(
         &mut bar.wrap_write(&mut out),
         Machine::of_core(&jvm.core),
-        Some(&tables),
+        &[(snapshot::NOTE_TYPE, &tables), (Inventory::NOTE_TYPE, &inventory)],
         &segments,
         |segment, out| {
             let source = jvm.memory.bytes_from(segment.start)?;
             let offset = |at: Address| Span::new(segment.start, at).len();
-            let mut written = 0;
-            for part in within(&kept, segment) {
+            let (mut written, mut blanks) = (0, objects.blank_words(segment).peekable());
+            for part in within(&spans, segment).chain([Span::new(segment.end, segment.end)]) {
+                while let Some((at, word)) = blanks.next_if(|&(at, _)| at + 8 <= part.start) {
+                    write_zeros(out, offset(at) - written)?;
+                    out.write_all(&jvm.memory.byte_order().convert(word).to_ne_bytes())?;
+                    written = offset(at + 8);
+                }
                 write_zeros(out, offset(part.start) - written)?;
                 written = offset(part.end);
                 out.write_all(&source[offset(part.start) as usize..written as usize])?;
             }
-            Ok(write_zeros(out, segment.len() - written)?)
+            Ok(())
         },
     )?;
     out.flush()?;
     drop(bar);
 
-    Ok(problem.map_or(Answer::Whole, |problem| {
-        note(format_args!("warning: the snapshot is not whole: {problem}\n"));
+    Ok(lack.map_or(Answer::Whole, |lack| {
+        note(format_args!("warning: the snapshot is not whole: {lack}\n"));
         Answer::Partial
     }))
 }

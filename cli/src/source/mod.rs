@@ -19,7 +19,10 @@ use memmap2::Mmap;
 
 use self::omitted::Omitted;
 use crate::output::note;
+use crate::reach;
 
+/// The types of a thread's integer and float registers. Compiled code keeps references in both.
+const REGISTER_SETS: [u32; 2] = [elf::abi::NT_PRSTATUS as u32, elf::abi::NT_FPREGSET as u32];
 const NO_JVM: &str = "this command needs a JVM, and that is an image of a Java program";
 
 #[derive(clap::Args)]
@@ -56,11 +59,23 @@ pub struct Jvm<'a> {
     pub core: CoreFile<'a>,
     pub memory: Segments<'a>,
     pub attached: Attached<'a>,
+    /// The bytes of each thread's register sets.
+    pub registers: Vec<&'a [u8]>,
 }
 
 impl Jvm<'_> {
     pub fn vm(&self) -> Vm<'_, Segments<'_>> {
         self.attached.vm(&self.memory)
+    }
+
+    /// Lends itself to `work`, after tracing its heap if that needs it.
+    fn lend<T>(self, need: Need, work: impl FnOnce(&Jvm<'_>) -> Result<T>) -> Result<T> {
+        match (need == Need::Heap).then(|| reach::trace(&self)).flatten() {
+            Some(reached) => {
+                work(&Jvm { attached: self.attached.traced(reached.borrow()), ..self })
+            }
+            None => work(&self),
+        }
     }
 }
 
@@ -85,7 +100,8 @@ impl Source {
             let memory = Segments::new(core.byte_order(), &segments);
             let mut text = String::new();
             let attached = self.attach(&core, &memory, supplied, &mut text)?;
-            return work(&Jvm { bytes: &copy.header, core, memory, attached });
+            let registers = copy.registers.iter().map(Vec::as_slice).collect();
+            return Jvm { bytes: &copy.header, core, memory, attached, registers }.lend(need, work);
         }
         let file = file::read(&self.path).with_context(context)?;
         let result = self.open_core(&file, supplied, need, work);
@@ -122,12 +138,13 @@ impl Source {
             lacks.next().map_or(error, |lack| anyhow!("{}: {lack:#}", context()))
         });
         let result = attached.and_then(|attached| {
-            let jvm = Jvm { bytes, core, memory, attached };
+            let registers = REGISTER_SETS.iter().flat_map(|&set| core.notes("CORE", set)).collect();
+            let jvm = Jvm { bytes, core, memory, attached, registers };
             if need == Need::Heap && !is_snapshot {
                 filter::ensure_heap(&jvm).with_context(context)?;
             }
             lacks.for_each(|lack| note(format_args!("warning: {lack:#}\n")));
-            work(&jvm)
+            jvm.lend(need, work)
         });
         omitted.ensure_unchanged().and(result)
     }

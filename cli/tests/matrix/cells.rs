@@ -26,6 +26,8 @@ pub enum Heap {
     Churning,
     /// The same, among dead objects of an unloaded class.
     Orphaned,
+    /// While threads allocate, collect and unload classes at full speed.
+    Busy,
     /// Under a collector that must be refused.
     Unreadable,
     /// With flattened value objects, which must be refused.
@@ -151,6 +153,7 @@ const QUICK: &[&str] = &[
     "amd64 | 8 | CMS | default | collected",
     "amd64 | 11 | Parallel | default | allocating",
     "amd64 | 17 | Epsilon | default | collected",
+    "amd64 | 17 | G1 | default | busy",
     "amd64 | 17 | Z | default | idle",
     "amd64 | 21 | Shenandoah | default | collected",
     "amd64 | 21 | G1 | default | allocating",
@@ -164,7 +167,7 @@ const QUICK: &[&str] = &[
 pub fn all() -> Vec<Cell> {
     let mut native = VARIANTS.to_vec();
     for (release, collectors) in COLLECTORS {
-        for heap in [Heap::Settled, Heap::Churning] {
+        for heap in [Heap::Settled, Heap::Churning, Heap::Busy] {
             native.extend(collectors.iter().map(|&collector| (release, collector, DEFAULT, heap)));
         }
     }
@@ -222,6 +225,7 @@ impl fmt::Display for Cell {
             Heap::OnFirmware => "collected, firmware too",
             Heap::Churning => "allocating",
             Heap::Orphaned => "allocating, unloaded class",
+            Heap::Busy => "busy",
             Heap::Unreadable | Heap::Flat => "idle",
         };
         write!(f, "{architecture} | {release} | {collector} | {variant} | {heap}")

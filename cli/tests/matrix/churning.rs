@@ -38,9 +38,6 @@ pub fn check(cell: &Cell, classes: &Path) -> String {
         churn.stop_and_check(stop % 4 == 3);
     }
     churn.wait_for(THREADS * STOPS * TOKENS);
-    if cell.heap == Heap::Orphaned {
-        return "exact or partial".into();
-    }
     // At rest, with TLABs live, only a concurrent collection can be in the way, and not for long.
     let is_whole = |_| {
         std::thread::sleep(Duration::from_millis(100));
@@ -102,10 +99,11 @@ impl Churn {
 
     /// Checks the JVM as it is now, perhaps through a snapshot too. Returns whether all was read.
     fn stop_and_check(&self, capture: bool) -> bool {
+        self.jvm.while_stopped(|| self.check(capture))
+    }
+
+    fn check(&self, capture: bool) -> bool {
         let pid = self.jvm.pid();
-        kill(pid, Signal::SIGSTOP).unwrap();
-        let stopped = waitpid(pid, Some(WaitPidFlag::WUNTRACED));
-        assert_eq!(stopped, Ok(WaitStatus::Stopped(pid, Signal::SIGSTOP)));
         let [begun, finished] = self.counts().map(u64::from);
         let live = host(pid.to_string(), "histo");
         let tokens = Histogram::parse(&live.stdout).instances("Churn$Token");
@@ -120,7 +118,7 @@ impl Churn {
         if capture {
             let snapshot = file(&[]);
             let captured = hotcore(&["capture", &pid.to_string(), "-o", text(snapshot.path())]);
-            assert!(matches!(captured.status, 0 | 3), "{}", captured.stderr);
+            assert_eq!(captured.status, live.status, "{}", captured.stderr);
             let saved = host(snapshot.path(), "histo");
             assert_eq!(
                 (saved.status, saved.stdout),
@@ -129,7 +127,18 @@ impl Churn {
                 saved.stderr
             );
         }
-        kill(pid, Signal::SIGCONT).unwrap();
         live.status == 0
+    }
+}
+
+impl Running {
+    /// Does `work` while the JVM is stopped by a signal.
+    pub fn while_stopped<T>(&self, work: impl FnOnce() -> T) -> T {
+        kill(self.pid(), Signal::SIGSTOP).unwrap();
+        let stopped = waitpid(self.pid(), Some(WaitPidFlag::WUNTRACED));
+        assert_eq!(stopped, Ok(WaitStatus::Stopped(self.pid(), Signal::SIGSTOP)));
+        let result = work();
+        kill(self.pid(), Signal::SIGCONT).unwrap();
+        result
     }
 }

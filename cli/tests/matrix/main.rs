@@ -3,6 +3,7 @@
 //! It runs the quick cells, or with `--all` every one, and prints a row for each. Any other
 //! arguments are words that a cell's row must have.
 
+mod busy;
 mod cells;
 mod churning;
 mod flags;
@@ -25,11 +26,15 @@ use tempfile::TempDir;
 
 /// A cell sleeps for about half of its time.
 const CELLS_AT_ONCE: usize = 3;
+/// How often a busy JVM is read in each way, unless `--stops=N` says otherwise.
+const STOPS: u32 = 24;
 
 fn main() -> ExitCode {
     let (options, words): (Vec<_>, Vec<_>) =
         std::env::args().skip(1).partition(|argument| argument.starts_with('-'));
     let all = options.iter().any(|option| option == "--all");
+    let stops = options.iter().find_map(|option| option.strip_prefix("--stops="));
+    let stops = stops.map_or(STOPS, |count| count.parse().expect("a number of stops"));
     let mut cells = cells::all();
     cells.retain(|cell| (all || cell.is_quick) && words.iter().all(|word| cell.is_named(word)));
     if cells.is_empty() {
@@ -46,7 +51,7 @@ fn main() -> ExitCode {
         for _ in 0..CELLS_AT_ONCE {
             scope.spawn(|| {
                 while let Some((cell, result)) = next() {
-                    result.get_or_init(|| check(cell, classes.path()));
+                    result.get_or_init(|| check(cell, classes.path(), stops));
                 }
             });
         }
@@ -65,7 +70,7 @@ fn main() -> ExitCode {
 /// file of a class whose name is not ASCII.
 fn compile() -> TempDir {
     let (home, folder) = (jdk(8).unwrap(), TempDir::new().unwrap());
-    zoo::compile(&home, folder.path(), &["Zoo", "Variety", "Churn", "Idle"]);
+    zoo::compile(&home, folder.path(), &["Zoo", "Variety", "Churn", "Busy", "Idle"]);
     let mut jar = Command::new(home.join("bin/jar"));
     jar.env("LC_ALL", "C.UTF-8").current_dir(folder.path());
     output_of(jar.args(["c0f", "zoo.jar", "."])).unwrap();
@@ -73,10 +78,11 @@ fn compile() -> TempDir {
 }
 
 /// Runs a cell on a thread of its name, so that a panic names it and ends no other.
-fn check(cell: &Cell, classes: &Path) -> Option<String> {
+fn check(cell: &Cell, classes: &Path, stops: u32) -> Option<String> {
     let work = || match cell.heap {
         Heap::Settled | Heap::OnFirmware => settled::check(cell, classes),
         Heap::Churning | Heap::Orphaned => churning::check(cell, classes),
+        Heap::Busy => busy::check(cell, classes, stops),
         Heap::Flat => settled::check_refusal(cell, classes),
         Heap::Unreadable => churning::check_refusal(cell, classes),
     };

@@ -11,10 +11,15 @@ use std::process::Command;
 
 /// Ends a child, whose working folder gets the core. The caller still has to reap it.
 pub fn kernel_core(child: Pid) -> PathBuf {
+    core_after(child, || kill(child, Signal::SIGABRT).unwrap())
+}
+
+/// The same, for a child that `end` makes crash.
+pub fn core_after(child: Pid, end: impl FnOnce()) -> PathBuf {
     let folder = fs::read_link(format!("/proc/{child}/cwd")).unwrap();
     let limit = ["-c", "exec prlimit --pid $0 --core=$(ulimit -Hc):", &child.to_string()];
     output_of(Command::new("sh").args(limit)).unwrap();
-    kill(child, Signal::SIGABRT).unwrap();
+    end();
     waitid(Id::Pid(child), WaitPidFlag::WEXITED | WaitPidFlag::WNOWAIT).unwrap();
     let mut cores = ["core".into(), format!("core.{child}")].map(|it| folder.join(it)).into_iter();
     let core = cores.find(|it| it.exists());

@@ -1,6 +1,6 @@
-//! JVMs in states that servers reach: NUMA, a thread on a hung disk, guard pages, and a redeployed class.
+//! JVMs in states that servers reach: NUMA, a thread on a hung disk, and guard pages.
 
-use crate::readers::{host, hotcore, text, whole};
+use crate::readers::{host, text, whole};
 use crate::zoo::{Running, SOURCES, compile};
 use hotcore_setup::{Output, jdk, output_of};
 use std::fs;
@@ -57,7 +57,7 @@ fn an_eden_on_two_numa_nodes() {
         build_library("numa.c", &["-olibnuma.so.1", "-Wl,--version-script=versions"], folder);
         java.env("LD_LIBRARY_PATH", folder.path()).args(["-XX:+UseParallelGC", "-XX:+UseNUMA"]);
     });
-    assert!(whole(host(jvm.pid().to_string(), "fields UseNUMA")).contains("UseNUMA\t\t1"));
+    assert!(whole(host(jvm.pid().to_string(), "fields UseNUMA")).contains("UseNUMA\tbool\ttrue"));
     assert_whole(&jvm);
 }
 
@@ -96,35 +96,4 @@ fn pages_that_cannot_be_read_are_absent() {
             || stderr.contains(&format!("{}8 is not mapped", &page[..page.len() - 1]))
     };
     assert_eq!(Vec::from_iter(pages.split_whitespace().map(is_absent)), [false, true, true]);
-}
-
-/// What `histo` says of the JVM after G1 has unloaded a class, which a snapshot must say too.
-fn after_unloading(property: &str) -> (Running, Output) {
-    let flags = ["-XX:+UseG1GC", "-XX:+ExplicitGCInvokesConcurrent", "-XX:MaxTenuringThreshold=0"];
-    let (jvm, folder) = server(8, |java, _| _ = java.args(flags).arg(property));
-    let (pid, snapshot) = (jvm.pid().to_string(), folder.path().join("snapshot"));
-    whole(hotcore(&["capture", &pid, "-o", text(&snapshot)]));
-    let [live, saved] = [host(&pid, "histo"), host(&snapshot, "histo")];
-    assert_eq!((live.status, saved.status, &saved.stdout), (3, 3, &live.stdout));
-    (jvm, live)
-}
-
-#[test]
-fn dead_objects_of_an_unloaded_class_are_skipped() {
-    let (jvm, Output { stdout, stderr, .. }) = after_unloading("-Dlate=false");
-    assert!(stderr.contains("dead objects of unloaded classes"), "{stderr}");
-    assert_eq!(["Kept", "Fresh", "Plugin"].map(|it| count(&stdout, it)), [4000, 4000, 0]);
-    // Server keeps the name alive, so the dead objects can be found. None is shown.
-    let pid = jvm.pid().to_string();
-    let dead = host(&pid, "instances Server.Plugin").stdout;
-    assert_eq!(host(&pid, &format!("object {}", dead.lines().next().unwrap())).status, 1);
-}
-
-#[test]
-fn a_class_at_an_unloaded_ones_address_is_doubted() {
-    let (jvm, histo) = after_unloading("-Dlate=true");
-    let instances = host(jvm.pid().to_string(), "instances Server.Fresh");
-    for Output { status, stderr, .. } in [histo, instances] {
-        assert!(status == 3 && stderr.ends_with("such as Server$Fresh\n"), "{stderr}");
-    }
 }

@@ -53,6 +53,11 @@ impl Running {
         self.lines().take_while(|line| line != "READY").collect()
     }
 
+    /// Gives it the line of input that it waits for.
+    pub fn go_on(&mut self) {
+        self.jvm.stdin.as_mut().unwrap().write_all(b"\n").unwrap();
+    }
+
     fn lines(&mut self) -> impl Iterator<Item = String> {
         std::iter::repeat_with(|| self.output.next().expect("the JVM ended early").unwrap())
     }
@@ -91,7 +96,7 @@ impl Zoo {
         // The first signal may allocate. Each histogram moves objects, so addresses are asked last.
         self.histogram();
         let histogram = self.histogram();
-        self.jvm.jvm.stdin.as_mut().unwrap().write_all(b"\n").unwrap();
+        self.jvm.go_on();
         let objects = rows.iter().filter(|row| row.starts_with("object\t")).count();
         let references = self.jvm.lines().filter(|line| !line.is_empty()).take(objects);
         let mut references = references.map(|line| hex(&line)).collect::<Vec<_>>().into_iter();

@@ -5,6 +5,7 @@
 
 mod buffer;
 mod library;
+mod moment;
 mod pause;
 mod plan;
 mod process;
@@ -20,6 +21,8 @@ use hotcore::monitor::Attached;
 
 use self::buffer::Buffer;
 use self::library::Library;
+use self::moment::Watched;
+use self::pause::Paused;
 use self::plan::{Part, Rest};
 use self::process::{Process, value_in};
 use self::remote::Remote;
@@ -28,9 +31,14 @@ use crate::elf_writer::write_core;
 use crate::spans::{merged, total};
 use crate::{parallel, progress};
 
+/// The bytes of the longest header.
+const HEADER: u64 = 16;
+
 pub struct Copy {
     /// A core of the JVM's machine, with no segments.
     pub header: Vec<u8>,
+    /// The bytes of each thread's register sets.
+    pub registers: Vec<Vec<u8>>,
     buffers: Vec<Buffer>,
     pages: BTreeMap<Address, Vec<u8>>,
 }
@@ -40,7 +48,7 @@ impl Copy {
         let process = Process::open(id)?;
         let Library { file, machine, buffers: libjvm } = Library::of_jvm(&process)?;
         let mut header = Vec::new();
-        write_core(&mut header, machine, None, &[], |_, _| Ok(()))?;
+        write_core(&mut header, machine, &[], &[], |_, _| Ok(()))?;
         let core = CoreFile::parse(&header)?;
 
         let segments: Vec<_> = libjvm.iter().flat_map(Buffer::segments).collect();
@@ -51,13 +59,16 @@ impl Copy {
         });
         let tables = exported.and_then(|()| Tables::parse(&text).ok());
         let arch = Arch::from_elf(core.machine(), core.byte_order());
-        if need == Need::Tables && tables.is_some_and(|it| Attached::to(arch, it, &memory).is_ok())
-        {
+        let attached = tables.and_then(|it| Attached::to(arch, it, &memory).ok());
+        if need == Need::Tables && attached.is_some() {
             let pages = memory.into_pages();
-            return Ok(Self { header, buffers: libjvm, pages });
+            return Ok(Self { header, registers: Vec::new(), buffers: libjvm, pages });
         }
-        let buffers = at_one_moment(&process, || plan::parts(&process, &file, &core, tables))?;
-        Ok(Self { header, buffers, pages: BTreeMap::new() })
+        let (attached, order) = (attached.as_ref(), core.byte_order());
+        let watched = attached.map(|attached| Watched { process: &process, attached, order });
+        let plan = || plan::parts(&process, &file, &core, attached);
+        let (buffers, registers) = at_one_moment(&process, watched, plan)?;
+        Ok(Self { header, registers, buffers, pages: BTreeMap::new() })
     }
 
     pub fn segments(&self) -> impl Iterator<Item = Segment<'_>> {
@@ -66,10 +77,12 @@ impl Copy {
     }
 }
 
+/// Returns the copy, and the threads' registers.
 fn at_one_moment(
     process: &Process,
+    watched: Option<Watched<'_>>,
     plan: impl Fn() -> Result<Vec<Part>> + Sync,
-) -> Result<Vec<Buffer>> {
+) -> Result<(Vec<Buffer>, Vec<Vec<u8>>)> {
     let parts = plan()?;
     let size = total(parts.iter().flat_map(|part| &part.runs));
     ensure_room(size)?;
@@ -89,7 +102,19 @@ fn at_one_moment(
     // A terminal can block, so nothing is drawn during the pause.
     bar.set_message("copying");
 
-    pause::during(process.id, || fill(process, plan()?, &mut ready))
+    let mut copy = |paused: &Paused, finished: &[Span]| {
+        let mut buffers = fill(process, plan()?, &mut ready)?;
+        // A stale header in the free memory after an object is what puts that object in doubt.
+        for free in finished {
+            let header = Span::sized(free.start, free.len().min(HEADER));
+            buffers.iter_mut().for_each(|buffer| buffer.wipe(header));
+        }
+        Ok((buffers, paused.registers()))
+    };
+    match watched {
+        Some(watched) => watched.at_good_moment(copy),
+        None => pause::during(process.id, |paused| copy(paused, &[])),
+    }
 }
 
 /// Copies `parts`, into those buffers that are `ready` for them.

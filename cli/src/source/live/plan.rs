@@ -1,9 +1,7 @@
 //! Choosing what to copy from a live JVM.
 
 use anyhow::Result;
-use hotcore::config::{Arch, RowKind, Tables};
-use hotcore::heap::HeapError;
-use hotcore::memory::{Address, CoreFile, Segments, Span};
+use hotcore::memory::{CoreFile, Segments, Span};
 use hotcore::monitor::Attached;
 
 use super::process::{MappedFile, Mapping, Process};
@@ -35,11 +33,11 @@ pub fn parts(
     process: &Process,
     libjvm: &MappedFile,
     core: &CoreFile<'_>,
-    tables: Option<Tables<'_>>,
+    attached: Option<&Attached<'_>>,
 ) -> Result<Vec<Part>> {
     let mut mappings = process.mappings()?;
     mappings.retain(|it| Machine::of_core(core).can_address(it.span));
-    let heap = tables.and_then(|tables| heap(process, core, tables, &mappings));
+    let heap = attached.and_then(|attached| heap(process, core, attached, &mappings));
     let reserved = Vec::from_iter(heap.iter().map(|heap| heap.span));
     let files = mappings.iter().filter_map(|it| {
         let (file, offset) = it.file.as_ref()?;
@@ -66,29 +64,13 @@ pub fn parts(
 fn heap(
     process: &Process,
     core: &CoreFile<'_>,
-    tables: Tables<'_>,
+    attached: &Attached<'_>,
     mappings: &[Mapping],
 ) -> Option<Part> {
     let memory = Remote::new(process, Segments::new(core.byte_order(), &[]));
-    let arch = Arch::from_elf(core.machine(), core.byte_order());
-    let attached = Attached::to(arch, tables, &memory).ok()?;
-    let offset = |name| tables.find(RowKind::Offset, name).map(|row| row.number);
-    let word = |at| Address::load(&memory, at, core.word_size()).ok();
-    let heap =
-        word(Address::new(tables.find(RowKind::Static, "Universe::_collectedHeap")?.number))?;
-    let region = heap + offset("CollectedHeap::_reserved")?;
-    let words = word(region + offset("MemRegion::_word_size")?)?.get();
-    let span = Span::sized(
-        word(region + offset("MemRegion::_start")?)?,
-        words.checked_mul(core.word_size())?,
-    );
-
-    let mut used = Vec::new();
-    let areas = attached.heap().areas(&attached.vm(&memory), |area| {
-        used.push(to_pages(area.span));
-        Ok::<(), HeapError>(())
-    });
-    areas.ok()?;
+    let (vm, config) = (attached.vm(&memory), attached.heap().config()?);
+    let (span, mut used) = (config.reserved_span(&vm).ok()?, Vec::new());
+    config.for_each_used(&vm, |span| used.push(to_pages(span))).ok()?;
     // Whatever was read to find the areas will be read again from the copy.
     used.extend(memory.into_pages().into_keys().map(|page| to_pages(Span::sized(page, 1))));
     let (used, readable) = (merged(used), merged(mappings.iter().map(|it| it.span).collect()));

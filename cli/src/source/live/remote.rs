@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use hotcore::memory::{Address, ByteOrder, Memory, MemoryError, Scalar, Segment, Segments};
+use hotcore::memory::{Address, ByteOrder, Memory, MemoryError, Scalar, Segment, Segments, Span};
 
 use super::process::Process;
 
@@ -51,7 +51,7 @@ impl Memory for Remote<'_> {
         self.known.load(at).or_else(|_| self.fetch(at))
     }
 
-    fn window(&self, _: hotcore::memory::Span) -> &[u32] {
-        &[]
+    fn window(&self, span: Span) -> &[u32] {
+        self.known.window(span)
     }
 }

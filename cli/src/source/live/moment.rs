@@ -1,0 +1,164 @@
+//! Catching a JVM at a moment when its heap can be read whole.
+//!
+//! That is between collections, with no thread halfway through making an object. A collection is
+//! waited out. A thread is let run by itself for an instant, which leaves the others as they are.
+
+use std::collections::HashMap;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use hotcore::heap::{Area, Histogram, Tally, Thread, walk};
+use hotcore::memory::{ByteOrder, Segment, Segments, Span};
+use hotcore::monitor::Attached;
+use nix::unistd::Pid;
+
+use super::pause::{self, Paused};
+use super::process::{Process, status, threads};
+use super::remote::Remote;
+
+/// The most times that a JVM is paused.
+const PAUSES: u32 = 20;
+/// The most times in one pause that its threads are let run.
+const NUDGES: u32 = 24;
+/// For how long at first. On a busy machine a thread needs longer to get its turn.
+const NUDGE: Duration = Duration::from_micros(100);
+/// The longest that collections are waited for, in all.
+const PATIENCE: Duration = Duration::from_secs(3);
+/// A thread that has run this long and made no other object has finished its last.
+const LONG_ENOUGH: Duration = Duration::from_micros(300);
+/// Enough for the classes in one allocation buffer.
+const TALLIES: usize = 4096;
+
+/// A running JVM.
+pub struct Watched<'a> {
+    pub process: &'a Process,
+    pub attached: &'a Attached<'a>,
+    pub order: ByteOrder,
+}
+
+/// What is known of a thread that may be making an object.
+struct Busy {
+    id: Pid,
+    /// The free memory after its last object, if that object is all that is in doubt.
+    free: Option<Span>,
+}
+
+impl Watched<'_> {
+    /// Does `work` in a pause at a good moment, or else in the last pause.
+    ///
+    /// `work` is given the free memory after each object that looks half made and is known to be
+    /// finished.
+    pub fn at_good_moment<T: Send>(
+        &self,
+        mut work: impl FnMut(&Paused, &[Span]) -> Result<T> + Send,
+    ) -> Result<T> {
+        let (start, id) = (Instant::now(), self.process.id);
+        for pause in 1.. {
+            // A process that something else has stopped stays as it is.
+            let can_wait = || start.elapsed() < PATIENCE && !is_stopped(id);
+            while self.is_collecting() && can_wait() {
+                thread::sleep(Duration::from_millis(1));
+            }
+            let is_last = pause == PAUSES || !can_wait();
+            let done = pause::during(id, |paused| {
+                let mut finished = Vec::new();
+                let is_good = !self.is_collecting() && self.settle(paused, &mut finished);
+                (is_good || is_last).then(|| work(paused, &finished)).transpose()
+            })?;
+            if let Some(done) = done {
+                return Ok(done);
+            }
+            thread::sleep(Duration::from_millis(pause.into()));
+        }
+        unreachable!("the last pause does the work")
+    }
+
+    fn is_collecting(&self) -> bool {
+        let memory = Remote::new(self.process, Segments::new(self.order, &[]));
+        let config = self.attached.heap().config();
+        config.is_some_and(|it| it.is_at_work(&self.attached.vm(&memory)) == Ok(true))
+    }
+
+    /// Lets threads run until none may be making an object, and says whether it came to that.
+    fn settle(&self, paused: &mut Paused, finished: &mut Vec<Span>) -> bool {
+        let mut busy = self.busy_threads(|_| true);
+        // For each thread, its top and how long it had run when that was first seen.
+        let mut seen = HashMap::new();
+        for round in 0..NUDGES {
+            busy.retain(|&Busy { id, free }| {
+                let (Some(free), Some(ran)) = (free, time_on_cpu(id)) else { return true };
+                let since = *seen.entry((id, free.start)).or_insert(ran);
+                let has_finished = ran.saturating_sub(since) >= LONG_ENOUGH;
+                finished.extend(has_finished.then_some(free));
+                !has_finished
+            });
+            let ids: Vec<_> = busy.iter().map(|it| it.id).collect();
+            if ids.is_empty() || !paused.let_run(&ids, NUDGE * (1 + round / 4)) {
+                break;
+            }
+            busy = self.busy_threads(|id| ids.contains(&id));
+        }
+        busy.is_empty()
+    }
+
+    fn busy_threads(&self, is_candidate: impl Fn(Pid) -> bool) -> Vec<Busy> {
+        let memory = Remote::new(self.process, Segments::new(self.order, &[]));
+        let (vm, mut busy, mut ids) = (self.attached.vm(&memory), Vec::new(), None);
+        let each = |thread: Thread<'_, _>| {
+            let (may_hold_claim, buffer) = (thread.may_hold_claim(), thread.open_buffer()?);
+            if !may_hold_claim && buffer.is_none() {
+                return Ok(());
+            }
+            let ids = ids.get_or_insert_with(|| ids_by_own_id(self.process.id));
+            let Some(&id) = ids.get(&thread.os_id()?).filter(|&&id| is_candidate(id)) else {
+                return Ok(());
+            };
+            match buffer {
+                _ if may_hold_claim => busy.push(Busy { id, free: None }),
+                Some((area, free)) if !self.is_whole(area) => {
+                    busy.push(Busy { id, free: Some(free) })
+                }
+                _ => {}
+            }
+            Ok(())
+        };
+        // What cannot be read here is reported by the walk.
+        let _ = self.attached.heap().config().map(|it| it.for_each_thread(&vm, each));
+        busy
+    }
+
+    fn is_whole(&self, buffer: Area) -> bool {
+        let mut bytes = vec![0; buffer.span.len().min(1 << 30) as usize];
+        let start = buffer.span.start;
+        if !self.process.read(start, &mut bytes).is_ok_and(|holes| holes.is_empty()) {
+            return false;
+        }
+        let segments = [Segment::new(start, &bytes)];
+        let memory = Remote::new(self.process, Segments::new(self.order, &segments));
+        let mut tallies = vec![Tally::EMPTY; TALLIES];
+        let walked = walk(&self.attached.vm(&memory), buffer, &mut Histogram::new(&mut tallies));
+        walked.is_ok_and(|skipped| skipped.is_nothing())
+    }
+}
+
+/// A process's threads, by the ids that they have in its container.
+fn ids_by_own_id(process: Pid) -> HashMap<u32, Pid> {
+    let own_id = |id: Pid| {
+        let status = std::fs::read(format!("/proc/{id}/status")).ok()?;
+        let status = String::from_utf8_lossy(&status);
+        let ids = status.lines().find_map(|line| line.strip_prefix("NSpid:"))?;
+        Some((ids.split_whitespace().last()?.parse().ok()?, id))
+    };
+    threads(process).unwrap_or_default().into_iter().filter_map(own_id).collect()
+}
+
+fn is_stopped(process: Pid) -> bool {
+    let is_stopped = |id| status(id, "State").as_deref() == Some("T");
+    threads(process).unwrap_or_default().into_iter().take(2).any(is_stopped)
+}
+
+fn time_on_cpu(thread: Pid) -> Option<Duration> {
+    let text = std::fs::read_to_string(format!("/proc/{thread}/schedstat")).ok()?;
+    text.split(' ').next()?.parse().ok().map(Duration::from_nanos)
+}
