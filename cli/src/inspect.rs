@@ -48,7 +48,7 @@ pub enum Inspect {
         after_help = "Examples:\n  hotcore histo 4711\n  hotcore histo core.zst | head -20\n  hotcore histo app.img"
     )]
     Histo(Source),
-    /// Print the address of each object of a class
+    /// Print the address of each object of a class, or of the subtypes of an interface or abstract class
     #[command(
         after_help = "Examples:\n  hotcore instances core java.io.File\n  hotcore instances 4711 '[B'"
     )]

@@ -16,7 +16,7 @@ pub fn run(input: &[u8]) {
 
 /// Each command, and each operation on each kind.
 pub fn seeds() -> Vec<Vec<u8>> {
-    let owl = SUBJECTS[0].jvm.address_of("owl").to_string();
+    let owl = hotcore_fixtures::SPARCV9_JDK8.address_of("owl").to_string();
     let lines = Command::HELP.iter().map(|(syntax, _)| syntax.replace("ADDRESS", &owl));
     let mut lines: Vec<_> = lines.map(|line| line.replace(['[', ']'], "")).collect();
     for kind in SparcKind::ALL {

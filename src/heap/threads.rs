@@ -31,7 +31,10 @@ impl HeapConfig {
     /// ```
     /// # hotcore_fixtures::SPARCV9_JDK8.attach(|attached, memory| {
     /// let (vm, config) = (attached.vm(memory), attached.heap().config().unwrap());
-    /// config.for_each_thread(&vm, |thread| Ok(assert!(!thread.may_hold_claim()))).unwrap();
+    /// let mut running = 0;
+    /// let count = |thread: hotcore::heap::Thread<'_, _>| Ok(running += u32::from(thread.is_in_java()));
+    /// config.for_each_thread(&vm, count).unwrap();
+    /// assert_eq!(running, 0);
     /// # });
     /// ```
     pub fn for_each_thread<'a, M: Memory>(

@@ -6,7 +6,7 @@ use super::class_name::ClassName;
 use super::{Error, Monitor};
 use crate::heap::{HeapConfig, Skipped};
 use crate::memory::Memory;
-use crate::oops::{self, Klass};
+use crate::oops::{self, Klass, Object};
 
 /// Interfaces have this access flag too.
 const ACC_ABSTRACT: u32 = 0x400;
@@ -36,7 +36,11 @@ impl<M: Memory> Monitor<'_, M> {
         }
         // An image does not say which classes are abstract. One with no objects is taken to be.
         if has_subtypes && config.is_none() {
-            let _ = self.search(|it| name.names(it), |_| Ok(has_subtypes = false))?;
+            let found = |_: Object<'_, M>| {
+                has_subtypes = false;
+                Ok(())
+            };
+            let _told_below = self.search(|it| name.names(it), found)?;
         }
         let is_wanted = |klass: &Klass<'_, M>| {
             for supertype in klass.supertypes().take_while(|_| has_subtypes) {
@@ -47,7 +51,7 @@ impl<M: Memory> Monitor<'_, M> {
             }
             name.names(klass)
         };
-        Ok(self.search(is_wanted, |object| Ok(writeln!(out, "{}", object.address())?))?)
+        self.search(is_wanted, |object| Ok(writeln!(out, "{}", object.address())?))
     }
 }
 
@@ -56,7 +60,7 @@ fn is_abstract<M: Memory>(
     config: Option<&HeapConfig>,
     klass: &Klass<'_, M>,
 ) -> Result<Option<bool>, oops::Error> {
-    let Some(config) = config else { return Ok(None) };
+    let Some(config) = config else { return Ok(klass.superclass()?.is_none().then_some(false)) };
     let (memory, at) = (klass.vm().memory(), klass.address() + config.access_flags()?);
     let flags = match config.access_flags_bytes()? {
         2 => memory.load::<u16>(at)?.into(),

@@ -59,7 +59,10 @@ pub fn what_readers_need(jvm: &Jvm<'_>) -> Result<Kept> {
     let mut klasses: BTreeSet<_> = counted.iter().map(Tally::klass).collect();
 
     let mut areas = Vec::new();
-    heap.areas(&direct, |area| Ok::<_, HeapError>(areas.push(area)))?;
+    heap.areas(&direct, |area| {
+        areas.push(area);
+        Ok::<_, HeapError>(())
+    })?;
     let used = merged(areas.iter().map(|area| area.span).collect());
     let bounds =
         used.first().zip(used.last()).map(|(first, last)| Span::new(first.start, last.end));

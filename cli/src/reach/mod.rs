@@ -41,7 +41,10 @@ pub fn trace(jvm: &Jvm<'_>) -> Option<Reached<Vec<u8>>> {
     // Had a sort of handle been missed, one of these would not be reached.
     let mut witnesses = vec![vm.klass(vm.roots().ok()?.class_klass).ok()?.mirror().ok()?.address()];
     config
-        .for_each_thread(&vm, |thread| Ok(witnesses.extend(thread.object().map(|it| it.address()))))
+        .for_each_thread(&vm, |thread| {
+            witnesses.extend(thread.object().map(|it| it.address()));
+            Ok(())
+        })
         .ok()?;
     witnesses.iter().all(|&it| tracer.reached.of(it) == Reach::Surely).then_some(())?;
 
