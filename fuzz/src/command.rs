@@ -2,12 +2,13 @@
 
 use hotcore::kind::{Op, SparcKind};
 use hotcore::monitor::Command;
+use hotcore_fixtures::SPARCV9_JDK8;
 
 use crate::{SUBJECTS, report, trial};
 
 /// Runs one input.
 pub fn run(input: &[u8]) {
-    let subject = &SUBJECTS[0];
+    let subject = SUBJECTS.iter().find(|it| it.jvm.name == SPARCV9_JDK8.name).unwrap();
     match Command::parse(String::from_utf8_lossy(input).split_whitespace()) {
         Ok(command) => _ = trial::run_bound(&subject.attached, &subject.damaged(&[]), &command),
         Err(error) => report(error),
@@ -16,7 +17,7 @@ pub fn run(input: &[u8]) {
 
 /// Each command, and each operation on each kind.
 pub fn seeds() -> Vec<Vec<u8>> {
-    let owl = hotcore_fixtures::SPARCV9_JDK8.address_of("owl").to_string();
+    let owl = SPARCV9_JDK8.address_of("owl").to_string();
     let lines = Command::HELP.iter().map(|(syntax, _)| syntax.replace("ADDRESS", &owl));
     let mut lines: Vec<_> = lines.map(|line| line.replace(['[', ']'], "")).collect();
     for kind in SparcKind::ALL {

@@ -29,7 +29,7 @@ impl HeapConfig {
     /// Calls `each` with every thread.
     ///
     /// ```
-    /// # hotcore_fixtures::SPARCV9_JDK8.attach(|attached, memory| {
+    /// # hotcore_fixtures::AMD64_JDK25.attach(|attached, memory| {
     /// let (vm, config) = (attached.vm(memory), attached.heap().config().unwrap());
     /// let mut running = 0;
     /// let count = |thread: hotcore::heap::Thread<'_, _>| Ok(running += u32::from(thread.is_in_java()));

@@ -28,6 +28,9 @@ enum Task {
     Matrix {
         /// Run only the JVMs whose row has all these words, such as `25 G1`
         words: Vec<String>,
+        /// How often each busy JVM is read while it is stopped, and while it runs
+        #[arg(long, value_name = "N")]
+        stops: Option<u32>,
     },
     /// Run only the test that installs the tool and makes a firmware outside the checkout
     Outside,
@@ -64,7 +67,7 @@ fn main() -> ExitCode {
     shield_jvms();
     let result = match Task::parse() {
         Task::Test => suite::run().map(|()| ExitCode::SUCCESS),
-        Task::Matrix { words } => matrix::run(&words),
+        Task::Matrix { words, stops } => matrix::run(&words, stops),
         Task::Outside => outside::check().map(|()| ExitCode::SUCCESS),
         Task::Demo(demo) => demo.run(),
         Task::Bench { filter } => bench::run(filter.as_deref().unwrap_or_default()),

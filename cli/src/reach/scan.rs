@@ -11,19 +11,16 @@ const RED_ZONE: u64 = 512;
 /// Calls `each` with whatever may be a reference in the threads' frames, handles and registers. It is
 /// `None` if the source lacks some of those.
 pub fn threads(jvm: &Jvm<'_>, mut each: impl FnMut(Address)) -> Option<()> {
-    let (vm, mut registers, mut is_complete) = (jvm.vm(), Vec::new(), true);
-    for size in sizes(&vm) {
-        jvm.registers.iter().for_each(|set| values(&vm, set, size, |it| registers.push(it)));
-    }
-    registers.sort_unstable();
-    registers.iter().copied().for_each(&mut each);
+    let (vm, mut is_complete) = (jvm.vm(), true);
     let listed = jvm.attached.heap().config()?.for_each_thread(&vm, |thread| {
         let mut frames = thread.java_frames()?;
         is_complete &= !frames.end.is_null();
         if thread.is_in_java() {
+            // Any other thread has put its references in its frames.
+            let registers = registers_of(jvm, frames);
+            registers.iter().copied().for_each(&mut each);
             // The lowest register that points into its stack is at most its stack pointer.
-            let lowest = registers.get(registers.partition_point(|&it| it < frames.start));
-            let lowest = lowest.filter(|&&it| frames.contains(it));
+            let lowest = registers.iter().filter(|&&it| frames.contains(it)).min();
             is_complete &= lowest.is_some();
             frames.start = lowest.map_or(frames.start, |&it| it + RED_ZONE.wrapping_neg());
         }
@@ -31,6 +28,19 @@ pub fn threads(jvm: &Jvm<'_>, mut each: impl FnMut(Address)) -> Option<()> {
         thread.for_each_local_handle(&mut each)
     });
     (listed.is_ok() && is_complete).then_some(())
+}
+
+/// What may be references or pointers in the registers of the thread that runs on `stack`.
+fn registers_of(jvm: &Jvm<'_>, stack: Span) -> Vec<Address> {
+    let (vm, mut found) = (jvm.vm(), Vec::new());
+    for bytes in &jvm.registers {
+        let mut own = Vec::new();
+        sizes(&vm).into_iter().for_each(|size| values(&vm, bytes, size, |it| own.push(it)));
+        if own.iter().any(|&it| stack.contains(it)) {
+            found.append(&mut own);
+        }
+    }
+    found
 }
 
 /// Calls `each` with every value in `span`, read both as a wide and as a compressed reference.

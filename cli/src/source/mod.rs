@@ -60,7 +60,7 @@ pub struct Jvm<'a> {
     pub memory: Segments<'a>,
     pub attached: Attached<'a>,
     /// The bytes of each thread's register sets.
-    pub registers: Vec<&'a [u8]>,
+    pub registers: Vec<Vec<u8>>,
 }
 
 impl Jvm<'_> {
@@ -100,7 +100,7 @@ impl Source {
             let memory = Segments::new(core.byte_order(), &segments);
             let mut text = String::new();
             let attached = self.attach(&core, &memory, supplied, &mut text)?;
-            let registers = copy.registers.iter().map(Vec::as_slice).collect();
+            let registers = copy.registers.clone();
             return Jvm { bytes: &copy.header, core, memory, attached, registers }.lend(need, work);
         }
         let file = file::read(&self.path).with_context(context)?;
@@ -138,7 +138,9 @@ impl Source {
             lacks.next().map_or(error, |lack| anyhow!("{}: {lack:#}", context()))
         });
         let result = attached.and_then(|attached| {
-            let registers = REGISTER_SETS.iter().flat_map(|&set| core.notes("CORE", set)).collect();
+            let [integers, mut floats] = REGISTER_SETS.map(|set| core.notes("CORE", set));
+            let registers =
+                integers.map(|it| [it, floats.next().unwrap_or_default()].concat()).collect();
             let jvm = Jvm { bytes, core, memory, attached, registers };
             if need == Need::Heap && !is_snapshot {
                 filter::ensure_heap(&jvm).with_context(context)?;

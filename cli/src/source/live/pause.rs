@@ -82,11 +82,8 @@ impl Paused {
             bytes.truncate(room.iov_len);
             (result == 0).then_some(bytes)
         };
-        self.threads
-            .keys()
-            .flat_map(|it| REGISTER_SETS.map(|set| read(it, set)))
-            .flatten()
-            .collect()
+        let both = |thread| REGISTER_SETS.into_iter().filter_map(move |set| read(thread, set));
+        self.threads.keys().map(|thread| both(thread).flatten().collect()).collect()
     }
 
     fn stop_all(&mut self) -> Result<()> {
