@@ -7,6 +7,7 @@ mod mappings;
 mod omitted;
 
 use std::fs;
+use std::ops::ControlFlow::{Break, Continue};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -17,9 +18,10 @@ use hotcore::monitor::{Attached, find_tables};
 use hotcore::oops::{Escaped, Vm};
 use memmap2::Mmap;
 
+use self::live::Patience;
 use self::omitted::Omitted;
 use crate::output::note;
-use crate::reach;
+use crate::{histo, reach};
 
 /// The types of a thread's integer and float registers. Compiled code keeps references in both.
 const REGISTER_SETS: [u32; 2] = [elf::abi::NT_PRSTATUS as u32, elf::abi::NT_FPREGSET as u32];
@@ -68,14 +70,21 @@ impl Jvm<'_> {
         self.attached.vm(&self.memory)
     }
 
-    /// Lends itself to `work`, after tracing its heap if that needs it.
-    fn lend<T>(self, need: Need, work: impl FnOnce(&Jvm<'_>) -> Result<T>) -> Result<T> {
+    /// Lends itself to `work`, after tracing its heap if that needs it. It tells `work` whether it did.
+    fn lend<T>(self, need: Need, work: impl FnOnce(&Jvm<'_>, bool) -> T) -> T {
         match (need == Need::Heap).then(|| reach::trace(&self)).flatten() {
             Some(reached) => {
-                work(&Jvm { attached: self.attached.traced(reached.borrow()), ..self })
+                work(&Jvm { attached: self.attached.traced(reached.borrow()), ..self }, true)
             }
-            None => work(&self),
+            None => work(&self, false),
         }
+    }
+
+    /// Whether a walk of its heap leaves something out or in doubt.
+    fn is_partial(&self) -> bool {
+        histo::tallies(&self.vm()).is_ok_and(|mut tallies| {
+            histo::count(self, &mut tallies).is_ok_and(|(_, skipped)| !skipped.is_nothing())
+        })
     }
 }
 
@@ -94,18 +103,40 @@ impl Source {
         let supplied = supplied.with_context(|| self.saved_name())?;
 
         if let Some(id) = self.process_id() {
-            let copy = live::Copy::of(id, need).with_context(context)?;
+            return self.open_process(id, supplied, need, work);
+        }
+        let file = file::read(&self.path).with_context(context)?;
+        let result = self.open_core(&file, supplied, need, work);
+        file.ensure_unchanged().with_context(context).and(result)
+    }
+
+    fn open_process<T>(
+        &self,
+        id: i32,
+        supplied: Option<Tables<'_>>,
+        need: Need,
+        mut work: impl FnOnce(&Jvm<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let (context, mut patience) = (|| name(&self.path), Patience::with(id));
+        loop {
+            let copy = live::Copy::of(id, need, &mut patience).with_context(context)?;
             let core = CoreFile::parse(&copy.header).with_context(context)?;
             let segments = sorted(copy.segments());
             let memory = Segments::new(core.byte_order(), &segments);
             let mut text = String::new();
             let attached = self.attach(&core, &memory, supplied, &mut text)?;
             let registers = copy.registers.clone();
-            return Jvm { bytes: &copy.header, core, memory, attached, registers }.lend(need, work);
+            let jvm = Jvm { bytes: &copy.header, core, memory, attached, registers };
+            // Only tracing shows whether a frame holds a stale pointer, which may soon be gone.
+            let attempt = jvm.lend(need, |jvm, is_traced| {
+                let is_bad = is_traced && patience.allows_copy() && jvm.is_partial();
+                if is_bad { Continue(work) } else { Break(work(jvm)) }
+            });
+            match attempt {
+                Break(result) => return result,
+                Continue(undone) => work = undone,
+            }
         }
-        let file = file::read(&self.path).with_context(context)?;
-        let result = self.open_core(&file, supplied, need, work);
-        file.ensure_unchanged().with_context(context).and(result)
     }
 
     fn open_core<T>(
@@ -146,7 +177,7 @@ impl Source {
                 filter::ensure_heap(&jvm).with_context(context)?;
             }
             lacks.for_each(|lack| note(format_args!("warning: {lack:#}\n")));
-            jvm.lend(need, work)
+            jvm.lend(need, |jvm, _| work(jvm))
         });
         omitted.ensure_unchanged().and(result)
     }

@@ -38,9 +38,7 @@ pub fn check(cell: &Cell, classes: &Path, times: u32) -> String {
         }));
         whole_running += u32::from(busy.histo().status == 0);
     }
-    // Where the collector wipes its marks, a stale pointer to the program's garbage leaves a doubt.
-    let wipes_marks = cell.collector == "Shenandoah" && cell.release >= 25;
-    assert!(whole_running > times / 2 || wipes_marks, "{whole_running} whole answers");
+    assert!(whole_running > times / 2, "{whole_running} whole answers");
     format!(
         "never wrong; of {times}, {whole_stopped} whole when stopped and {whole_running} when running"
     )

@@ -6,6 +6,7 @@
 mod buffer;
 mod library;
 mod moment;
+mod patience;
 mod pause;
 mod plan;
 mod process;
@@ -22,6 +23,7 @@ use hotcore::monitor::Attached;
 use self::buffer::Buffer;
 use self::library::Library;
 use self::moment::Watched;
+pub use self::patience::Patience;
 use self::pause::Paused;
 use self::plan::{Part, Rest};
 use self::process::{Process, value_in};
@@ -44,7 +46,7 @@ pub struct Copy {
 }
 
 impl Copy {
-    pub fn of(id: i32, need: Need) -> Result<Self> {
+    pub fn of(id: i32, need: Need, patience: &mut Patience) -> Result<Self> {
         let process = Process::open(id)?;
         let Library { file, machine, buffers: libjvm } = Library::of_jvm(&process)?;
         let mut header = Vec::new();
@@ -67,7 +69,7 @@ impl Copy {
         let (attached, order) = (attached.as_ref(), core.byte_order());
         let watched = attached.map(|attached| Watched { process: &process, attached, order });
         let plan = || plan::parts(&process, &file, &core, attached);
-        let (buffers, registers) = at_one_moment(&process, watched, plan)?;
+        let (buffers, registers) = at_one_moment(&process, watched, patience, plan)?;
         Ok(Self { header, registers, buffers, pages: BTreeMap::new() })
     }
 
@@ -81,6 +83,7 @@ impl Copy {
 fn at_one_moment(
     process: &Process,
     watched: Option<Watched<'_>>,
+    patience: &mut Patience,
     plan: impl Fn() -> Result<Vec<Part>> + Sync,
 ) -> Result<(Vec<Buffer>, Vec<Vec<u8>>)> {
     let parts = plan()?;
@@ -112,7 +115,7 @@ fn at_one_moment(
         Ok((buffers, paused.registers()))
     };
     match watched {
-        Some(watched) => watched.at_good_moment(copy),
+        Some(watched) => watched.at_good_moment(patience, copy),
         None => pause::during(process.id, |paused| copy(paused, &[])),
     }
 }

@@ -4,8 +4,7 @@
 //! waited out. A thread is let run by itself for an instant, which leaves the others as they are.
 
 use std::collections::HashMap;
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use hotcore::heap::{Area, Histogram, Tally, Thread, walk};
@@ -13,18 +12,15 @@ use hotcore::memory::{ByteOrder, Segment, Segments, Span};
 use hotcore::monitor::Attached;
 use nix::unistd::Pid;
 
+use super::patience::Patience;
 use super::pause::{self, Paused};
-use super::process::{Process, status, threads};
+use super::process::{Process, threads};
 use super::remote::Remote;
 
-/// The most times that a JVM is paused.
-const PAUSES: u32 = 20;
 /// The most times in one pause that its threads are let run.
 const NUDGES: u32 = 24;
 /// For how long at first. On a busy machine a thread needs longer to get its turn.
 const NUDGE: Duration = Duration::from_micros(100);
-/// The longest that collections are waited for, in all.
-const PATIENCE: Duration = Duration::from_secs(3);
 /// A thread that has run this long and made no other object has finished its last.
 const LONG_ENOUGH: Duration = Duration::from_micros(300);
 /// Enough for the classes in one allocation buffer.
@@ -51,17 +47,13 @@ impl Watched<'_> {
     /// finished.
     pub fn at_good_moment<T: Send>(
         &self,
+        patience: &mut Patience,
         mut work: impl FnMut(&Paused, &[Span]) -> Result<T> + Send,
     ) -> Result<T> {
-        let (start, id) = (Instant::now(), self.process.id);
-        for pause in 1.. {
-            // A process that something else has stopped stays as it is.
-            let can_wait = || start.elapsed() < PATIENCE && !is_stopped(id);
-            while self.is_collecting() && can_wait() {
-                thread::sleep(Duration::from_millis(1));
-            }
-            let is_last = pause == PAUSES || !can_wait();
-            let done = pause::during(id, |paused| {
+        loop {
+            patience.before_pause(|| self.is_collecting());
+            let is_last = !patience.allows_pause();
+            let done = pause::during(self.process.id, |paused| {
                 let mut finished = Vec::new();
                 let is_good = !self.is_collecting() && self.settle(paused, &mut finished);
                 (is_good || is_last).then(|| work(paused, &finished)).transpose()
@@ -69,9 +61,7 @@ impl Watched<'_> {
             if let Some(done) = done {
                 return Ok(done);
             }
-            thread::sleep(Duration::from_millis(pause.into()));
         }
-        unreachable!("the last pause does the work")
     }
 
     fn is_collecting(&self) -> bool {
@@ -151,11 +141,6 @@ fn ids_by_own_id(process: Pid) -> HashMap<u32, Pid> {
         Some((ids.split_whitespace().last()?.parse().ok()?, id))
     };
     threads(process).unwrap_or_default().into_iter().filter_map(own_id).collect()
-}
-
-fn is_stopped(process: Pid) -> bool {
-    let is_stopped = |id| status(id, "State").as_deref() == Some("T");
-    threads(process).unwrap_or_default().into_iter().take(2).any(is_stopped)
 }
 
 fn time_on_cpu(thread: Pid) -> Option<Duration> {
