@@ -33,16 +33,15 @@ pub(super) struct Claims {
 }
 
 impl Claims {
-    pub fn of<M: Memory>(vm: &Vm<'_, M>, config: &HeapConfig) -> Self {
+    pub fn of<M: Memory>(vm: &Vm<'_, M>, config: &HeapConfig, between_objects: &[Address]) -> Self {
         let mut claims = Self::default();
         let is_used = is_used(vm, config);
         // A snapshot holds only what its writer read, so it may lack the threads.
         let _ = config.for_each_thread(vm, |thread| {
-            let activity = thread.activity()?;
-            // JDK 8's first compiler refills a buffer in a few instructions of its own.
-            let refills = activity == Activity::InJava && config.fast_tlab_refill().is_ok();
-            claims.may_hide = claims.may_hide || (is_used && thread.may_hold_claim());
-            claims.are_possible |= claims.may_hide || refills || activity == Activity::InVm;
+            let may_claim =
+                || !between_objects.contains(&thread.address) && thread.may_hold_claim();
+            claims.may_hide = claims.may_hide || (is_used && may_claim());
+            claims.are_possible |= claims.may_hide || thread.activity()? == Activity::InVm;
             Ok(())
         });
         claims
@@ -65,9 +64,9 @@ impl<M: Memory> Thread<'_, M> {
         match self.activity() {
             Ok(Activity::InVm) => !self.has_crashed(),
             Ok(Activity::InJava) => {
-                let collector = Collector::of(self.config);
-                self.config.use_tlab() == Ok(0)
-                    && !matches!(collector, Collector::G1 | Collector::Shenandoah)
+                // On JDK 8, Java code takes from eden whatever does not fit in its buffer.
+                (self.config.use_tlab() == Ok(0) || self.config.fast_tlab_refill().is_ok())
+                    && !matches!(Collector::of(self.config), Collector::G1 | Collector::Shenandoah)
             }
             Ok(Activity::Blocked) => self.was_granted_memory() == Ok(true),
             Ok(Activity::Outside) | Err(_) => false,

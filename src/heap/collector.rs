@@ -55,13 +55,22 @@ impl fmt::Display for Collector {
     }
 }
 
+/// What settles a walk's doubts, and takes storage or the threads' registers to find.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Findings<'a> {
+    /// What can be reached, if the heap has been traced.
+    pub reached: Option<Reached<&'a [u8]>>,
+    /// The [addresses](super::Thread::address) of running threads that have written every header.
+    pub between_objects: &'a [Address],
+}
+
 /// Where a VM's objects are.
 #[derive(Clone, Copy, Debug)]
 pub enum Heap<'a> {
     /// In the spaces of a JVM's collector.
     Collected(&'a HeapConfig),
-    /// The same, with what can be reached there.
-    Traced(&'a HeapConfig, Reached<&'a [u8]>),
+    /// The same, with what a host has found out.
+    Examined(&'a HeapConfig, Findings<'a>),
     /// The same, as a snapshot lists them.
     Captured(&'a HeapConfig, Inventory<'a>),
     /// Back to back in one span, as hotcore lays out its own.
@@ -79,7 +88,7 @@ impl<'a> Heap<'a> {
     /// The declarations of its VM, if that is a JVM.
     pub const fn config(&self) -> Option<&'a HeapConfig> {
         match *self {
-            Self::Collected(config) | Self::Traced(config, _) | Self::Captured(config, _) => {
+            Self::Collected(config) | Self::Examined(config, _) | Self::Captured(config, _) => {
                 Some(config)
             }
             Self::Contiguous(_) | Self::Managed { .. } => None,
@@ -101,12 +110,14 @@ impl<'a> Heap<'a> {
             Self::Contiguous(span) => each(span.into()),
             Self::Managed { image, new } => each(image.into()).and_then(|()| each(new.into())),
             Self::Captured(_, inventory) => inventory.areas().try_for_each(each),
-            Self::Collected(config) | Self::Traced(config, _) => {
+            Self::Collected(config) | Self::Examined(config, _) => {
                 let mut source = Source::new(config, vm)?;
                 if let Parts::Regions(regions) = &mut source.parts {
                     regions.garbage = Garbage::of(regions);
                 }
-                source.areas(config, vm, Claims::of(vm, config), each)
+                let Findings { between_objects, .. } = self.findings();
+                let tlabs = Tlabs::new(vm, config, between_objects);
+                source.areas(tlabs, Claims::of(vm, config, between_objects), each)
             }
         }
     }
@@ -132,11 +143,11 @@ impl<'a> Heap<'a> {
         visitor: &mut V,
     ) -> Result<Skipped, V::Error> {
         let mut skipped = Skipped::default();
-        walk_noting(vm, area, self.reached(), visitor, &mut skipped).map(|()| skipped)
+        walk_noting(vm, area, self.findings().reached, visitor, &mut skipped).map(|()| skipped)
     }
 
-    pub(crate) const fn reached(&self) -> Option<Reached<&'a [u8]>> {
-        if let Self::Traced(_, reached) = *self { Some(reached) } else { None }
+    pub(crate) fn findings(&self) -> Findings<'a> {
+        if let Self::Examined(_, findings) = *self { findings } else { Findings::default() }
     }
 }
 
@@ -147,7 +158,7 @@ impl HeapConfig {
         vm: &Vm<'_, M>,
         mut each: impl FnMut(Span),
     ) -> Result<(), HeapError> {
-        Source::new(self, vm)?.areas(self, vm, Claims::default(), |area| {
+        Source::new(self, vm)?.areas(Tlabs::new(vm, self, &[]), Claims::default(), |area| {
             each(area.span);
             Ok(())
         })
@@ -191,12 +202,10 @@ impl<'a, M: Memory> Source<'a, M> {
 
     fn areas<E: From<HeapError>>(
         &mut self,
-        config: &HeapConfig,
-        vm: &Vm<'_, M>,
+        mut tlabs: Tlabs<'_, M>,
         claims: Claims,
         mut each: impl FnMut(Area) -> Result<(), E>,
     ) -> Result<(), E> {
-        let mut tlabs = Tlabs::new(vm, config);
         while let Some(mut rest) = self.next().map_err(HeapError::Decode)? {
             rest.collecting = self.collecting;
             rest.may_hold_claim = rest.is_reused && claims.are_possible;

@@ -26,7 +26,7 @@ mod unloaded;
 mod walk;
 
 pub use area::Area;
-pub use collector::{Collector, Heap, HeapError};
+pub use collector::{Collector, Findings, Heap, HeapError};
 pub use config::HeapConfig;
 pub use histogram::{Histogram, Tally};
 pub use inventory::{Entry, Inventory};

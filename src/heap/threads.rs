@@ -65,6 +65,11 @@ impl HeapConfig {
 }
 
 impl<'a, M: Memory> Thread<'a, M> {
+    /// The address of its `JavaThread`.
+    pub const fn address(&self) -> Address {
+        self.address
+    }
+
     /// The kernel's id for it, as its own process knows that.
     pub fn os_id(&self) -> Result<u32, Error> {
         let os_thread = self.pointer(self.config.os_thread()?)?;

@@ -22,14 +22,20 @@ struct Tlab {
 pub(super) struct Tlabs<'a, M> {
     vm: &'a Vm<'a, M>,
     config: &'a HeapConfig,
+    /// The running threads that are known to have written every header.
+    between_objects: &'a [Address],
     /// The lowest buffers that end after `from`, in order.
     batch: heapless::Vec<Tlab, BATCH>,
     from: Option<Address>,
 }
 
 impl<'a, M: Memory> Tlabs<'a, M> {
-    pub const fn new(vm: &'a Vm<'a, M>, config: &'a HeapConfig) -> Self {
-        Self { vm, config, batch: heapless::Vec::new(), from: None }
+    pub const fn new(
+        vm: &'a Vm<'a, M>,
+        config: &'a HeapConfig,
+        between_objects: &'a [Address],
+    ) -> Self {
+        Self { vm, config, between_objects, batch: heapless::Vec::new(), from: None }
     }
 
     /// Takes the next piece off the front of `area`, which is not empty. The piece may be.
@@ -40,6 +46,7 @@ impl<'a, M: Memory> Tlabs<'a, M> {
             (area.span.start, area.may_start_stale) = (tlab.end, false);
             let thread = Thread { vm: self.vm, config: self.config, address: tlab.thread };
             let Area { contents, may_hide_claim, .. } = thread.used_part(tlab);
+            let may_hide_claim = may_hide_claim && !self.between_objects.contains(&tlab.thread);
             let span = Span::new(start, tlab.top.min(end));
             return Ok(Area { span, contents, may_hold_claim: false, may_hide_claim, ..*area });
         }
@@ -78,11 +85,10 @@ impl<'a, M: Memory> Tlabs<'a, M> {
 }
 
 impl<M: Memory> Thread<'_, M> {
-    /// The objects in its allocation buffer and the free rest, if it was running and so may be making
-    /// the last object.
-    pub fn open_buffer(&self) -> Result<Option<(Area, Span)>, Error> {
+    /// The objects in its allocation buffer, if it was running and so may be making the last one.
+    pub fn open_buffer(&self) -> Result<Option<Area>, Error> {
         let tlab = if self.is_running() { self.tlab()? } else { None };
-        Ok(tlab.map(|tlab| (self.used_part(tlab), Span::new(tlab.top, tlab.end))))
+        Ok(tlab.map(|tlab| self.used_part(tlab)))
     }
 
     fn is_running(&self) -> bool {

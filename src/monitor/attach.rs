@@ -6,7 +6,7 @@ use crate::config::snapshot::{self, SnapshotError};
 use crate::config::{
     Arch, ConstTable, ExportError, Libjvm, Mismatch, SyntaxError, Tables, export_tables,
 };
-use crate::heap::{Heap, HeapConfig, Inventory, Reached};
+use crate::heap::{Findings, Heap, HeapConfig, Inventory};
 use crate::memory::{CoreError, CoreFile, Memory, Segments};
 use crate::oops::{AttachError, Binding, Vm};
 
@@ -63,7 +63,7 @@ pub struct Attached<'t> {
     binding: Binding,
     heap: HeapConfig,
     inventory: Option<Inventory<'t>>,
-    reached: Option<Reached<&'t [u8]>>,
+    findings: Option<Findings<'t>>,
     missing_bytes: u64,
 }
 
@@ -88,7 +88,7 @@ impl<'t> Attached<'t> {
         let binding = Binding::new(arch, &tables, memory).map_err(OpenError::Attach)?;
         let heap = HeapConfig::bind(arch, &tables, memory);
         let heap = heap.map_err(|error| OpenError::Attach(error.into()))?;
-        Ok(Self { tables, binding, heap, inventory: None, reached: None, missing_bytes: 0 })
+        Ok(Self { tables, binding, heap, inventory: None, findings: None, missing_bytes: 0 })
     }
 
     /// The decoder over `memory`, which must be the memory that was bound, however it is reached.
@@ -98,17 +98,17 @@ impl<'t> Attached<'t> {
 
     /// Where its objects are.
     pub const fn heap(&self) -> Heap<'_> {
-        match (self.inventory, self.reached) {
+        match (self.inventory, self.findings) {
             (Some(inventory), _) => Heap::Captured(&self.heap, inventory),
-            (None, Some(reached)) => Heap::Traced(&self.heap, reached),
+            (None, Some(findings)) => Heap::Examined(&self.heap, findings),
             (None, None) => Heap::Collected(&self.heap),
         }
     }
 
-    /// The same JVM, with the outcome of tracing its heap.
+    /// The same JVM, with what a host has found out about its heap.
     #[must_use]
-    pub const fn traced(self, reached: Reached<&'t [u8]>) -> Self {
-        Self { reached: Some(reached), ..self }
+    pub const fn examined(self, findings: Findings<'t>) -> Self {
+        Self { findings: Some(findings), ..self }
     }
 
     /// Its architecture, release and statics.

@@ -90,8 +90,14 @@ impl<M: Memory> Monitor<'_, M> {
         let (mut starts_there, mut skipped) = (false, Skipped::default());
         let listed = self.heap.areas(vm, |area| {
             if area.span.contains(at) {
-                let next =
-                    walk_noting(vm, area, self.heap.reached(), &mut approach, &mut skipped).err();
+                let next = walk_noting(
+                    vm,
+                    area,
+                    self.heap.findings().reached,
+                    &mut approach,
+                    &mut skipped,
+                )
+                .err();
                 let may_be_skipped = Reason::ALL.into_iter().any(|it| skipped.bytes(it) > 0);
                 starts_there =
                     next == Some(at) || (may_be_skipped && next.is_none_or(|it| it > at));

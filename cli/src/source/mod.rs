@@ -1,5 +1,6 @@
 //! From what the user names to a bound JVM.
 
+mod allocating;
 mod file;
 mod filter;
 mod live;
@@ -13,11 +14,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use hotcore::config::{Tables, snapshot};
 use hotcore::exec::Image;
-use hotcore::memory::{CoreFile, Segment, Segments};
+use hotcore::heap::{Findings, Reached};
+use hotcore::memory::{Address, CoreFile, Segment, Segments};
 use hotcore::monitor::{Attached, find_tables};
 use hotcore::oops::{Escaped, Vm};
 use memmap2::Mmap;
 
+use self::allocating::Code;
 use self::live::Patience;
 use self::omitted::Omitted;
 use crate::output::note;
@@ -25,6 +28,8 @@ use crate::{histo, reach};
 
 /// The types of a thread's integer and float registers. Compiled code keeps references in both.
 const REGISTER_SETS: [u32; 2] = [elf::abi::NT_PRSTATUS as u32, elf::abi::NT_FPREGSET as u32];
+/// What comes before the general registers in a 64-bit core's note of a thread.
+const STATUS_BYTES: usize = 112;
 const NO_JVM: &str = "this command needs a JVM, and that is an image of a Java program";
 
 #[derive(clap::Args)]
@@ -61,7 +66,7 @@ pub struct Jvm<'a> {
     pub core: CoreFile<'a>,
     pub memory: Segments<'a>,
     pub attached: Attached<'a>,
-    /// The bytes of each thread's register sets.
+    /// For each thread, its general registers and then its float ones.
     pub registers: Vec<Vec<u8>>,
 }
 
@@ -70,14 +75,17 @@ impl Jvm<'_> {
         self.attached.vm(&self.memory)
     }
 
-    /// Lends itself to `work`, after tracing its heap if that needs it. It tells `work` whether it did.
-    fn lend<T>(self, need: Need, work: impl FnOnce(&Jvm<'_>, bool) -> T) -> T {
-        match (need == Need::Heap).then(|| reach::trace(&self)).flatten() {
-            Some(reached) => {
-                work(&Jvm { attached: self.attached.traced(reached.borrow()), ..self }, true)
-            }
-            None => work(&self, false),
-        }
+    /// Lends itself to `work`, with what is known of its threads and with its heap traced if that needs
+    /// it. It tells `work` whether it did.
+    fn lend<T>(
+        self,
+        need: Need,
+        between_objects: &[Address],
+        work: impl FnOnce(&Jvm<'_>, bool) -> T,
+    ) -> T {
+        let reached = (need == Need::Heap).then(|| reach::trace(&self)).flatten();
+        let findings = Findings { reached: reached.as_ref().map(Reached::borrow), between_objects };
+        work(&Jvm { attached: self.attached.examined(findings), ..self }, reached.is_some())
     }
 
     /// Whether a walk of its heap leaves something out or in doubt.
@@ -128,7 +136,7 @@ impl Source {
             let registers = copy.registers.clone();
             let jvm = Jvm { bytes: &copy.header, core, memory, attached, registers };
             // Only tracing shows whether a frame holds a stale pointer, which may soon be gone.
-            let attempt = jvm.lend(need, |jvm, is_traced| {
+            let attempt = jvm.lend(need, &copy.between_objects, |jvm, is_traced| {
                 let is_bad = is_traced && patience.allows_copy() && jvm.is_partial();
                 if is_bad { Continue(work) } else { Break(work(jvm)) }
             });
@@ -169,15 +177,14 @@ impl Source {
             lacks.next().map_or(error, |lack| anyhow!("{}: {lack:#}", context()))
         });
         let result = attached.and_then(|attached| {
-            let [integers, mut floats] = REGISTER_SETS.map(|set| core.notes("CORE", set));
-            let registers =
-                integers.map(|it| [it, floats.next().unwrap_or_default()].concat()).collect();
-            let jvm = Jvm { bytes, core, memory, attached, registers };
+            let jvm = Jvm { bytes, core, memory, attached, registers: registers(&core) };
             if need == Need::Heap && !is_snapshot {
                 filter::ensure_heap(&jvm).with_context(context)?;
             }
             lacks.for_each(|lack| note(format_args!("warning: {lack:#}\n")));
-            jvm.lend(need, |jvm, _| work(jvm))
+            let threads = Code::of(&attached, &memory)
+                .map(|code| code.threads_between_objects(&attached, &memory, &jvm.registers));
+            jvm.lend(need, &threads.unwrap_or_default(), |jvm, _| work(jvm))
         });
         omitted.ensure_unchanged().and(result)
     }
@@ -231,4 +238,11 @@ pub fn name(path: &Path) -> String {
 /// The folder that holds a file, which for a bare name is the current one.
 pub fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn registers(core: &CoreFile<'_>) -> Vec<Vec<u8>> {
+    let [statuses, mut floats] = REGISTER_SETS.map(|set| core.notes("CORE", set));
+    let start = if core.word_size() == 8 { STATUS_BYTES } else { 0 };
+    let general = statuses.map(|it| it.get(start..).unwrap_or_default());
+    general.map(|it| [it, floats.next().unwrap_or_default()].concat()).collect()
 }

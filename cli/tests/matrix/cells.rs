@@ -28,6 +28,8 @@ pub enum Heap {
     Orphaned,
     /// While threads allocate, collect and unload classes at full speed.
     Busy,
+    /// After each instruction of a thread that allocates.
+    Stepped,
     /// Under a collector that must be refused.
     Unreadable,
     /// With flattened value objects, which must be refused.
@@ -43,6 +45,11 @@ const DEFAULT: Variant = Variant("default", "", "");
 const WIDE: Variant = Variant(
     "wide pointers",
     "-XX:-UseCompressedOops -XX:-UseCompressedClassPointers",
+    "klass pointers: wide",
+);
+const WIDE_32: Variant = Variant(
+    "wide pointers, 32-byte alignment",
+    "-XX:-UseCompressedOops -XX:-UseCompressedClassPointers -XX:ObjectAlignmentInBytes=32",
     "klass pointers: wide",
 );
 const WIDE_OOPS: Variant = Variant("wide oops", "-XX:-UseCompressedOops", "oops: wide");
@@ -62,6 +69,7 @@ const BIASED: Variant = Variant(
     "flag\tUseBiasedLocking\tbool\ttrue",
 );
 const NO_TLABS: Variant = Variant("no TLABs", "-XX:-UseTLAB", "flag\tUseTLAB\tbool\tfalse");
+const SMALL_TLABS: Variant = Variant("small TLABs", "-XX:TLABSize=2k", "");
 const MONITORS: Variant =
     Variant("monitors only", "-XX:LockingMode=0", "flag\tLockingMode\tint\t0");
 const STACK_LOCKS: Variant =
@@ -94,6 +102,7 @@ const VARIANTS: &[(u32, &str, Variant, Heap)] = &[
     (8, "CMS", ALIGN_16, Heap::Settled),
     (8, "Parallel", BASED, Heap::Settled),
     (8, "Serial", NO_TLABS, Heap::Churning),
+    (8, "Serial", SMALL_TLABS, Heap::Stepped),
     (8, "G1", BIASED, Heap::OnFirmware),
     (8, "Serial", ZERO, Heap::Settled),
     (11, "G1", ALIGN_32, Heap::Settled),
@@ -107,6 +116,7 @@ const VARIANTS: &[(u32, &str, Variant, Heap)] = &[
     (17, "Serial", ZERO, Heap::Churning),
     (17, "Z", DEFAULT, Heap::Unreadable),
     (21, "G1", WIDE, Heap::Settled),
+    (21, "Serial", WIDE_32, Heap::Stepped),
     (21, "Parallel", ALIGN_16, Heap::Settled),
     (21, "Parallel", NO_TLABS, Heap::Churning),
     (21, "Serial", LIGHT_LOCKS, Heap::Settled),
@@ -115,6 +125,7 @@ const VARIANTS: &[(u32, &str, Variant, Heap)] = &[
     (25, "G1", COMPACT, Heap::OnFirmware),
     (25, "G1", COMPACT, Heap::Churning),
     (25, "Serial", COMPACT, Heap::Churning),
+    (25, "Serial", COMPACT, Heap::Stepped),
     (25, "Shenandoah", COMPACT, Heap::Settled),
     (25, "Parallel", WIDE_OOPS, Heap::Settled),
     (25, "Serial", ALIGN_32, Heap::Settled),
@@ -154,6 +165,7 @@ const QUICK: &[&str] = &[
     "amd64 | 11 | Parallel | default | allocating",
     "amd64 | 17 | Epsilon | default | collected",
     "amd64 | 17 | G1 | default | busy",
+    "amd64 | 8 | Serial | default | stepped",
     "amd64 | 17 | Z | default | idle",
     "amd64 | 21 | Shenandoah | default | collected",
     "amd64 | 21 | G1 | default | allocating",
@@ -170,6 +182,7 @@ pub fn all() -> Vec<Cell> {
         for heap in [Heap::Settled, Heap::Churning, Heap::Busy] {
             native.extend(collectors.iter().map(|&collector| (release, collector, DEFAULT, heap)));
         }
+        native.push((release, "Serial", DEFAULT, Heap::Stepped));
     }
     native.sort_by_key(|&(release, collector, variant, _)| {
         (release, collector, !variant.1.is_empty())
@@ -226,6 +239,7 @@ impl fmt::Display for Cell {
             Heap::Churning => "allocating",
             Heap::Orphaned => "allocating, unloaded class",
             Heap::Busy => "busy",
+            Heap::Stepped => "stepped",
             Heap::Unreadable | Heap::Flat => "idle",
         };
         write!(f, "{architecture} | {release} | {collector} | {variant} | {heap}")

@@ -6,8 +6,6 @@ use crate::readers::{file, host, hotcore, text, whole};
 use crate::settled::check_description;
 use crate::zoo::Running;
 use hotcore_setup::Output;
-use nix::sys::signal::{Signal, kill};
-use nix::sys::wait::{WaitPidFlag, WaitStatus, waitpid};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -128,17 +126,5 @@ impl Churn {
             );
         }
         live.status == 0
-    }
-}
-
-impl Running {
-    /// Does `work` while the JVM is stopped by a signal.
-    pub fn while_stopped<T>(&self, work: impl FnOnce() -> T) -> T {
-        kill(self.pid(), Signal::SIGSTOP).unwrap();
-        let stopped = waitpid(self.pid(), Some(WaitPidFlag::WUNTRACED));
-        assert_eq!(stopped, Ok(WaitStatus::Stopped(self.pid(), Signal::SIGSTOP)));
-        let result = work();
-        kill(self.pid(), Signal::SIGCONT).unwrap();
-        result
     }
 }

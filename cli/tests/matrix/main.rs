@@ -12,6 +12,7 @@ mod histogram;
 #[path = "../tool/readers.rs"]
 mod readers;
 mod settled;
+mod stepped;
 #[expect(dead_code, reason = "the tool's tests use the rest")]
 #[path = "../tool/zoo.rs"]
 mod zoo;
@@ -70,7 +71,7 @@ fn main() -> ExitCode {
 /// file of a class whose name is not ASCII.
 fn compile() -> TempDir {
     let (home, folder) = (jdk(8).unwrap(), TempDir::new().unwrap());
-    zoo::compile(&home, folder.path(), &["Zoo", "Variety", "Churn", "Busy", "Idle"]);
+    zoo::compile(&home, folder.path(), &["Zoo", "Variety", "Churn", "Busy", "Turns", "Idle"]);
     let mut jar = Command::new(home.join("bin/jar"));
     jar.env("LC_ALL", "C.UTF-8").current_dir(folder.path());
     output_of(jar.args(["c0f", "zoo.jar", "."])).unwrap();
@@ -83,6 +84,7 @@ fn check(cell: &Cell, classes: &Path, stops: u32) -> Option<String> {
         Heap::Settled | Heap::OnFirmware => settled::check(cell, classes),
         Heap::Churning | Heap::Orphaned => churning::check(cell, classes),
         Heap::Busy => busy::check(cell, classes, stops),
+        Heap::Stepped => stepped::check(cell, classes),
         Heap::Flat => settled::check_refusal(cell, classes),
         Heap::Unreadable => churning::check_refusal(cell, classes),
     };

@@ -5,6 +5,7 @@ mod commands;
 mod console;
 mod cores;
 mod crashes;
+mod damaged_marks;
 mod deployments;
 mod embedded;
 mod files;

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 const OBJECT: u64 = 16;
 
 /// A class of the same size has taken the unloaded one's address.
-fn redeployed(release: u32, flags: &[&str]) -> (Running, TempDir) {
+pub fn redeployed(release: u32, flags: &[&str]) -> (Running, TempDir) {
     let folder = TempDir::new().unwrap();
     let mut java = compile(&jdk(release).unwrap(), folder.path(), &["Redeployed"]);
     java.args(flags).args(["-XX:+ExplicitGCInvokesConcurrent", "-XX:MaxTenuringThreshold=0"]);

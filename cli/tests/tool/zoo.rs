@@ -4,6 +4,7 @@ use crate::readers::{host, hotcore, text, whole};
 use hotcore_fixtures::columns;
 use hotcore_setup::{Packages, jdk, output_of};
 use nix::sys::signal::{Signal, kill};
+use nix::sys::wait::{WaitPidFlag, WaitStatus, waitpid};
 use nix::unistd::Pid;
 use std::io::{BufRead, BufReader, Lines, Write};
 use std::path::{Path, PathBuf};
@@ -56,6 +57,16 @@ impl Running {
     /// Gives it the line of input that it waits for.
     pub fn go_on(&mut self) {
         self.jvm.stdin.as_mut().unwrap().write_all(b"\n").unwrap();
+    }
+
+    /// Does `work` while the JVM is stopped by a signal.
+    pub fn while_stopped<T>(&self, work: impl FnOnce() -> T) -> T {
+        kill(self.pid(), Signal::SIGSTOP).unwrap();
+        let stopped = waitpid(self.pid(), Some(WaitPidFlag::WUNTRACED));
+        assert_eq!(stopped, Ok(WaitStatus::Stopped(self.pid(), Signal::SIGSTOP)));
+        let result = work();
+        kill(self.pid(), Signal::SIGCONT).unwrap();
+        result
     }
 
     fn lines(&mut self) -> impl Iterator<Item = String> {

@@ -46,14 +46,6 @@ impl Buffer {
         self.unreadable = merged(mem::take(&mut self.unreadable));
     }
 
-    /// Overwrites its part of `span` with zeros.
-    pub fn wipe(&mut self, span: Span) {
-        for part in within(&[span], self.part.span) {
-            let offset = Span::new(self.part.span.start, part.start).len() as usize;
-            self.bytes[offset..][..part.len() as usize].fill(0);
-        }
-    }
-
     /// The runs, in pieces for threads to fill.
     pub fn chunks(&mut self) -> Vec<(Address, &mut [u8])> {
         let (mut rest, mut at, mut chunks) =

@@ -24,23 +24,23 @@ use self::buffer::Buffer;
 use self::library::Library;
 use self::moment::Watched;
 pub use self::patience::Patience;
-use self::pause::Paused;
 use self::plan::{Part, Rest};
 use self::process::{Process, value_in};
 use self::remote::Remote;
 use super::Need;
+use super::allocating::Code;
 use crate::elf_writer::write_core;
 use crate::spans::{merged, total};
 use crate::{parallel, progress};
 
-/// The bytes of the longest header.
-const HEADER: u64 = 16;
-
+#[derive(Default)]
 pub struct Copy {
     /// A core of the JVM's machine, with no segments.
     pub header: Vec<u8>,
-    /// The bytes of each thread's register sets.
+    /// For each thread, its general registers and then its float ones.
     pub registers: Vec<Vec<u8>>,
+    /// The running threads that are known to have written every header.
+    pub between_objects: Vec<Address>,
     buffers: Vec<Buffer>,
     pages: BTreeMap<Address, Vec<u8>>,
 }
@@ -64,13 +64,18 @@ impl Copy {
         let attached = tables.and_then(|it| Attached::to(arch, it, &memory).ok());
         if need == Need::Tables && attached.is_some() {
             let pages = memory.into_pages();
-            return Ok(Self { header, registers: Vec::new(), buffers: libjvm, pages });
+            return Ok(Self { header, buffers: libjvm, pages, ..Self::default() });
         }
         let (attached, order) = (attached.as_ref(), core.byte_order());
-        let watched = attached.map(|attached| Watched { process: &process, attached, order });
+        let watched = attached.map(|attached| Watched {
+            process: &process,
+            attached,
+            order,
+            code: Code::of(attached, &memory),
+        });
         let plan = || plan::parts(&process, &file, &core, attached);
-        let (buffers, registers) = at_one_moment(&process, watched, patience, plan)?;
-        Ok(Self { header, registers, buffers, pages: BTreeMap::new() })
+        let copy = at_one_moment(&process, watched, patience, plan)?;
+        Ok(Self { header, ..copy })
     }
 
     pub fn segments(&self) -> impl Iterator<Item = Segment<'_>> {
@@ -79,13 +84,13 @@ impl Copy {
     }
 }
 
-/// Returns the copy, and the threads' registers.
+/// Returns a copy with no header.
 fn at_one_moment(
     process: &Process,
     watched: Option<Watched<'_>>,
     patience: &mut Patience,
     plan: impl Fn() -> Result<Vec<Part>> + Sync,
-) -> Result<(Vec<Buffer>, Vec<Vec<u8>>)> {
+) -> Result<Copy> {
     let parts = plan()?;
     let size = total(parts.iter().flat_map(|part| &part.runs));
     ensure_room(size)?;
@@ -105,18 +110,13 @@ fn at_one_moment(
     // A terminal can block, so nothing is drawn during the pause.
     bar.set_message("copying");
 
-    let mut copy = |paused: &Paused, finished: &[Span]| {
-        let mut buffers = fill(process, plan()?, &mut ready)?;
-        // A stale header in the free memory after an object is what puts that object in doubt.
-        for free in finished {
-            let header = Span::sized(free.start, free.len().min(HEADER));
-            buffers.iter_mut().for_each(|buffer| buffer.wipe(header));
-        }
-        Ok((buffers, paused.registers()))
+    let mut copy = |registers, between_objects| {
+        let buffers = fill(process, plan()?, &mut ready)?;
+        Ok(Copy { registers, between_objects, buffers, ..Copy::default() })
     };
     match watched {
         Some(watched) => watched.at_good_moment(patience, copy),
-        None => pause::during(process.id, |paused| copy(paused, &[])),
+        None => pause::during(process.id, |paused| copy(paused.registers(), Vec::new())),
     }
 }
 

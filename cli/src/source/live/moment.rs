@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use hotcore::heap::{Area, Histogram, Tally, Thread, walk};
-use hotcore::memory::{ByteOrder, Segment, Segments, Span};
+use hotcore::memory::{Address, ByteOrder, Segment, Segments};
 use hotcore::monitor::Attached;
 use nix::unistd::Pid;
 
@@ -16,6 +16,7 @@ use super::patience::Patience;
 use super::pause::{self, Paused};
 use super::process::{Process, threads};
 use super::remote::Remote;
+use crate::source::allocating::Code;
 
 /// The most times in one pause that its threads are let run.
 const NUDGES: u32 = 24;
@@ -31,24 +32,26 @@ pub struct Watched<'a> {
     pub process: &'a Process,
     pub attached: &'a Attached<'a>,
     pub order: ByteOrder,
+    pub code: Option<Code>,
 }
 
 /// What is known of a thread that may be making an object.
 struct Busy {
     id: Pid,
-    /// The free memory after its last object, if that object is all that is in doubt.
-    free: Option<Span>,
+    address: Address,
+    /// The end of its last object, if that object is all that is in doubt.
+    top: Option<Address>,
 }
 
 impl Watched<'_> {
     /// Does `work` in a pause at a good moment, or else in the last pause.
     ///
-    /// `work` is given the free memory after each object that looks half made and is known to be
-    /// finished.
+    /// `work` is given each thread's registers, and the running threads that are known to have
+    /// written every header.
     pub fn at_good_moment<T: Send>(
         &self,
         patience: &mut Patience,
-        mut work: impl FnMut(&Paused, &[Span]) -> Result<T> + Send,
+        mut work: impl FnMut(Vec<Vec<u8>>, Vec<Address>) -> Result<T> + Send,
     ) -> Result<T> {
         loop {
             patience.before_pause(|| self.is_collecting());
@@ -56,7 +59,18 @@ impl Watched<'_> {
             let done = pause::during(self.process.id, |paused| {
                 let mut finished = Vec::new();
                 let is_good = !self.is_collecting() && self.settle(paused, &mut finished);
-                (is_good || is_last).then(|| work(paused, &finished)).transpose()
+                if !is_good && !is_last {
+                    return Ok(None);
+                }
+                let (memory, registers) = (self.memory(), paused.registers());
+                if let Some(code) = self.code {
+                    finished.extend(code.threads_between_objects(
+                        self.attached,
+                        &memory,
+                        &registers,
+                    ));
+                }
+                work(registers, finished).map(Some)
             })?;
             if let Some(done) = done {
                 return Ok(done);
@@ -64,36 +78,41 @@ impl Watched<'_> {
         }
     }
 
+    /// The process's memory as it is from now on.
+    fn memory(&self) -> Remote<'_> {
+        Remote::new(self.process, Segments::new(self.order, &[]))
+    }
+
     fn is_collecting(&self) -> bool {
-        let memory = Remote::new(self.process, Segments::new(self.order, &[]));
+        let memory = self.memory();
         let config = self.attached.heap().config();
         config.is_some_and(|it| it.is_at_work(&self.attached.vm(&memory)) == Ok(true))
     }
 
     /// Lets threads run until none may be making an object, and says whether it came to that.
-    fn settle(&self, paused: &mut Paused, finished: &mut Vec<Span>) -> bool {
-        let mut busy = self.busy_threads(|_| true);
+    fn settle(&self, paused: &mut Paused, finished: &mut Vec<Address>) -> bool {
+        let mut busy = self.busy_threads(paused, |_| true);
         // For each thread, its top and how long it had run when that was first seen.
         let mut seen = HashMap::new();
         for round in 0..NUDGES {
-            busy.retain(|&Busy { id, free }| {
-                let (Some(free), Some(ran)) = (free, time_on_cpu(id)) else { return true };
-                let since = *seen.entry((id, free.start)).or_insert(ran);
+            busy.retain(|&Busy { id, address, top }| {
+                let (Some(top), Some(ran)) = (top, time_on_cpu(id)) else { return true };
+                let since = *seen.entry((id, top)).or_insert(ran);
                 let has_finished = ran.saturating_sub(since) >= LONG_ENOUGH;
-                finished.extend(has_finished.then_some(free));
+                finished.extend(has_finished.then_some(address));
                 !has_finished
             });
             let ids: Vec<_> = busy.iter().map(|it| it.id).collect();
             if ids.is_empty() || !paused.let_run(&ids, NUDGE * (1 + round / 4)) {
                 break;
             }
-            busy = self.busy_threads(|id| ids.contains(&id));
+            busy = self.busy_threads(paused, |id| ids.contains(&id));
         }
         busy.is_empty()
     }
 
-    fn busy_threads(&self, is_candidate: impl Fn(Pid) -> bool) -> Vec<Busy> {
-        let memory = Remote::new(self.process, Segments::new(self.order, &[]));
+    fn busy_threads(&self, paused: &Paused, is_candidate: impl Fn(Pid) -> bool) -> Vec<Busy> {
+        let memory = self.memory();
         let (vm, mut busy, mut ids) = (self.attached.vm(&memory), Vec::new(), None);
         let each = |thread: Thread<'_, _>| {
             let (may_hold_claim, buffer) = (thread.may_hold_claim(), thread.open_buffer()?);
@@ -104,10 +123,15 @@ impl Watched<'_> {
             let Some(&id) = ids.get(&thread.os_id()?).filter(|&&id| is_candidate(id)) else {
                 return Ok(());
             };
+            let address = thread.address();
+            let is_between =
+                |code: Code| code.is_between_objects(&vm, &thread, &[paused.registers_of(id)]);
             match buffer {
-                _ if may_hold_claim => busy.push(Busy { id, free: None }),
-                Some((area, free)) if !self.is_whole(area) => {
-                    busy.push(Busy { id, free: Some(free) })
+                _ if may_hold_claim && !self.code.is_some_and(is_between) => {
+                    busy.push(Busy { id, address, top: None })
+                }
+                Some(area) if !self.is_whole(area) => {
+                    busy.push(Busy { id, address, top: Some(area.span.end) })
                 }
                 _ => {}
             }

@@ -69,9 +69,13 @@ impl Paused {
         self.stop_all().is_ok()
     }
 
-    /// The bytes of each thread's register sets.
+    /// For each thread, its general registers and then its float ones.
     pub fn registers(&self) -> Vec<Vec<u8>> {
-        let read = |thread: &Pid, set: u32| {
+        self.threads.keys().map(|&thread| self.registers_of(thread)).collect()
+    }
+
+    pub fn registers_of(&self, thread: Pid) -> Vec<u8> {
+        let read = |set: u32| {
             let mut bytes = vec![0u8; 1024];
             let mut room =
                 libc::iovec { iov_base: bytes.as_mut_ptr().cast(), iov_len: bytes.len() };
@@ -82,8 +86,7 @@ impl Paused {
             bytes.truncate(room.iov_len);
             (result == 0).then_some(bytes)
         };
-        let both = |thread| REGISTER_SETS.into_iter().filter_map(move |set| read(thread, set));
-        self.threads.keys().map(|thread| both(thread).flatten().collect()).collect()
+        REGISTER_SETS.into_iter().filter_map(read).flatten().collect()
     }
 
     fn stop_all(&mut self) -> Result<()> {
