@@ -36,7 +36,7 @@ pub fn check(cell: &Cell, classes: &Path) -> String {
             std::thread::sleep(Duration::from_micros(random.below(30_000)));
             jvm.while_stopped(|| seen.follow(jvm.pid(), tier)).is_some()
         });
-        let Seen { places, whole, stale } = seen;
+        let Seen { whole, stale, .. } = seen;
         assert!(is_done && stale > 0 && whole > 0, "{tier}: {whole} whole and {stale} stale");
     }
     "no stale object with status 0".into()

@@ -232,3 +232,20 @@ fn an_entry_serves_the_machines_of_its_own_image() {
         assert_eq!(printed, Err(Error::ForeignEntry));
     }
 }
+
+#[test]
+fn an_array_from_rust_has_its_methods_though_the_program_makes_none() {
+    let (folder, output) = build(
+        "public class App {
+            public static boolean hasWords(Object it) { return it instanceof String[]; }
+            public static boolean isNamed(Object it) { return it.toString().startsWith(\"[Ljava\"); }
+        }",
+    );
+    whole(output);
+    let image = std::fs::read(folder.path().join("app.img")).unwrap();
+    let machine = &mut load(image.leak(), &[]).unwrap();
+    let words = machine.new_string_array(["one"].into_iter()).unwrap();
+    for entry in ["hasWords", "isNamed"] {
+        assert_eq!(call(machine, entry, &[words.into()]), Ok(Value::Int(1)), "{entry}");
+    }
+}
