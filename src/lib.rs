@@ -20,7 +20,11 @@
 //! runtime.
 #![no_std]
 #![cfg_attr(bare_sparc64, feature(asm_experimental_arch, core_float_math))]
-#![cfg_attr(threaded_code, feature(explicit_tail_calls), allow(incomplete_features))]
+#![cfg_attr(
+    all(bare_sparc64, threaded_code),
+    feature(explicit_tail_calls),
+    allow(incomplete_features)
+)]
 
 #[cfg(bare_sparc64)]
 pub mod arch;

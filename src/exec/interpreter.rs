@@ -29,8 +29,15 @@ pub(super) unsafe fn run<'a>(
 ) -> Place {
     let (code, stack) = (program.code.as_ptr().cast::<Instruction>(), stack.as_mut_ptr_range());
     let methods = program.record(program.methods).as_ptr();
-    let context =
-        &mut Context { program: *program, heap, code, methods, stack_end: stack.end.addr() };
+    let context = &mut Context {
+        program: *program,
+        heap,
+        code,
+        methods,
+        stack_end: stack.end.addr(),
+        #[cfg(threaded_code)]
+        can_go_on: false,
+    };
     let (objects_end, base) = (context.heap.objects_end() as u64, context.heap.as_mut_ptr());
     // SAFETY: the caller's promise. The loop leaves `pc` in the code and `frame` in the stack.
     unsafe {

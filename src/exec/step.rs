@@ -29,6 +29,9 @@ pub(super) struct Context<'c, 'a> {
     pub code: *const Instruction,
     pub methods: *const u64,
     pub stack_end: usize,
+    /// A chain of handlers has ended at an instruction that does not need the machine.
+    #[cfg(threaded_code)]
+    pub can_go_on: bool,
 }
 
 /// Runs one instruction. `None` means that it has done nothing, and needs the machine.

@@ -117,19 +117,27 @@ impl Histogram<'_> {
             let may_learn = |&key: &u64| {
                 learn || self.slots.get(self.slot_of(key)).is_some_and(|it| it.key == key)
             };
-            if !unknown
-                .filter(may_learn)
-                .is_some_and(|key| self.learns(vm, area, key, position(&window)))
-            {
+            let can_go_on = unknown.filter(may_learn).is_some_and(|key| match needs_vetting {
+                true => self.vets(vm, area, key, position(&window)),
+                false => self.learns(vm, area, key, position(&window)),
+            });
+            if !can_go_on {
                 return position(&window);
             }
         }
     }
 
-    /// Makes the class of the object at `at` one that the loop can count here, if it is not yet.
+    /// Makes a tally for the class of the object at `at`, and says whether it is a new one.
     #[inline(always)]
     fn learns<M: Memory>(&mut self, vm: &Vm<'_, M>, area: &Area, key: u64, at: Address) -> bool {
         let known = self.classes;
+        vm.object(at).is_ok_and(|object| {
+            area.is_counted(&object) == Ok(true) && self.tally(key, object).is_ok()
+        }) && self.classes > known
+    }
+
+    /// Lets the loop count that class among orphans too, and says whether it could not before.
+    fn vets<M: Memory>(&mut self, vm: &Vm<'_, M>, area: &Area, key: u64, at: Address) -> bool {
         let Ok(object) = vm.object(at) else { return false };
         // A class that is in doubt needs a look at each object, until the answer is partial anyway.
         let is_clear = match area.contents {
@@ -138,15 +146,13 @@ impl Histogram<'_> {
             }
             _ => area.standing(vm, at, Reach::Never) == Standing::Own,
         };
-        if !is_clear || area.is_counted(&object) != Ok(true) {
-            return false;
-        }
-        let Ok(tally) = self.tally(key, object) else { return false };
-        let before = tally.tagged;
-        if let Contents::Orphans(_) = area.contents {
-            tally.tagged |= VETTED;
-        }
-        tally.tagged != before || self.classes > known
+        is_clear
+            && area.is_counted(&object) == Ok(true)
+            && self.tally(key, object).is_ok_and(|tally| {
+                let before = tally.tagged;
+                tally.tagged |= VETTED;
+                tally.tagged != before
+            })
     }
 
     /// Returns what is left of `window`, and the key there if that is what stopped it.
