@@ -63,6 +63,8 @@ impl<'a> Scan<'a> {
         // is inside it. Slot offsets are masked to the table, which always has a free slot.
         unsafe {
             asm!(
+                "   ba,a 2f",
+                "7: stx {t}, [{slot} + {instances}]",
                 "2: lduwa [{klasses} + {at}] {asi}, {key}",
                 "   mulx {key}, {multiplier}, {slot}",
                 "3: and {slot}, {slot_mask}, {slot}",
@@ -90,12 +92,10 @@ impl<'a> Scan<'a> {
                 "   cmp {size}, {key}",
                 "   bleu,pn %xcc, 4f",
                 "    addcc {at}, {size}, {at}",
-                "   bpos,pn %xcc, 4f",
-                "    ldx [{slot} + {bytes}], {u}",
+                "   ldx [{slot} + {bytes}], {u}",
                 "   add {u}, {size}, {u}",
-                "   stx {u}, [{slot} + {bytes}]",
-                "   ba 2b",
-                "    stx {t}, [{slot} + {instances}]",
+                "   bneg,a,pt %xcc, 7b",
+                "    stx {u}, [{slot} + {bytes}]",
                 "4: ba 6f",
                 "    sub {at}, {size}, {at}",
 

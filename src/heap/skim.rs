@@ -91,15 +91,9 @@ impl Histogram<'_> {
         };
         loop {
             #[cfg(bare_sparc64)]
-            if let ((HeaderKey::NARROW, order), Some(scan), true) =
-                (format, window.scan(), is_simple && !area.is_reused)
-            {
-                let counted = scan.count(order, self.slots, size_mask);
-                let key = window.advance(counted / 4).then(|| window.word(2)).flatten();
-                let key = key.map(|stored| order.convert(stored).into());
-                if learn && key.is_some_and(|key| self.learns(vm, area, key, position(&window))) {
-                    continue;
-                }
+            if format.0 == HeaderKey::NARROW && is_simple && !area.is_reused {
+                let start = position(&window);
+                window = self.scan(vm, learn.then_some(area), start, window, size_mask);
             }
             // Each arm is compiled for its own constants.
             let unknown;
@@ -125,6 +119,31 @@ impl Histogram<'_> {
                 return position(&window);
             }
         }
+    }
+
+    /// Counts from `at` in assembly, and returns what is left of `window`. It learns classes only if
+    /// it is given the `area`.
+    #[cfg(bare_sparc64)]
+    #[inline(never)]
+    fn scan<M: Memory, W: Window>(
+        &mut self,
+        vm: &Vm<'_, M>,
+        area: Option<&Area>,
+        mut at: Address,
+        mut window: W,
+        size_mask: u64,
+    ) -> W {
+        let order = vm.memory().byte_order();
+        while let Some(counted) = window.scan().map(|it| it.count(order, self.slots, size_mask))
+            && window.advance(counted / 4)
+            && let Some((area, key)) = area.zip(window.word(2))
+        {
+            at = at + counted as u64;
+            if !self.learns(vm, area, order.convert(key).into(), at) {
+                break;
+            }
+        }
+        window
     }
 
     /// Makes a tally for the class of the object at `at`, and says whether it is a new one.
