@@ -51,7 +51,12 @@ impl Busy {
         java.args(["-XX:+ExplicitGCInvokesConcurrent", "-Xmx128m"]);
         java.args((cell.collector == "CMS").then_some("-XX:+CMSScavengeBeforeRemark"));
         java.args(is_epsilon.then_some("-Xmx4g"));
-        java.arg("Busy").arg(ledger.path()).arg(if is_epsilon { "20000" } else { "0" });
+        java.arg("Busy").arg(ledger.path()).arg(match cell.collector {
+            "Epsilon" => "20000",
+            // At full speed the program outruns it, and it may then never be at rest.
+            "Shenandoah" => "100",
+            _ => "0",
+        });
         let mut jvm = Running::start(&mut java);
         jvm.until_ready();
         let left_over = match cell.collector {

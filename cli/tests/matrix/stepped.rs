@@ -31,13 +31,15 @@ pub fn check(cell: &Cell, classes: &Path) -> String {
         java.args(cell.variant.1.split_whitespace()).args([tier, "-Xbatch", "Turns", length]);
         let mut jvm = Running::start(&mut java);
         jvm.until_ready();
-        let (mut random, mut seen) = (Seeded(cell.release.into()), Seen::default());
+        let mut random = Seeded(cell.release.into());
         let is_done = (0..MAX_MOMENTS).any(|_| {
             std::thread::sleep(Duration::from_micros(random.below(30_000)));
-            jvm.while_stopped(|| seen.follow(jvm.pid(), tier)).is_some()
+            let mut seen = Seen::default();
+            // The thread may only have spun in the VM, or met nothing that lines up.
+            let is_followed = jvm.while_stopped(|| seen.follow(jvm.pid(), tier)).is_some();
+            is_followed && seen.stale > 0 && seen.whole > 0
         });
-        let Seen { whole, stale, .. } = seen;
-        assert!(is_done && stale > 0 && whole > 0, "{tier}: {whole} whole and {stale} stale");
+        assert!(is_done, "{tier}: no moment gave both a whole answer and a stale object");
     }
     "no stale object with status 0".into()
 }
