@@ -55,11 +55,16 @@ public class Redeployed {
         throw new AssertionError("no class took the address");
     }
 
-    public static void main(String[] args) throws Exception {
+    /** In a frame of its own, since a dead local of main's would leave its object in doubt. */
+    static void findUnsafe() throws Exception {
         Field field = Class.forName("sun.misc.Unsafe").getDeclaredField("theUnsafe");
         field.setAccessible(true);
         unsafe = field.get(null);
         getInt = field.getType().getMethod("getInt", Object.class, long.class);
+    }
+
+    public static void main(String[] args) throws Exception {
+        findUnsafe();
         // Whatever is needed later is loaded before the plug-in.
         klassOf(Arrays.asList(Kept.class, Fresh.class));
         loaded.add(inOwnLoader("Fresh"));
