@@ -38,7 +38,10 @@ impl Claims {
         let is_used = is_used(vm, config);
         // A snapshot holds only what its writer read, so it may lack the threads.
         let _ = config.for_each_thread(vm, |thread| {
-            let may_claim = !between_objects.contains(&thread.address) && thread.may_hold_claim();
+            // One is enough, and asking may search a thread's stack.
+            let may_claim = !claims.may_hide
+                && !between_objects.contains(&thread.address)
+                && thread.may_hold_claim();
             claims.may_hide |= is_used && may_claim;
             claims.are_possible |= may_claim || thread.activity()? == Activity::InVm;
             Ok(())

@@ -33,7 +33,7 @@ pub fn threads(jvm: &Jvm<'_>, mut each: impl FnMut(Address)) -> Option<()> {
 /// What may be references or pointers in the registers of the thread that runs on `stack`.
 fn registers_of(jvm: &Jvm<'_>, stack: Span) -> Vec<Address> {
     let (vm, mut found) = (jvm.vm(), Vec::new());
-    for bytes in &jvm.registers {
+    for bytes in jvm.registers {
         let mut own = Vec::new();
         sizes(&vm).into_iter().for_each(|size| values(&vm, bytes, size, |it| own.push(it)));
         if own.iter().any(|&it| stack.contains(it)) {

@@ -1,9 +1,9 @@
 //! Telling from a stopped thread's machine code that it is not halfway through making an object.
 //!
 //! Java code makes an object in two steps that lie close together, with no call between: it raises
-//! the top of its buffer or of eden, and then writes a header. This looks for the two on either side of the
-//! thread's program counter. It matches bytes and not instructions, and a false match only leaves
-//! a doubt.
+//! the top of its buffer or of eden, and then writes a header. This looks for the two on either side
+//! of the thread's program counter. It matches bytes and not instructions, so it often sees a header's
+//! store where there is none, which only leaves a doubt.
 
 use hotcore::config::Arch;
 use hotcore::heap::Thread;
@@ -21,8 +21,9 @@ const STORE: u8 = 0x89;
 const STORE_CONSTANT: u8 = 0xc7;
 /// The opcode of `cmpxchg`, with which JDK 8's interpreter and stubs raise eden's top.
 const EXCHANGE: [u8; 2] = [0x0f, 0xb1];
-/// The number of the register that holds the thread.
-const R15: u8 = 15;
+/// The numbers that instructions give the registers that point to the thread and into its stack.
+const THREAD: u8 = 15;
+const STACK: u8 = 4;
 /// `AllocatePrefetchStyle` when it puts branches between the steps.
 const WATERMARK: u64 = 2;
 
@@ -130,7 +131,7 @@ impl Code {
 
 /// Whether the code `behind` raises the top, and that `ahead` writes a header before it does so again.
 fn lies_between_steps(vm: &Vm<'_, impl Memory>, top: u64, behind: &[u8], ahead: &[u8]) -> bool {
-    let raises_top = |it: &Store| it.is_wide && it.base == R15 && it.offset == top;
+    let raises_top = |it: &Store| it.is_wide && it.base == THREAD && it.offset == top;
     // The klass, and an array's length.
     let header = match vm.encoding().klass {
         KlassEncoding::Compact(_) => [0, vm.header_size()],
@@ -138,13 +139,12 @@ fn lies_between_steps(vm: &Vm<'_, impl Memory>, top: u64, behind: &[u8], ahead: 
     };
     let mut pending = stores(ahead).take_while(|it| !raises_top(it));
     stores(behind).any(|it| raises_top(&it))
-        && pending.any(|it| header.contains(&it.offset) && !it.is_spill)
+        && pending.any(|it| header.contains(&it.offset) && it.base != STACK)
 }
 
 /// A `mov` to memory.
 struct Store {
     is_wide: bool,
-    is_spill: bool,
     base: u8,
     offset: u64,
 }
@@ -164,6 +164,6 @@ fn stores(code: &[u8]) -> impl Iterator<Item = Store> {
             2 => u32::from_le_bytes(*rest.first_chunk()?).into(),
             _ => return None,
         };
-        Some(Store { is_wide: prefix & 8 != 0, is_spill: base == 4, base, offset })
+        Some(Store { is_wide: prefix & 8 != 0, base, offset })
     })
 }

@@ -67,7 +67,7 @@ pub struct Jvm<'a> {
     pub memory: Segments<'a>,
     pub attached: Attached<'a>,
     /// For each thread, its general registers and then its float ones.
-    pub registers: Vec<Vec<u8>>,
+    pub registers: &'a [Vec<u8>],
 }
 
 impl Jvm<'_> {
@@ -133,7 +133,7 @@ impl Source {
             let memory = Segments::new(core.byte_order(), &segments);
             let mut text = String::new();
             let attached = self.attach(&core, &memory, supplied, &mut text)?;
-            let registers = copy.registers.clone();
+            let registers = &copy.registers;
             let jvm = Jvm { bytes: &copy.header, core, memory, attached, registers };
             // Only tracing shows whether a frame holds a stale pointer, which may soon be gone.
             let attempt = jvm.lend(need, &copy.between_objects, |jvm, is_traced| {
@@ -177,13 +177,14 @@ impl Source {
             lacks.next().map_or(error, |lack| anyhow!("{}: {lack:#}", context()))
         });
         let result = attached.and_then(|attached| {
-            let jvm = Jvm { bytes, core, memory, attached, registers: registers(&core) };
+            let (registers, mut code) = (&registers(&core), None);
+            let jvm = Jvm { bytes, core, memory, attached, registers };
             if need == Need::Heap && !is_snapshot {
                 filter::ensure_heap(&jvm).with_context(context)?;
+                code = Code::of(&attached, &memory);
             }
             lacks.for_each(|lack| note(format_args!("warning: {lack:#}\n")));
-            let threads = Code::of(&attached, &memory)
-                .map(|code| code.threads_between_objects(&attached, &memory, &jvm.registers));
+            let threads = code.map(|it| it.threads_between_objects(&attached, &memory, registers));
             jvm.lend(need, &threads.unwrap_or_default(), |jvm, _| work(jvm))
         });
         omitted.ensure_unchanged().and(result)

@@ -26,7 +26,7 @@ pub enum Heap {
     Churning,
     /// The same, among dead objects of an unloaded class.
     Orphaned,
-    /// While threads allocate, collect and unload classes at full speed.
+    /// While threads allocate, collect and unload classes without rest.
     Busy,
     /// After each instruction of a thread that allocates.
     Stepped,

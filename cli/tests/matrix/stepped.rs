@@ -1,6 +1,7 @@
 //! A thread that makes objects over stale ones, read at each of its instructions.
 
 use crate::cells::Cell;
+use crate::histogram::Histogram;
 use crate::readers::host;
 use crate::zoo::Running;
 use hotcore_fixtures::Seeded;
@@ -19,6 +20,7 @@ const TIERS: [(&str, &str); 3] =
     [("-Xint", "0"), ("-XX:TieredStopAtLevel=1", "8"), ("-XX:-TieredCompilation", "8")];
 /// More instructions than one round of the program's loop takes.
 const STEPS: u32 = 3000;
+const ODD_CLASSES: [&str; 3] = ["Turns$Odd", "Turns$OddAndLarge", "[LTurns$Odd;"];
 const MAX_MOMENTS: u32 = 100;
 const SYSCALL: [u8; 2] = [0x0f, 0x05];
 
@@ -67,10 +69,9 @@ impl Seen {
 
     fn read(&mut self, process: Pid, tier: &str) -> Option<()> {
         let output = host(process.to_string(), "histo");
-        let [even, odd] = ["Turns$Even", "Turns$Odd"].map(|class| {
-            let rows = output.stdout.lines().filter(|row| row.contains(class));
-            rows.map(|row| row.split_whitespace().nth(1).unwrap().parse::<u64>().unwrap()).sum()
-        });
+        let histogram = Histogram::parse(&output.stdout);
+        let even = histogram.instances("Turns$Even");
+        let odd = ODD_CLASSES.iter().map(|class| histogram.instances(class)).sum();
         match output.status {
             0 => assert_eq!(u64::min(even, odd), 0, "{tier}: {even} even and {odd} odd"),
             status => assert_eq!(status, 3, "{}", output.stderr),

@@ -116,7 +116,7 @@ fn object_prints_part_of_a_string_in_whole_characters() {
 
 #[test]
 fn info_gives_the_version_of_a_stored_snapshot_and_no_other() {
-    for jvm in [&SPARCV9_JDK8, &SPARCV9_JDK11, &hotcore_fixtures::AMD64_JDK25] {
+    for jvm in hotcore_fixtures::ALL.iter().filter(|it| !it.account().0.is_empty()) {
         let mut rows = jvm.text("objects.tsv").lines().map(columns);
         let version = rows.find(|row| row[1] == "java.version").unwrap()[2];
         let info = whole(hotcore(&["info", &packed(jvm)]));
