@@ -26,6 +26,11 @@ fn build(home: &Path) -> Command {
     tool
 }
 
+/// What `App.seen` returns.
+fn seen(home: &Path) -> String {
+    output_of(Command::new(TOOL).current_dir(home).args(["run", "app.img", "App.seen"])).unwrap()
+}
+
 #[test]
 fn the_users_java_settings_do_not_reach_the_image() {
     let home = project(
@@ -55,10 +60,62 @@ fn the_users_java_settings_do_not_reach_the_image() {
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
     assert_eq!(output.stdout.iter().filter(|&&byte| byte == b'\n').count(), 1);
     assert!(image() == plain);
-    let mut run = Command::new(TOOL);
-    let seen = output_of(run.current_dir(&home).args(["run", "app.img", "App.seen"])).unwrap();
-    assert_eq!(seen, "none é en Thu Jan 01 00:00:00 UTC 1970\n");
+    assert_eq!(seen(home.path()), "none é en Thu Jan 01 00:00:00 UTC 1970\n");
     assert!(names(home.path().join("tmp")).is_empty());
+}
+
+#[test]
+fn hashes_that_no_code_can_ask_for_do_not_reach_the_image() {
+    let home = project(
+        r#"public class App {
+            static {
+                for (long count = System.nanoTime() % 100_000; count > 0; count--) {
+                    new Object().hashCode();
+                }
+            }
+            static final int[] KEPT = {42};
+            public static int seen() { return KEPT[0]; }
+        }"#,
+    );
+    let [first, second] = [(); 2].map(|()| {
+        output_of(&mut build(home.path())).unwrap();
+        fs::read(home.path().join("app.img")).unwrap()
+    });
+    assert!(first == second);
+    assert_eq!(seen(home.path()), "42\n");
+}
+
+#[test]
+fn a_hash_that_an_initialiser_saw_stays_for_each_way_to_ask() {
+    for hash in ["KEPT.hashCode()", "System.identityHashCode(KEPT)", "App.class.hashCode()"] {
+        let home = project(&format!(
+            "public class App {{
+                static Object KEPT = new Object();
+                static final int HASH = {hash};
+                public static boolean seen() {{ return {hash} == HASH; }}
+            }}"
+        ));
+        output_of(&mut build(home.path())).unwrap();
+        assert_eq!(seen(home.path()), "true\n", "{hash}");
+    }
+}
+
+#[test]
+fn the_clock_of_the_build_does_not_order_a_set() {
+    let home = project(
+        r#"public class App {
+            public static String seen() {
+                Integer[] all = new Integer[500];
+                for (int i = 0; i < all.length; i++) all[i] = 2 * i;
+                return "" + java.util.Set.of(all).iterator().next();
+            }
+        }"#,
+    );
+    let [first, second] = [(); 2].map(|()| {
+        output_of(&mut build(home.path())).unwrap();
+        seen(home.path())
+    });
+    assert_eq!(first, second);
 }
 
 #[test]

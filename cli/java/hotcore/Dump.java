@@ -37,6 +37,7 @@ final class Dump {
     }
 
     private final HeapScanner heap;
+    private final boolean keepsHashes;
     private final DataOutputStream out;
     /** Records, Items, Strings and primitive arrays. A graph's nodes follow it directly. */
     private final List<Object> descriptions = new ArrayList<>();
@@ -53,16 +54,17 @@ final class Dump {
     private final Map<Object, Integer> types = new LinkedHashMap<>();
     private final Map<Object, Integer> references = new IdentityHashMap<>();
 
-    private Dump(HeapScanner heap, DataOutputStream out) {
+    private Dump(HeapScanner heap, boolean keepsHashes, DataOutputStream out) {
         this.heap = heap;
+        this.keepsHashes = keepsHashes;
         this.out = out;
     }
 
     /** The classes and constants that records name are added to the heap, if they are not in it. */
-    static void write(HeapScanner heap, Record program, Path path) throws IOException {
+    static void write(HeapScanner heap, boolean keepsHashes, Record program, Path path) throws IOException {
         try (DataOutputStream out =
                 new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(path), 1 << 16))) {
-            Dump dump = new Dump(heap, out);
+            Dump dump = new Dump(heap, keepsHashes, out);
             dump.gather(program);
             dump.write(program);
         }
@@ -189,7 +191,7 @@ final class Dump {
     }
 
     private void writeClass(Class<?> type) throws IOException {
-        out.writeInt(System.identityHashCode(type));
+        out.writeInt(hashOf(type));
         out.writeByte(descriptor(type).charAt(0));
         if (type.isArray()) {
             out.writeInt(types.get(type.getComponentType()));
@@ -211,8 +213,12 @@ final class Dump {
         }
     }
 
-    private void writeOutline(Object object, boolean keepsHash) throws IOException {
-        out.writeInt(keepsHash ? System.identityHashCode(object) : 0);
+    private int hashOf(Object object) {
+        return keepsHashes ? System.identityHashCode(object) : 0;
+    }
+
+    private void writeOutline(Object object, boolean isOfTheHeap) throws IOException {
+        out.writeInt(isOfTheHeap ? hashOf(object) : 0);
         if (object instanceof Record && ((Record) object).nodes != null) {
             out.writeByte('G');
             writeText(((Record) object).name);

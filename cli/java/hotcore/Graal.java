@@ -30,17 +30,19 @@ final class Graal {
 
     /** Folds static finals alone: any other field may differ when the image runs. */
     private static final class StaticFinals implements ConstantFieldProvider {
-        /** An image is big-endian, whatever this JVM is. */
-        private static final Map<String, Integer> BYTE_ORDER =
-                Map.of("java.lang.StringUTF16.HI_BYTE_SHIFT", 8, "java.lang.StringUTF16.LO_BYTE_SHIFT", 0);
+        /** What this JVM took from its byte order and its clock. An image is big-endian. */
+        private static final Map<String, Integer> OF_THE_IMAGE = Map.of(
+                "java.lang.StringUTF16.HI_BYTE_SHIFT", 8,
+                "java.lang.StringUTF16.LO_BYTE_SHIFT", 0,
+                "java.util.ImmutableCollections.SALT", 0);
 
         @Override
         public <T> T readConstantField(ResolvedJavaField field, ConstantFieldTool<T> tool) {
             if (!field.isStatic() || !field.isFinal()) {
                 return null;
             }
-            Integer shift = BYTE_ORDER.get(field.format("%H.%n"));
-            return tool.foldConstant(shift == null ? tool.readValue() : JavaConstant.forInt(shift));
+            Integer fixed = OF_THE_IMAGE.get(field.format("%H.%n"));
+            return tool.foldConstant(fixed == null ? tool.readValue() : JavaConstant.forInt(fixed));
         }
     }
 

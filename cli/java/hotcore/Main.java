@@ -33,7 +33,7 @@ public final class Main {
             Reachability reachable = new Reachability(new Program(Path.of(arguments[0])));
             Record program = new Exporter(reachable).program();
             try {
-                Dump.write(reachable.heap, program, Path.of(arguments[1]));
+                Dump.write(reachable.heap, reachable.readsIdentityHashes(), program, Path.of(arguments[1]));
             } catch (IOException failure) {
                 throw new Refusal("cannot write " + arguments[1] + ": " + failure.getMessage());
             }

@@ -34,6 +34,8 @@ final class Reachability {
     /** How an exception describes itself. Each calls the next. */
     private static final List<ResolvedJavaMethod> WORDINGS = List.of(Graal.method(Throwable.class, "toString"),
             Graal.method(Throwable.class, "getLocalizedMessage"), Graal.method(Throwable.class, "getMessage"));
+    private static final List<ResolvedJavaMethod> HASHERS =
+            List.of(Graal.method(Object.class, "hashCode"), Graal.method(System.class, "identityHashCode"));
     private static final Set<String> ARRAY_ALLOCATORS =
             Set.of("java.lang.reflect.Array.newArray", "java.lang.reflect.Array.newInstance");
 
@@ -83,6 +85,11 @@ final class Reachability {
         Unsafe unsafe = Unsafe.getUnsafe();
         unsafe.putObject(error, unsafe.objectFieldOffset(Throwable.class, "suppressedExceptions"), null);
         return error;
+    }
+
+    /** If not, the hashes that this JVM gave out can stay behind, and cannot make two builds differ. */
+    boolean readsIdentityHashes() {
+        return HASHERS.stream().anyMatch(methods::containsKey);
     }
 
     /** The selector that a call goes through, or null if it is of a static method or a constructor. */
