@@ -25,7 +25,10 @@ pub fn run() -> Result<()> {
     step("format", host_cargo("fmt"), "--all --check")?;
     together(host_lints, || hotcore_setup::qemu().and_then(|_| target_lints()))?;
     step("host build", host_cargo("test"), "--workspace --no-run --quiet")?;
-    together(|| step("host tests", host_cargo("test"), "--workspace"), crate::features::check)?;
+    together(
+        || step("host tests", host_cargo("test"), "--workspace --no-fail-fast"),
+        crate::features::check,
+    )?;
 
     // The tool that the host tests built. It is copied, since `outside` builds another in its place.
     let folder = tempfile::tempdir()?;
