@@ -106,23 +106,43 @@ impl LoadOrder {
 
 impl Lists {
     fn new<M: Memory>(vm: &Vm<'_, M>, config: &HeapConfig) -> Result<Self, Error> {
-        // The tables leave the number out. It is the field that has `Object` shortly before `Class`.
-        let class = vm.klass(vm.roots()?.class_klass)?;
-        let object = class.superclass()?.ok_or(Error::Damaged(class.address()))?;
-        let number = (0..config.klass_bytes()?.min(1024)).step_by(8).find(|&offset| {
-            let [first, later] = [object, class].map(|klass| {
-                vm.memory().load::<u64>(klass.address() + offset).unwrap_or(0) >> NUMBER_SHIFT
-            });
-            0 < first && first < later && later < EARLY
-        });
-        Ok(Self {
+        let mut lists = Self {
             first_loader: vm.pointer(config.first_loader()?)?,
             next_loader: config.next_loader()? as u16,
             first_klass: config.first_klass()? as u16,
             next_klass: config.next_klass()? as u16,
             loader: config.klass_loader()? as u16,
-            number: number.ok_or(Error::Damaged(class.address()))? as u16,
-        })
+            number: 0,
+        };
+        let class = vm.klass(vm.roots()?.class_klass)?;
+        let object = class.superclass()?.ok_or(Error::Damaged(class.address()))?;
+        let arrays = lists.primitive_arrays(vm, class.address())?;
+        // The tables leave the number out. It is the field that has `Object` shortly before `Class`,
+        // and that tells the arrays apart. A low pointer does the first, but they lie side by side.
+        let is_number = |&number: &u16| {
+            let of = |klass| Self { number, ..lists }.number(vm, klass).unwrap_or(0);
+            let (first, later) = (of(object.address()), of(class.address()));
+            let is_unique = |&one| arrays.iter().filter(|&&it| of(it) == of(one)).count() == 1;
+            0 < first && first < later && later < EARLY && arrays.iter().all(is_unique)
+        };
+        let number = (0..config.klass_bytes()?.min(1024) as u16).step_by(8).find(is_number);
+        lists.number = number.ok_or(Error::Damaged(class.address()))?;
+        Ok(lists)
+    }
+
+    /// Eight klasses of arrays of primitives, from the loader of a class of the VM's own.
+    fn primitive_arrays<M: Memory>(
+        &self,
+        vm: &Vm<'_, M>,
+        own: Address,
+    ) -> Result<[Address; 8], Error> {
+        let mut found = heapless::Vec::<_, 8>::new();
+        for klass in self.klasses(vm, vm.pointer(own + self.loader.into())?)?.take(MAX_LISTED) {
+            if holds_primitives(vm, klass?)? && found.push(klass?).is_err() {
+                break;
+            }
+        }
+        found.into_array().map_err(|_| Error::Damaged(own))
     }
 
     fn number<M: Memory>(&self, vm: &Vm<'_, M>, klass: Address) -> Result<u64, Error> {
@@ -163,11 +183,10 @@ impl Lists {
                 if listed > MAX_LISTED {
                     return Err(Error::Damaged(self.first_loader));
                 }
-                let (shape, number) = (vm.klass(klass?)?.shape(), self.number(vm, klass?)?);
+                let number = self.number(vm, klass?)?;
                 each(number);
                 // An array of primitives keeps the next number for its elements' type.
-                if matches!(shape, Ok(Shape::Array { element, .. }) if element != BasicType::Object)
-                {
+                if holds_primitives(vm, klass?)? {
                     each(number + 1);
                 }
             }
@@ -192,6 +211,11 @@ impl Lists {
     ) -> Result<impl Iterator<Item = Result<Address, Error>>, Error> {
         Ok(chain(vm, vm.pointer(loader + self.first_klass.into())?, self.next_klass.into()))
     }
+}
+
+fn holds_primitives<M: Memory>(vm: &Vm<'_, M>, klass: Address) -> Result<bool, Error> {
+    let shape = vm.klass(klass)?.shape();
+    Ok(matches!(shape, Ok(Shape::Array { element, .. }) if element != BasicType::Object))
 }
 
 fn contains(

@@ -78,11 +78,11 @@ fn without_marks_tracing_does() {
     assert_whole(25, "-XX:+UseShenandoahGC");
 }
 
-#[test]
-fn an_object_that_only_a_frame_holds_is_doubted_by_every_command() {
+/// Asserts that every command doubts an object of a late class that only a frame holds.
+fn assert_doubted(more_flags: &[&str]) {
     // An object that a collection has moved is known to be real.
     let never_moves = ["-XX:+UnlockExperimentalVMOptions", "-XX:ShenandoahGarbageThreshold=100"];
-    let flags = [&never_moves[..], &["-XX:+UseShenandoahGC", "-Dlocal=true"]].concat();
+    let flags = [&never_moves[..], &["-XX:+UseShenandoahGC", "-Dlocal=true"], more_flags].concat();
     let (jvm, folder) = redeployed(25, &flags);
     let (pid, snapshot) = (jvm.pid().to_string(), folder.path().join("snapshot"));
     let captured = hotcore(&["capture", &pid, "-o", text(&snapshot)]);
@@ -92,6 +92,23 @@ fn an_object_that_only_a_frame_holds_is_doubted_by_every_command() {
     for Output { status, stderr, .. } in [captured, instances, object].into_iter().chain(histos) {
         assert!(status == 3 && stderr.ends_with("such as Redeployed$Local\n"), "{stderr}");
     }
+}
+
+#[test]
+fn an_object_that_only_a_frame_holds_is_doubted_by_every_command() {
+    assert_doubted(&[]);
+}
+
+/// A JVM picks such an address by chance in one start of twenty. A klass's pointers are then as small
+/// as its number.
+#[test]
+fn so_it_is_when_the_class_archive_has_a_low_address() {
+    let folder = TempDir::new().unwrap();
+    let archive = format!("-XX:SharedArchiveFile={}", text(&folder.path().join("low.jsa")));
+    let mut java = Command::new(jdk(25).unwrap().join("bin/java"));
+    output_of(java.args(["-Xshare:dump", "-XX:SharedBaseAddress=64m", &archive])).unwrap();
+    let in_place = ["-XX:+UnlockDiagnosticVMOptions", "-XX:ArchiveRelocationMode=0", "-Xshare:on"];
+    assert_doubted(&[&in_place[..], &[&archive]].concat());
 }
 
 #[test]
