@@ -5,7 +5,7 @@
 
 use super::{HeapConfig, Reach};
 use crate::memory::{Address, Memory, Span};
-use crate::oops::{BasicType, Error, Klass, Shape, Vm, chain};
+use crate::oops::{Error, Klass, Shape, Vm, chain};
 
 /// The recorder keeps flags below a klass's number.
 const NUMBER_SHIFT: u32 = 16;
@@ -138,7 +138,7 @@ impl Lists {
     ) -> Result<[Address; 8], Error> {
         let mut found = heapless::Vec::<_, 8>::new();
         for klass in self.klasses(vm, vm.pointer(own + self.loader.into())?)?.take(MAX_LISTED) {
-            if holds_primitives(vm, klass?)? && found.push(klass?).is_err() {
+            if vm.klass(klass?)?.holds_primitives() && found.push(klass?).is_err() {
                 break;
             }
         }
@@ -186,7 +186,7 @@ impl Lists {
                 let number = self.number(vm, klass?)?;
                 each(number);
                 // An array of primitives keeps the next number for its elements' type.
-                if holds_primitives(vm, klass?)? {
+                if vm.klass(klass?)?.holds_primitives() {
                     each(number + 1);
                 }
             }
@@ -211,11 +211,6 @@ impl Lists {
     ) -> Result<impl Iterator<Item = Result<Address, Error>>, Error> {
         Ok(chain(vm, vm.pointer(loader + self.first_klass.into())?, self.next_klass.into()))
     }
-}
-
-fn holds_primitives<M: Memory>(vm: &Vm<'_, M>, klass: Address) -> Result<bool, Error> {
-    let shape = vm.klass(klass)?.shape();
-    Ok(matches!(shape, Ok(Shape::Array { element, .. }) if element != BasicType::Object))
 }
 
 fn contains(

@@ -9,7 +9,7 @@ use core::iter::successors;
 use super::histogram::{counted, sorted};
 use super::{Collector, Heap, Histogram, Reason, Skipped, Tally};
 use crate::memory::{Address, Memory};
-use crate::oops::{BasicType, Error, Klass, Mirrored, Object, Shape, Vm};
+use crate::oops::{Error, Klass, Mirrored, Object, Vm};
 
 /// A bit that no klass's address has.
 const LOADED: u64 = 1;
@@ -119,7 +119,5 @@ fn mark_loaded<M: Memory>(rows: &mut [Tally], vm: &Vm<'_, M>) -> Result<(), Erro
 fn innermost<M: Memory>(klass: Klass<'_, M>) -> Option<Address> {
     let last =
         successors(Some(klass), |it| it.element_klass().ok()?).take(MAX_DIMENSIONS + 1).last()?;
-    let holds_primitives =
-        matches!(last.shape(), Ok(Shape::Array { element, .. }) if element != BasicType::Object);
-    (!holds_primitives).then(|| last.address())
+    (!last.holds_primitives()).then(|| last.address())
 }

@@ -128,6 +128,11 @@ impl<'v, M: Memory> Klass<'v, M> {
         self.vm.klass(self.pointer(self.vm.layout().element_klass())?).map(Some)
     }
 
+    /// Whether its objects are arrays of primitives. Those of a klass that does not decode are not.
+    pub(crate) fn holds_primitives(&self) -> bool {
+        matches!(self.shape(), Ok(Shape::Array { element, .. }) if element != BasicType::Object)
+    }
+
     pub(crate) fn pointer(&self, offset: u64) -> Result<Address, Error> {
         Ok(self.vm.pointer(self.address + offset)?)
     }
