@@ -19,14 +19,14 @@
 //! bytes from a VM. By default it exports no global symbol; the `rt` feature adds the bare-metal
 //! runtime.
 #![no_std]
-#![cfg_attr(bare_sparc64, feature(asm_experimental_arch, core_float_math))]
+#![cfg_attr(cpu = "v9", feature(asm_experimental_arch, core_float_math))]
 #![cfg_attr(
-    all(bare_sparc64, threaded_code),
+    all(cpu = "v9", threaded_code),
     feature(explicit_tail_calls),
     allow(incomplete_features)
 )]
 
-#[cfg(bare_sparc64)]
+#[cfg(cpu = "v9")]
 pub mod arch;
 pub mod config;
 pub mod define;

@@ -6,7 +6,6 @@ mod capture;
 mod elf_writer;
 mod histo;
 mod inspect;
-mod nameless;
 mod new;
 mod output;
 mod pack;
@@ -19,7 +18,6 @@ mod rustc;
 mod source;
 mod spans;
 mod table;
-mod whole_file;
 
 use std::process::ExitCode;
 

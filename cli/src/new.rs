@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use crate::output::note;
-use crate::whole_file::write_folder;
+use hotcore_host::whole_file::write_folder;
 
 /// The crate's files, in which `{name}` and `{source}` are filled in.
 const FILES: [(&str, &str); 8] = [

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use hotcore_setup::{BootMode, Firmware};
 
-use crate::whole_file::write_to_file_or_stream;
+use hotcore_host::whole_file::write_to_file_or_stream;
 
 #[derive(clap::Args)]
 pub struct Args {

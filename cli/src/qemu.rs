@@ -13,8 +13,8 @@ use hotcore::monitor::Answer;
 use hotcore_setup::{Boot, BootMode, path_of};
 
 use crate::capture::write_snapshot;
-use crate::nameless::Nameless;
 use crate::source::{Options, Source};
+use hotcore_host::nameless::Nameless;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -9,7 +9,7 @@ use hotcore::monitor::Run;
 use memmap2::MmapMut;
 
 use crate::output::with_console;
-use crate::source::name;
+use hotcore_host::paths::name;
 
 #[derive(clap::Args)]
 #[command(override_usage = "hotcore run IMAGE CLASS.METHOD [ARG]... [OPTIONS]")]

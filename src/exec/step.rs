@@ -341,8 +341,8 @@ pub(super) unsafe fn step(
 
 #[inline(always)]
 fn square_root(value: f64) -> f64 {
-    #[cfg(bare_sparc64)]
+    #[cfg(cpu = "v9")]
     return core::f64::math::sqrt(value);
-    #[cfg(not(bare_sparc64))]
+    #[cfg(not(cpu = "v9"))]
     libm::sqrt(value)
 }

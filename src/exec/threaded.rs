@@ -17,11 +17,11 @@ macro_rules! table {
 static HANDLERS: [Handler; Op::ALL.len()] = each_operation!(table);
 
 /// The table's address, which takes several instructions to make.
-#[cfg(bare_sparc64)]
+#[cfg(cpu = "v9")]
 #[derive(Clone, Copy)]
 struct Chain(*const Handler);
 
-#[cfg(bare_sparc64)]
+#[cfg(cpu = "v9")]
 impl Chain {
     const NEW: Self = Self(HANDLERS.as_ptr());
 
@@ -36,11 +36,11 @@ impl Chain {
 
 /// How many more handlers may follow. Stable Rust does not promise that a last call is a jump, so
 /// this bounds the stack.
-#[cfg(not(bare_sparc64))]
+#[cfg(not(cpu = "v9"))]
 #[derive(Clone, Copy)]
 struct Chain(u8);
 
-#[cfg(not(bare_sparc64))]
+#[cfg(not(cpu = "v9"))]
 impl Chain {
     const NEW: Self = Self(u8::MAX);
 
@@ -53,13 +53,13 @@ impl Chain {
     }
 }
 
-#[cfg(bare_sparc64)]
+#[cfg(cpu = "v9")]
 macro_rules! jump {
     ($call:expr) => {
         become $call
     };
 }
-#[cfg(not(bare_sparc64))]
+#[cfg(not(cpu = "v9"))]
 macro_rules! jump {
     ($call:expr) => {
         $call

@@ -157,7 +157,7 @@ impl<'a> Histogram<'a> {
     #[inline(always)]
     pub(super) const fn home(key: u64) -> usize {
         // On SPARC the product is a slot's offset as it stands, which saves the loop a shift.
-        let shift = if cfg!(bare_sparc64) { size_of::<Tally>().ilog2() } else { 40 };
+        let shift = if cfg!(cpu = "v9") { size_of::<Tally>().ilog2() } else { 40 };
         (key.wrapping_mul(Tally::MULTIPLIER) >> shift) as usize
     }
 

@@ -90,7 +90,7 @@ impl Histogram<'_> {
             dead.is_ok_and(|bytes| passes(window, bytes))
         };
         loop {
-            #[cfg(bare_sparc64)]
+            #[cfg(cpu = "v9")]
             if format.0 == HeaderKey::NARROW && is_simple && !area.is_reused {
                 let start = position(&window);
                 window = self.scan(vm, learn.then_some(area), start, window, size_mask);
@@ -98,7 +98,7 @@ impl Histogram<'_> {
             // Each arm is compiled for its own constants.
             let unknown;
             (window, unknown) = match format {
-                #[cfg(not(bare_sparc64))]
+                #[cfg(not(cpu = "v9"))]
                 (HeaderKey::NARROW, ByteOrder::NATIVE) if is_simple && !area.may_hold_claim => {
                     let format = || (HeaderKey::NARROW, ByteOrder::NATIVE, false, false);
                     self.count(window, format, |_| true, mark, size_mask)
@@ -123,7 +123,7 @@ impl Histogram<'_> {
 
     /// Counts from `at` in assembly, and returns what is left of `window`. It learns classes only if
     /// it is given the `area`.
-    #[cfg(bare_sparc64)]
+    #[cfg(cpu = "v9")]
     #[inline(never)]
     fn scan<M: Memory, W: Window>(
         &mut self,

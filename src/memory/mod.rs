@@ -87,7 +87,7 @@ pub trait Window {
     fn advance(&mut self, words: usize) -> bool;
 
     /// The same words, for the loop that is written in assembly.
-    #[cfg(bare_sparc64)]
+    #[cfg(cpu = "v9")]
     #[doc(hidden)]
     fn scan(&self) -> Option<crate::arch::Scan<'_>> {
         None
@@ -110,7 +110,7 @@ impl Window for &[u32] {
         self.get(words..).map(|rest| *self = rest).is_some()
     }
 
-    #[cfg(bare_sparc64)]
+    #[cfg(cpu = "v9")]
     #[inline(always)]
     fn scan(&self) -> Option<crate::arch::Scan<'_>> {
         Some(crate::arch::Scan::of_slice(self))

@@ -104,7 +104,7 @@ impl Window for RawWindow {
         true
     }
 
-    #[cfg(bare_sparc64)]
+    #[cfg(cpu = "v9")]
     #[inline(always)]
     fn scan(&self) -> Option<crate::arch::Scan<'_>> {
         let start = self.next.expose_provenance();

@@ -37,7 +37,7 @@ impl<T> Register<T> {
     }
 
     fn access(self) -> VolatilePtr<'static, T> {
-        let pointer = NonNull::new(self.0).filter(|_| cfg!(bare_sparc64)).expect(HOST);
+        let pointer = NonNull::new(self.0).filter(|_| cfg!(bare_metal)).expect(HOST);
         // SAFETY: each `Register` above is a device register of its width, in a page that
         // start-up maps uncached, and no Rust object lives there.
         unsafe { VolatilePtr::new(pointer) }
@@ -115,10 +115,10 @@ pub fn power_off() -> ! {
     }
 }
 
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 pub use crate::arch::tick;
 
-#[cfg(not(bare_sparc64))]
+#[cfg(not(bare_metal))]
 pub fn tick() -> u64 {
     panic!("{HOST}")
 }
@@ -127,7 +127,7 @@ pub fn tick() -> u64 {
 pub const NANOSECONDS_PER_TICK: u64 = 10;
 
 /// Seconds past the hour on the real-time clock, which keeps real time even under `-icount`.
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 pub fn clock_seconds() -> u32 {
     open_bridge();
     let read = |register: Register<u8>| {
@@ -142,9 +142,9 @@ pub fn clock_seconds() -> u32 {
     }
 }
 
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 const CLOCK_SECONDS: Register<u8> = Register::at(PCI_IO + 0x3ff9);
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 const CLOCK_MINUTES: Register<u8> = Register::at(PCI_IO + 0x3ffa);
 
 /// Under `-icount shift=10` an instruction takes 1024 ns, and a tick is 10 ns.

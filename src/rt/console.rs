@@ -11,7 +11,7 @@ pub(super) const ESCAPE: u8 = 0xff;
 const TO_STDOUT: u8 = b'1';
 const TO_STDERR: u8 = b'2';
 const WANT_INPUT: u8 = b'<';
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 const WATCHDOG: u8 = b'T';
 const CLOSE: u8 = b'.';
 const RAW: u8 = b'R';
@@ -94,7 +94,7 @@ impl Drop for RawMode {
 }
 
 /// Tells the runner to give up if it is not called again within `seconds`. 0 stands it down.
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 pub(crate) fn watchdog(seconds: u8) {
     control(&[WATCHDOG, seconds]);
 }

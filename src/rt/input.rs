@@ -85,7 +85,7 @@ impl Stdin {
 }
 
 /// Goes back to polling, and withdraws the UART's interrupt.
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 pub(super) fn stop_interrupt() {
     if BY_INTERRUPT.swap(false, Relaxed) {
         board::interrupt_on_input(false);

@@ -58,7 +58,7 @@ fn bit_of(level: u8) -> u64 {
     1 << (Kind::interrupt(level).number() & 0xf)
 }
 
-#[cfg(all(bare_sparc64, feature = "critical-section"))]
+#[cfg(all(bare_metal, feature = "critical-section"))]
 const _: () = {
     struct SingleCpu;
     critical_section::set_impl!(SingleCpu);

@@ -22,19 +22,19 @@
 //! The module compiles for the host too, so that firmware is checked and documented there, but
 //! its functions panic when they would touch the machine.
 
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 mod backtrace;
 mod board;
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 pub(crate) mod catch;
 pub(crate) mod console;
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 mod constructors;
-#[cfg(not(bare_sparc64))]
+#[cfg(not(bare_metal))]
 mod cpu;
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 mod dispatch;
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 mod fatal;
 mod input;
 pub mod interrupts;
@@ -43,37 +43,37 @@ mod io;
 mod line;
 #[cfg(feature = "log")]
 mod logger;
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 mod mapped;
 mod parameters;
 mod ram;
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 mod report;
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 mod stack;
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 mod start;
 pub mod timer;
 pub mod trap;
 
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 use crate::arch::cpu;
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 pub(crate) use board::clock_seconds;
 pub use console::{Stream, stderr, stdout};
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 pub use fatal::report_panic;
 pub use input::{Stdin, read_byte, stdin};
 pub use line::{LineEditor, LineError};
 #[cfg(feature = "log")]
 pub use logger::init_log;
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 pub use mapped::{MapError, Mapped, MappedWindow, Run};
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 pub(crate) use parameters::is_debugged;
 pub use parameters::{args, command_line, is_terminal};
 pub use ram::{carve, image, take_free_memory};
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 pub use stack::{deepest_stack_use, paint_stack};
 
 /// The exit status after a panic or an unhandled trap.
@@ -82,7 +82,7 @@ pub const FAILURE: u8 = 1;
 /// Runs any destructors in `.fini_array`, reports `status` to the runner and powers the machine
 /// off. In a test, it fails the test.
 pub fn exit(status: u8) -> ! {
-    #[cfg(bare_sparc64)]
+    #[cfg(bare_metal)]
     {
         fatal::refuse_exit_from_test(status);
         constructors::destruct();
@@ -111,7 +111,7 @@ pub fn count_instructions<T>(work: impl FnOnce() -> T) -> (T, u64) {
 }
 
 /// Names the firmware's main function, a `fn() -> u8` that returns the exit status.
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 #[macro_export]
 macro_rules! entry {
     ($main:expr) => {
@@ -128,7 +128,7 @@ macro_rules! entry {
 /// Names the firmware's main function, a `fn() -> u8` that returns the exit status.
 ///
 /// Built for the host, the program only says that it is firmware.
-#[cfg(not(bare_sparc64))]
+#[cfg(not(bare_metal))]
 #[macro_export]
 macro_rules! entry {
     ($main:expr) => {

@@ -30,7 +30,7 @@ pub fn is_terminal() -> bool {
 }
 
 /// Whether a debugger may stop the machine for any length of time.
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 pub(crate) fn is_debugged() -> bool {
     ConfigDevice::with(|device| open(device, "opt/hotcore/debugger").is_some())
 }

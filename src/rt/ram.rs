@@ -1,7 +1,7 @@
 //! The RAM above the firmware: free memory first, and the image at the top.
 
 use super::parameters::image_range;
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 use super::start::spare_ram;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use core::{mem, ptr, slice};
@@ -50,7 +50,7 @@ pub fn carve<T>(
     }
 }
 
-#[cfg(not(bare_sparc64))]
+#[cfg(not(bare_metal))]
 fn spare_ram() -> core::ops::Range<usize> {
     usize::MAX..super::parameters::ram_size()
 }

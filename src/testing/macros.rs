@@ -38,7 +38,7 @@ macro_rules! tests {
     };
 }
 
-#[cfg(not(bare_sparc64))]
+#[cfg(not(bare_metal))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __test {
@@ -84,7 +84,7 @@ macro_rules! __test {
     };
 }
 
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __test {

@@ -1,20 +1,20 @@
 //! One test file for the host and the target: see [`tests!`](crate::tests).
 
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 mod attempt;
 mod cfg_attr;
 mod macros;
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 mod options;
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 mod run;
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 mod termination;
 
 use crate::rt::trap::Kind;
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 pub use run::run;
-#[cfg(bare_sparc64)]
+#[cfg(bare_metal)]
 pub use termination::Termination;
 
 /// A test on the target. [`tests!`](crate::tests) makes one from each function.

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use hotcore_setup::{jvm_environment, supervised};
 
-use crate::source::name;
+use hotcore_host::paths::name;
 
 const RELEASE: u32 = 11;
 const GRAAL: &str = "jdk.internal.vm.compiler";

@@ -16,8 +16,8 @@ use hotcore_setup::Scratch;
 use self::jdk::Jdk;
 use crate::output::{note, with_stdout};
 use crate::run::{storage_for, words_of};
-use crate::source::name;
-use crate::whole_file::{Readers, WholeFile};
+use hotcore_host::paths::name;
+use hotcore_host::whole_file::{Readers, WholeFile};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 

@@ -20,7 +20,7 @@ use crate::output::note;
 use crate::progress;
 use crate::source::{Jvm, Source};
 use crate::spans::{merged, to_pages, total, within};
-use crate::whole_file::{Readers, WholeFile};
+use hotcore_host::whole_file::{Readers, WholeFile};
 
 #[derive(clap::Args)]
 pub struct Args {

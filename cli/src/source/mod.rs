@@ -25,6 +25,7 @@ use self::live::Patience;
 use self::omitted::Omitted;
 use crate::output::note;
 use crate::{histo, reach};
+use hotcore_host::paths::{folder_of, name};
 
 /// The types of a thread's integer and float registers. Compiled code keeps references in both.
 const REGISTER_SETS: [u32; 2] = [elf::abi::NT_PRSTATUS as u32, elf::abi::NT_FPREGSET as u32];
@@ -230,15 +231,6 @@ fn sorted<'a>(segments: impl Iterator<Item = Segment<'a>>) -> Vec<Segment<'a>> {
     let mut segments = Vec::from_iter(segments);
     segments.sort_unstable_by_key(|segment| segment.span().start);
     segments
-}
-
-pub fn name(path: &Path) -> String {
-    Escaped(&path.to_string_lossy()).to_string()
-}
-
-/// The folder that holds a file, which for a bare name is the current one.
-pub fn folder_of(file: &Path) -> &Path {
-    file.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 fn registers(core: &CoreFile<'_>) -> Vec<Vec<u8>> {

@@ -10,7 +10,7 @@
 //! assert_eq!(third.convert::<Double>(Rounding::Nearest).0, Double((1.0_f64 / 3.0).to_bits()));
 //! ```
 
-#[cfg(all(bare_sparc64, feature = "quad"))]
+#[cfg(all(cpu = "v9", feature = "quad"))]
 mod abi;
 mod arithmetic;
 mod format;

@@ -14,7 +14,7 @@
 //! ```
 
 mod arithmetic;
-#[cfg(bare_sparc64)]
+#[cfg(cpu = "v9")]
 mod check;
 mod format;
 mod gsr;

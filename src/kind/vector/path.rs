@@ -32,9 +32,9 @@ pub enum Reason {
 /// ```
 #[inline]
 pub fn path() -> Path {
-    #[cfg(bare_sparc64)]
+    #[cfg(cpu = "v9")]
     return super::check::path();
-    #[cfg(not(bare_sparc64))]
+    #[cfg(not(cpu = "v9"))]
     Path::Portable(Reason::OtherTarget)
 }
 

@@ -15,9 +15,9 @@
 //! ```
 
 use super::{Offset, Scale, V32Byte, V32Hword, V64Byte, V64Hword, V64Word};
-#[cfg(bare_sparc64)]
+#[cfg(cpu = "v9")]
 use super::{Path, check::Check, check::Operand, path};
-#[cfg(bare_sparc64)]
+#[cfg(cpu = "v9")]
 use crate::arch::vis;
 use core::fmt;
 
@@ -54,7 +54,7 @@ macro_rules! kernels {
             pub fn $name(
                 $a: &[$A], $($b: &[$B],)? $($p: $P,)? out: &mut [$Out],
             ) -> Result<(), LengthMismatch> {
-                #[cfg(bare_sparc64)]
+                #[cfg(cpu = "v9")]
                 if $($a.len() == $b.len() &&)? $a.len() == out.len() && path() == Path::Vis {
                     vis::$instruction($a, $($b,)? $($p,)? out);
                     return Ok(());
@@ -88,7 +88,7 @@ macro_rules! kernels {
             }
         }
 
-        #[cfg(bare_sparc64)]
+        #[cfg(cpu = "v9")]
         pub(super) const CHECKS: &[Check] = &[
             $((stringify!($instruction), |first, _second| {
                 let $a = $A::of(first);
@@ -151,7 +151,7 @@ kernels! {
 /// The sum of the absolute differences of all pixels: [`V64Byte::distance`] along the slices.
 #[inline]
 pub fn distance(a: &[V64Byte], b: &[V64Byte]) -> Result<u64, LengthMismatch> {
-    #[cfg(bare_sparc64)]
+    #[cfg(cpu = "v9")]
     if a.len() == b.len() && path() == Path::Vis {
         return Ok(vis::pdist(a, b, 0));
     }

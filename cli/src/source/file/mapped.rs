@@ -12,7 +12,7 @@ use memmap2::Mmap;
 use nix::libc;
 use nix::sys::signal::{SaFlags, SigAction, SigHandler, SigSet, Signal, sigaction};
 
-use crate::source::name;
+use hotcore_host::paths::name;
 
 pub const CHANGED: &str = "it changed while it was being read; try again once it is written";
 

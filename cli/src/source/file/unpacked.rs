@@ -10,7 +10,7 @@ use hotcore::exec::Image;
 use hotcore::memory::{CoreError, CoreFile};
 
 use super::{Mapped, Wrapping, other_files};
-use crate::source::name;
+use hotcore_host::paths::name;
 
 /// The most that a compressed core may unpack to.
 const MAX_UNPACKED: u64 = 16 << 40;

@@ -16,8 +16,8 @@ use hotcore::memory::{Address, ByteOrder, Segment, Segments, Span};
 
 use super::{CURE, Search, Supply, offset_of, other_build, part};
 use crate::source::mappings::{self, FileMapping, is_libjvm};
-use crate::source::name;
 use crate::spans::gaps;
+use hotcore_host::paths::name;
 
 /// Large programs load a few hundred. Each costs the opening of a file.
 const MAX_LIBRARIES: usize = 4096;

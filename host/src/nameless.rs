@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use nix::fcntl::OFlag;
 use tempfile::{Builder, NamedTempFile};
 
-use crate::source::name;
+use crate::paths::name;
 
 /// A file with no name, whose errors still tell the user which path is meant.
 pub struct Nameless {

@@ -15,7 +15,7 @@ use nix::unistd::{AccessFlags, access, linkat};
 use tempfile::{Builder, NamedTempFile};
 
 use crate::nameless::Nameless;
-use crate::source::{folder_of, name};
+use crate::paths::{folder_of, name};
 
 /// Who may read an output.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,0 +1,1 @@
+//! Turns Java programs into images.
