@@ -7,16 +7,17 @@ mod demo;
 mod features;
 mod fetcher;
 mod fuzz;
+mod layers;
 mod library;
 mod matrix;
 mod outside;
 mod suite;
+mod workspace;
 
-use anyhow::Result;
 use clap::Parser;
-use hotcore_setup::{build_executable, host_cargo, jvm_environment, target_cargo};
-use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use hotcore_setup::jvm_environment;
+use std::process::ExitCode;
+pub(crate) use workspace::{exit_code, hotcore_tool, in_workspace, sparc64, with_runner};
 
 /// Sets up, tests, demonstrates and measures hotcore. Each task installs what it needs.
 #[derive(Parser)]
@@ -49,6 +50,8 @@ enum Task {
     },
     /// Build the library for the target with no feature, and with each one alone
     Features,
+    /// Check that no files or modules use each other in a circle, and the order of the core's
+    Layers,
     /// Lint all of the conda downloader, and build an image through it with an empty cache
     Fetcher,
     /// Fuzz the readers
@@ -74,6 +77,7 @@ fn main() -> ExitCode {
         Task::Capi { check: false } => capi::run().map(|()| ExitCode::SUCCESS),
         Task::Capi { check: true } => capi::check().map(|()| ExitCode::SUCCESS),
         Task::Features => features::check().map(|()| ExitCode::SUCCESS),
+        Task::Layers => layers::check().map(|()| ExitCode::SUCCESS),
         Task::Fetcher => fetcher::check_online().map(|()| ExitCode::SUCCESS),
         Task::Fuzz(fuzz) => fuzz.run().map(|()| ExitCode::SUCCESS),
         // clap swallows a leading `--`, which Cargo must see.
@@ -97,39 +101,4 @@ fn shield_jvms() {
             }
         }
     }
-}
-
-/// A path in the checkout.
-fn in_workspace(path: &str) -> PathBuf {
-    // Read at run time, so that a moved checkout needs no rebuild.
-    let xtask = std::env::var_os("CARGO_MANIFEST_DIR");
-    let xtask = xtask.as_ref().map_or(Path::new(env!("CARGO_MANIFEST_DIR")), Path::new);
-    xtask.with_file_name(path)
-}
-
-/// Builds the `hotcore` tool.
-fn hotcore_tool() -> Result<PathBuf> {
-    let arguments = ["-q", "--message-format=json-render-diagnostics", "-p", "hotcore-cli"];
-    build_executable(host_cargo("build").args(arguments))
-}
-
-/// Cargo for the target, with `hotcore qemu` as the runner where something will run.
-fn sparc64(subcommand: &str) -> Result<Command> {
-    match subcommand {
-        "run" | "test" => with_runner(subcommand, &hotcore_tool()?),
-        _ => target_cargo(subcommand),
-    }
-}
-
-/// `cargo run` or `cargo test` for the target, through this build of the tool.
-fn with_runner(subcommand: &str, tool: &Path) -> Result<Command> {
-    let options = if subcommand == "test" { r#", "--icount", "--timeout=300""# } else { "" };
-    let (mut cargo, target) = (target_cargo(subcommand)?, hotcore_setup::TARGET);
-    cargo.arg(format!(r#"--config=target.{target}.runner=[{tool:?}, "qemu"{options}]"#));
-    Ok(cargo)
-}
-
-/// Runs a command that reports its own errors, and passes its status on.
-fn exit_code(command: &mut Command) -> Result<ExitCode> {
-    Ok(command.status()?.code().map_or(ExitCode::FAILURE, |code| ExitCode::from(code as u8)))
 }

@@ -23,6 +23,7 @@ pub fn run() -> Result<()> {
         let _ = (hotcore_setup::foreign_java("i386"), hotcore_setup::debian_default_qemu());
     });
     step("format", host_cargo("fmt"), "--all --check")?;
+    crate::layers::check()?;
     together(host_lints, || hotcore_setup::qemu().and_then(|_| target_lints()))?;
     step("host build", host_cargo("test"), "--workspace --no-run --quiet")?;
     together(

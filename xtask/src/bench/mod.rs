@@ -6,11 +6,13 @@ mod firmware;
 mod frames;
 mod histo;
 mod monitor;
+mod row;
 mod runtime;
 mod size;
 mod vectors;
 
 use anyhow::{Result, ensure};
+pub use row::Row;
 use std::process::ExitCode;
 
 type Topic = (&'static str, fn() -> Result<Vec<Row>>);
@@ -25,17 +27,6 @@ const TOPICS: &[Topic] = &[
     ("size", size::measure),
     ("vectors", vectors::measure),
 ];
-
-/// One measurement. Lower is better.
-pub struct Row {
-    /// What was measured, with its unit.
-    pub what: &'static str,
-    pub figure: f64,
-    /// The peer's name, and its figure from the same run.
-    pub peer: Option<(&'static str, f64)>,
-    /// The highest figure that meets the target.
-    pub at_most: Option<f64>,
-}
 
 /// Runs the topics whose name contains `filter`, and fails if one misses a target.
 pub fn run(filter: &str) -> Result<ExitCode> {

@@ -1,0 +1,41 @@
+//! The checkout: its paths, its `hotcore` tool, and Cargo for the target.
+
+use anyhow::Result;
+use hotcore_setup::{build_executable, host_cargo, target_cargo};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+/// A path in the checkout.
+pub fn in_workspace(path: &str) -> PathBuf {
+    // Read at run time, so that a moved checkout needs no rebuild.
+    let xtask = std::env::var_os("CARGO_MANIFEST_DIR");
+    let xtask = xtask.as_ref().map_or(Path::new(env!("CARGO_MANIFEST_DIR")), Path::new);
+    xtask.with_file_name(path)
+}
+
+/// Builds the `hotcore` tool.
+pub fn hotcore_tool() -> Result<PathBuf> {
+    let arguments = ["-q", "--message-format=json-render-diagnostics", "-p", "hotcore-cli"];
+    build_executable(host_cargo("build").args(arguments))
+}
+
+/// Cargo for the target, with `hotcore qemu` as the runner where something will run.
+pub fn sparc64(subcommand: &str) -> Result<Command> {
+    match subcommand {
+        "run" | "test" => with_runner(subcommand, &hotcore_tool()?),
+        _ => target_cargo(subcommand),
+    }
+}
+
+/// `cargo run` or `cargo test` for the target, through this build of the tool.
+pub fn with_runner(subcommand: &str, tool: &Path) -> Result<Command> {
+    let options = if subcommand == "test" { r#", "--icount", "--timeout=300""# } else { "" };
+    let (mut cargo, target) = (target_cargo(subcommand)?, hotcore_setup::TARGET);
+    cargo.arg(format!(r#"--config=target.{target}.runner=[{tool:?}, "qemu"{options}]"#));
+    Ok(cargo)
+}
+
+/// Runs a command that reports its own errors, and passes its status on.
+pub fn exit_code(command: &mut Command) -> Result<ExitCode> {
+    Ok(command.status()?.code().map_or(ExitCode::FAILURE, |code| ExitCode::from(code as u8)))
+}
