@@ -34,7 +34,7 @@ fn main() -> u8 {
     }
 }
 
-fn serve(image: &'static [u8]) -> Result<u8, OpenError<'static>> {
+fn serve(image: &'static [u8]) -> Result<u8, OpenError> {
     let free = &mut rt::take_free_memory();
     let core = CoreFile::parse(image)?;
     let segments =

@@ -25,7 +25,7 @@ fn run<'c>(
 }
 
 /// Why `bytes` do not lead to a JVM.
-fn assert_refused(bytes: &[u8], is_expected: impl Fn(OpenError<'_>) -> bool) {
+fn assert_refused(bytes: &[u8], is_expected: impl Fn(OpenError) -> bool) {
     let (mut segments, mut text) = (heapless::Vec::<_, 1024>::new(), Text::new());
     let opened = CoreFile::parse(bytes).map_err(OpenError::from).and_then(|core| {
         let memory = core.memory(&mut segments)?;

@@ -1,6 +1,7 @@
 //! Declarations and const tables, against the tables that two real SPARC JVMs exported.
 #![cfg_attr(target_os = "none", no_std, no_main)]
 
+use hotcore::config::TypeName;
 use hotcore::config::tables::{AMD64_11, AMD64_27, SPARC_8, SPARC_11};
 use hotcore::config::{Arch, Bound, Cause, Declaration, Get, Layout, Required, RowKind, Tables};
 use hotcore::memory::{ByteOrder, Segments};
@@ -75,7 +76,7 @@ hotcore::tests! {
         let (tables, types) = (exported(&SPARCV9_JDK11), &["int"][..]);
         for (name, get, cause) in [
             ("Klass::_absent", Get::Offset, Cause::Missing(Arch::Sparc)),
-            ("Klass::_super", Get::Offset, Cause::WrongType { declared: types, found: "Klass*" }),
+            ("Klass::_super", Get::Offset, Cause::WrongType { declared: types, found: TypeName::new("Klass*") }),
             ("Universe::_narrow_oop._shift", Get::Offset, Cause::IsStatic),
             ("JavaFrameAnchor::_flags", Get::Value, Cause::IsNotStatic),
             ("JavaFrameAnchor::_flags", Get::Address, Cause::IsNotStatic),

@@ -15,12 +15,12 @@ impl<const N: usize> Bound<N> {
     const EMPTY: Self = Self { values: [0; N], found: [false; N] };
 
     /// Binds to a VM's own tables, reading the values of statics from `memory`.
-    pub fn bind<'t>(
+    pub fn bind(
         declarations: &[Declaration; N],
         arch: Arch,
-        tables: &Tables<'t>,
+        tables: &Tables<'_>,
         memory: &impl Memory,
-    ) -> Result<Self, BindError<'t>> {
+    ) -> Result<Self, BindError> {
         let mut bound = Self::EMPTY;
         let mut word_size = None;
         for row in tables.rows() {
@@ -29,7 +29,7 @@ impl<const N: usize> Bound<N> {
                 if *found || !declaration.names(&row) {
                     continue;
                 }
-                let fail = |cause| BindError { name: row.name, cause };
+                let fail = |cause| BindError { name: declaration.spelling(row.name), cause };
                 // A field that only some releases make static is declared once in each way.
                 let takes_it = |other: &Declaration| other.names(&row) && other.check(&row).is_ok();
                 match declaration.check(&row) {
@@ -94,12 +94,12 @@ impl<const N: usize> Bound<N> {
     }
 }
 
-fn static_value<'t>(
-    row: &Row<'t>,
-    tables: &Tables<'t>,
+fn static_value(
+    row: &Row<'_>,
+    tables: &Tables<'_>,
     word_size: &mut Option<u64>,
     memory: &impl Memory,
-) -> Result<u64, Cause<'t>> {
+) -> Result<u64, Cause> {
     let size_of = |name| tables.find(RowKind::Type, name).map(|it| it.number);
     let size = if row.detail.ends_with('*') {
         *word_size = word_size.or_else(|| size_of("address"));

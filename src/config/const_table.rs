@@ -128,7 +128,7 @@ impl ConstTable {
     }
 
     /// Checks that a VM has every row of this table, with the same type and number.
-    pub fn verify<'t>(&self, vm: &Tables<'t>) -> Result<(), Mismatch<'t>> {
+    pub fn verify(&self, vm: &Tables<'_>) -> Result<(), Mismatch> {
         // Rows are longer than eight bytes, so an eighth of a row's position names it.
         let mut seen = [0u64; Self::MAX_BYTES / 8 / 64];
         let mut first_sight = |position: usize| {
@@ -156,7 +156,7 @@ impl ConstTable {
     pub(super) const fn resolve(
         &self,
         declaration: &Declaration,
-    ) -> Result<Option<u64>, BindError<'static>> {
+    ) -> Result<Option<u64>, BindError> {
         let kind = declaration.get.row_kind();
         let (mut row, mut aliases) = (self.row(kind, declaration.name), declaration.aliases);
         while let (None, [alias, rest @ ..]) = (row, aliases) {
@@ -222,7 +222,7 @@ impl fmt::Debug for ConstTable {
 }
 
 /// Stops compilation with the name and the cause. A const panic takes only one string.
-pub(super) const fn refuse(error: &BindError<'_>) -> ! {
+pub(super) const fn refuse(error: &BindError) -> ! {
     let (name, summary) = (error.name.as_bytes(), error.cause.summary().as_bytes());
     let mut buffer = [0; 256];
     if let Some((message, _)) = buffer.split_at_mut_checked(name.len() + summary.len()) {
@@ -238,14 +238,14 @@ pub(super) const fn refuse(error: &BindError<'_>) -> ! {
 
 /// The first row in which a VM departs from a const table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Mismatch<'t> {
+pub struct Mismatch {
     /// The const table's row.
-    pub expected: Row<'t>,
+    pub expected: Row<'static>,
     /// The VM's number for it, or `None` if the VM has no such row.
     pub found: Option<u64>,
 }
 
-impl fmt::Display for Mismatch<'_> {
+impl fmt::Display for Mismatch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Row { name, number, .. } = self.expected;
         match self.found {
@@ -259,4 +259,4 @@ impl fmt::Display for Mismatch<'_> {
     }
 }
 
-impl core::error::Error for Mismatch<'_> {}
+impl core::error::Error for Mismatch {}

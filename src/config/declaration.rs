@@ -80,8 +80,13 @@ impl Declaration {
             && (same(self.name, row.name) || contains(self.aliases, row.name))
     }
 
+    /// Its name or alias that is spelled `name`.
+    pub(super) fn spelling(&self, name: &str) -> &'static str {
+        self.aliases.iter().copied().find(|&alias| alias == name).unwrap_or(self.name)
+    }
+
     /// Checks the row's kind and type.
-    pub const fn check<'t>(&self, row: &Row<'t>) -> Result<(), Cause<'t>> {
+    pub const fn check(&self, row: &Row<'_>) -> Result<(), Cause> {
         match (self.get, row.kind) {
             (Get::Offset, RowKind::Static) => Err(Cause::IsStatic),
             (Get::Address | Get::Value, RowKind::Offset) => Err(Cause::IsNotStatic),
@@ -92,7 +97,7 @@ impl Declaration {
             {
                 Ok(())
             }
-            _ => Err(Cause::WrongType { declared: self.types, found: row.detail }),
+            _ => Err(Cause::WrongType { declared: self.types, found: TypeName::new(row.detail) }),
         }
     }
 }
@@ -117,18 +122,51 @@ const fn contains(mut list: &[&str], wanted: &str) -> bool {
     false
 }
 
+/// The name of a C++ type in a VM's tables, copied so that an error outlives them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct TypeName {
+    start: [u8; Self::KEPT],
+    /// The length of the whole name, up to 255.
+    length: u8,
+}
+
+impl TypeName {
+    const KEPT: usize = 38;
+
+    /// A copy of `name`.
+    pub const fn new(name: &str) -> Self {
+        let (name, mut start) = (name.as_bytes(), [0; Self::KEPT]);
+        let kept = if name.len() < Self::KEPT { name.len() } else { Self::KEPT };
+        start.split_at_mut(kept).0.copy_from_slice(name.split_at(kept).0);
+        Self { start, length: if name.len() < 255 { name.len() as u8 } else { 255 } }
+    }
+
+    /// The name. Of a very long one, this is only the start.
+    pub fn as_str(&self) -> &str {
+        let kept = self.start.get(..self.length.into()).unwrap_or(&self.start);
+        kept.utf8_chunks().next().map_or("", |chunk| chunk.valid())
+    }
+}
+
+impl fmt::Debug for TypeName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let cut = if usize::from(self.length) > Self::KEPT { "..." } else { "" };
+        write!(f, "{:?}{cut}", self.as_str())
+    }
+}
+
 /// A declaration that a VM's tables do not satisfy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct BindError<'t> {
+pub struct BindError {
     /// The declaration's name.
-    pub name: &'t str,
+    pub name: &'static str,
     /// What is wrong.
-    pub cause: Cause<'t>,
+    pub cause: Cause,
 }
 
 /// What is wrong with one declaration.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cause<'t> {
+pub enum Cause {
     /// The tables lack it, and this architecture requires it.
     Missing(Arch),
     /// It has another C++ type.
@@ -136,7 +174,7 @@ pub enum Cause<'t> {
         /// The types that the declaration allows.
         declared: &'static [&'static str],
         /// The type in the tables.
-        found: &'t str,
+        found: TypeName,
     },
     /// The offset of a static field was asked for.
     IsStatic,
@@ -152,7 +190,7 @@ pub enum Cause<'t> {
     Unreadable(MemoryError),
 }
 
-impl Cause<'_> {
+impl Cause {
     /// The words that follow the name. It is `const` so that compile errors can use it.
     pub(super) const fn summary(&self) -> &'static str {
         match self {
@@ -168,7 +206,7 @@ impl Cause<'_> {
     }
 }
 
-impl fmt::Display for BindError<'_> {
+impl fmt::Display for BindError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", self.name, self.cause.summary())?;
         match self.cause {
@@ -180,7 +218,7 @@ impl fmt::Display for BindError<'_> {
     }
 }
 
-impl core::error::Error for BindError<'_> {}
+impl core::error::Error for BindError {}
 
 /// The name of an entry that was needed, which this VM is allowed to lack and does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

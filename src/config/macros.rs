@@ -74,11 +74,11 @@ macro_rules! declarations {
                 ),*];
 
                 /// Binds to a VM's own tables, reading the values of statics from `memory`.
-                pub fn bind<'t>(
+                pub fn bind(
                     arch: $crate::config::Arch,
-                    tables: &$crate::config::Tables<'t>,
+                    tables: &$crate::config::Tables<'_>,
                     memory: &impl $crate::memory::Memory,
-                ) -> ::core::result::Result<Self, $crate::config::BindError<'t>> {
+                ) -> ::core::result::Result<Self, $crate::config::BindError> {
                     $crate::config::Bound::bind(Self::DECLARATIONS, arch, tables, memory).map(Self)
                 }
 

@@ -34,7 +34,7 @@ mod text_tables;
 pub use arch::Arch;
 pub use bind::Bound;
 pub use const_table::{ConstTable, Mismatch};
-pub use declaration::{BindError, Cause, Declaration, Get, Missing, Required};
+pub use declaration::{BindError, Cause, Declaration, Get, Missing, Required, TypeName};
 pub use exported::{ExportError, export_tables};
 pub use layout::{Layout, Statics};
 pub use libjvm::{Libjvm, loaded_libraries};

@@ -9,8 +9,6 @@ use crate::oops::{BasicType, Shape};
 const ARRAY_KLASSES: u64 = SPARC_11.offset("InstanceKlass::_array_klasses");
 const HIGHER_DIMENSION: u64 = SPARC_11.offset("ArrayKlass::_higher_dimension");
 const DIMENSION: u64 = SPARC_11.offset("ArrayKlass::_dimension");
-const OBJECT_TAG: u64 = SPARC_11.constant("Klass::_lh_array_tag_obj_value") as u64;
-const PRIMITIVE_TAG: u64 = SPARC_11.constant("Klass::_lh_array_tag_type_value") as u64;
 const OBJECT_KLASS_SIZE: u64 = SPARC_11.size("ObjArrayKlass");
 const PRIMITIVE_KLASS_SIZE: u64 = SPARC_11.size("TypeArrayKlass");
 
@@ -64,6 +62,11 @@ impl<M: MemoryMut> Space<M> {
         Ok(klass)
     }
 
+    /// Where the elements of every array start.
+    pub(super) fn array_header(&self) -> u64 {
+        (self.vm().header_size() + 4).next_multiple_of(WORD)
+    }
+
     fn begin_array_klass(
         &mut self,
         name: Address,
@@ -72,18 +75,13 @@ impl<M: MemoryMut> Space<M> {
         is_secondary: bool,
         dimension: u32,
     ) -> Result<Address> {
-        let (tag, bytes, size) = match element.size() {
-            Some(size) => (PRIMITIVE_TAG, PRIMITIVE_KLASS_SIZE, size),
-            None => (OBJECT_TAG, OBJECT_KLASS_SIZE, self.vm().reference_size()),
+        let (bytes, size) = match element.size() {
+            Some(size) => (PRIMITIVE_KLASS_SIZE, size),
+            None => (OBJECT_KLASS_SIZE, self.vm().reference_size()),
         };
-        let header = (self.vm().header_size() + 4).next_multiple_of(WORD);
-        let layout_helper = (tag << LAYOUT.helper_array_tag_shift()
-            | header << LAYOUT.helper_header_size_shift()
-            | (element as u64) << LAYOUT.helper_element_type_shift()
-            | u64::from(size.ilog2()) << LAYOUT.helper_element_size_shift())
-            as u32;
-        let klass =
-            self.begin_klass(Outline { bytes, name, layout_helper, superclass, is_secondary })?;
+        let (header, shift) = (self.array_header() as u8, size.ilog2() as u8);
+        let shape = Shape::Array { header, shift, element };
+        let klass = self.begin_klass(Outline { bytes, name, shape, superclass, is_secondary })?;
         let [_, serializable, _, cloneable, ..] = self.built_in;
         self.inherit(klass, cloneable)?;
         self.inherit(klass, serializable)?;

@@ -147,11 +147,10 @@ impl<M: MemoryMut> Space<M> {
         let (end, mirror_bytes) =
             (packings[0].place(start), packings[1].place(self.mirror_header()?));
 
-        let (bytes, layout_helper) =
-            (LAYOUT.instance_klass_size(), self.encoding.align(end) as u32);
+        let bytes = LAYOUT.instance_klass_size();
+        let shape = Shape::Instance { size: self.encoding.align(end) as u32 };
         let name = self.symbol_of(name)?;
-        let outline =
-            Outline { bytes, name, layout_helper, superclass, is_secondary: is_interface };
+        let outline = Outline { bytes, name, shape, superclass, is_secondary: is_interface };
         let klass = self.begin_klass(outline)?;
         for interface in interfaces {
             self.inherit(klass, interface?)?;

@@ -2,14 +2,14 @@
 
 use super::{LAYOUT, Result, Space, WORD};
 use crate::memory::{Address, MemoryMut};
-use crate::oops::{BasicType, Shape};
+use crate::oops::{BasicType, LayoutHelper, Shape};
 
 /// What every klass is made from.
 pub(super) struct Outline {
     /// The size of the C++ structure.
     pub bytes: u64,
     pub name: Address,
-    pub layout_helper: u32,
+    pub shape: Shape,
     /// Null for `java.lang.Object` alone.
     pub superclass: Address,
     /// Whether it stays out of the display of supers whatever its depth, as interfaces do.
@@ -20,7 +20,8 @@ impl<M: MemoryMut> Space<M> {
     /// Lays out a klass with its display of supers, and starts its list of secondary ones.
     pub(super) fn begin_klass(&mut self, outline: Outline) -> Result<Address> {
         let (klass, parent) = (self.take_metadata(outline.bytes)?, outline.superclass);
-        self.memory.store(klass + LAYOUT.layout_helper(), outline.layout_helper)?;
+        let helper = LayoutHelper::of(outline.shape, LAYOUT);
+        self.memory.store(klass + LAYOUT.layout_helper(), helper.0)?;
         self.set_pointer(klass + LAYOUT.klass_name(), outline.name)?;
         self.set_pointer(klass + LAYOUT.klass_super(), parent)?;
         let mut is_placed = outline.is_secondary;

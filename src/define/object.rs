@@ -3,7 +3,7 @@
 use super::error::require;
 use super::{DefineError, LAYOUT, Result, SPARC_11, Space, Units};
 use crate::memory::{Address, MemoryMut, Span};
-use crate::oops::{BasicType, Compression, Error, KlassEncoding, Shape, Value};
+use crate::oops::{BasicType, Coder, Compression, Error, KlassEncoding, Shape, Value};
 
 const UNLOCKED: u64 = SPARC_11.constant("markOopDesc::unlocked_value") as u64;
 
@@ -45,17 +45,12 @@ impl<M: MemoryMut> Space<M> {
     }
 
     pub(super) fn string_of(&mut self, units: impl Units) -> Result<Address> {
-        let coder = u8::from(units.clone().any(|unit| unit > 0xff));
-        let length = u32::try_from((units.clone().count() as u64) << coder).unwrap_or(u32::MAX);
+        let (coder, size) = Coder::fitting(units.clone());
         let bytes = self.primitive_array_klass(BasicType::Byte)?;
-        let value = self.array(bytes, length)?;
-        for (unit, index) in units.zip(0..) {
-            match self.element(value, index << coder)?.0 {
-                at if coder == 0 => self.memory.store(at, unit as u8),
-                at => self.memory.store(at, unit),
-            }?;
-        }
-        let fields = [("value", Value::Object(value)), ("coder", Value::Byte(coder.cast_signed()))];
+        let value = self.array(bytes, u32::try_from(size).unwrap_or(u32::MAX))?;
+        let start = value + self.array_header();
+        coder.store(&mut self.memory, start, units)?;
+        let fields = [("value", Value::Object(value)), ("coder", Value::Byte(coder as i8))];
         self.instance(self.string_klass(), &fields)
     }
 

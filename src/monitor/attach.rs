@@ -18,7 +18,7 @@ pub fn find_tables<'a>(
     memory: &Segments<'_>,
     supplied: Option<Tables<'a>>,
     text: &'a mut (impl fmt::Write + AsRef<str>),
-) -> Result<Tables<'a>, OpenError<'a>> {
+) -> Result<Tables<'a>, OpenError> {
     if let Some(tables) = snapshot::read_note(core).map_err(OpenError::Snapshot)? {
         return Ok(tables);
     }
@@ -35,16 +35,16 @@ pub fn find_tables<'a>(
 
 /// Which offsets a VM is read with.
 #[derive(Clone, Copy, Debug)]
-pub enum TableInUse<'t> {
+pub enum TableInUse {
     /// A const table, every row of which the VM confirms.
     Const(ConstTable),
     /// The VM's own, since no const table has its architecture and release.
     Own,
     /// The VM's own, since it is another build than the const table's.
-    OwnAfterMismatch(ConstTable, Mismatch<'t>),
+    OwnAfterMismatch(ConstTable, Mismatch),
 }
 
-impl fmt::Display for TableInUse<'_> {
+impl fmt::Display for TableInUse {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Const(table) => write!(f, "const {table}, checked against the VM"),
@@ -73,7 +73,7 @@ impl<'t> Attached<'t> {
         core: &CoreFile<'t>,
         tables: Tables<'t>,
         memory: &impl Memory,
-    ) -> Result<Self, OpenError<'t>> {
+    ) -> Result<Self, OpenError> {
         let arch = Arch::from_elf(core.machine(), core.byte_order());
         let inventory = Inventory::of(core).map_err(OpenError::Snapshot)?;
         Ok(Self {
@@ -84,7 +84,7 @@ impl<'t> Attached<'t> {
     }
 
     /// Binds the JVM in any memory.
-    pub fn to(arch: Arch, tables: Tables<'t>, memory: &impl Memory) -> Result<Self, OpenError<'t>> {
+    pub fn to(arch: Arch, tables: Tables<'t>, memory: &impl Memory) -> Result<Self, OpenError> {
         let binding = Binding::new(arch, &tables, memory).map_err(OpenError::Attach)?;
         let heap = HeapConfig::bind(arch, &tables, memory);
         let heap = heap.map_err(|error| OpenError::Attach(error.into()))?;
@@ -123,7 +123,7 @@ impl<'t> Attached<'t> {
 
     /// Checks the const table of its architecture and release against it. Where every row agrees,
     /// the layout in use is that table's.
-    pub fn table_in_use(&self) -> TableInUse<'t> {
+    pub fn table_in_use(&self) -> TableInUse {
         match ConstTable::find(self.binding.arch(), self.binding.release()) {
             None => TableInUse::Own,
             Some(table) => match table.verify(&self.tables) {
@@ -141,7 +141,7 @@ impl<'t> Attached<'t> {
 
 /// Why a file does not lead to a JVM. It displays as one line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum OpenError<'t> {
+pub enum OpenError {
     /// The file is no core.
     Core(CoreError),
     /// The snapshot's note cannot be read.
@@ -155,16 +155,16 @@ pub enum OpenError<'t> {
     /// The tables are not rows.
     Syntax(SyntaxError),
     /// The tables do not bind.
-    Attach(AttachError<'t>),
+    Attach(AttachError),
 }
 
-impl From<CoreError> for OpenError<'_> {
+impl From<CoreError> for OpenError {
     fn from(error: CoreError) -> Self {
         Self::Core(error)
     }
 }
 
-impl fmt::Display for OpenError<'_> {
+impl fmt::Display for OpenError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Core(error) => error.fmt(f),
@@ -183,4 +183,4 @@ impl fmt::Display for OpenError<'_> {
     }
 }
 
-impl core::error::Error for OpenError<'_> {}
+impl core::error::Error for OpenError {}

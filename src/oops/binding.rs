@@ -19,20 +19,16 @@ pub struct Binding {
 
 impl Binding {
     /// Binds to a VM's own tables, and checks that they describe this memory.
-    pub fn new<'t>(
-        arch: Arch,
-        tables: &Tables<'t>,
-        memory: &impl Memory,
-    ) -> Result<Self, AttachError<'t>> {
+    pub fn new(arch: Arch, tables: &Tables<'_>, memory: &impl Memory) -> Result<Self, AttachError> {
         Self::with_layout(arch, Layout::bind(arch, tables, memory)?, tables, memory)
     }
 
     /// Binds with a const table's layout, and refuses a VM that is another build.
-    pub fn with_const_table<'t>(
+    pub fn with_const_table(
         table: &ConstTable,
-        tables: &Tables<'t>,
+        tables: &Tables<'_>,
         memory: &impl Memory,
-    ) -> Result<Self, AttachError<'t>> {
+    ) -> Result<Self, AttachError> {
         table.verify(tables).map_err(AttachError::OtherBuild)?;
         let arch = table.arch();
         let layout = Layout::bind(arch, &table.tables(), memory)?;
@@ -43,12 +39,12 @@ impl Binding {
         Self::with_layout(arch, layout, tables, memory)
     }
 
-    fn with_layout<'t>(
+    fn with_layout(
         arch: Arch,
         layout: Layout,
-        tables: &Tables<'t>,
+        tables: &Tables<'_>,
         memory: &impl Memory,
-    ) -> Result<Self, AttachError<'t>> {
+    ) -> Result<Self, AttachError> {
         let statics = Statics::bind(arch, tables, memory)?;
         if statics.flatten_fields() == Ok(1) || statics.flatten_arrays() == Ok(1) {
             return Err(AttachError::FlatValues);
@@ -141,11 +137,11 @@ fn encoding(layout: &Layout, statics: &Statics) -> Encoding {
 
 /// Why tables and a memory do not make a [`Binding`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum AttachError<'t> {
+pub enum AttachError {
     /// The tables do not satisfy a declaration.
-    Bind(BindError<'t>),
+    Bind(BindError),
     /// The VM is not the const table's build.
-    OtherBuild(Mismatch<'t>),
+    OtherBuild(Mismatch),
     /// `java.lang.Class` could not be decoded with these tables.
     Decode(Error),
     /// What the tables call `java.lang.Class` is something else.
@@ -154,19 +150,19 @@ pub enum AttachError<'t> {
     FlatValues,
 }
 
-impl<'t> From<BindError<'t>> for AttachError<'t> {
-    fn from(error: BindError<'t>) -> Self {
+impl From<BindError> for AttachError {
+    fn from(error: BindError) -> Self {
         Self::Bind(error)
     }
 }
 
-impl From<Error> for AttachError<'_> {
+impl From<Error> for AttachError {
     fn from(error: Error) -> Self {
         Self::Decode(error)
     }
 }
 
-impl fmt::Display for AttachError<'_> {
+impl fmt::Display for AttachError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Bind(error) => error.fmt(f),
@@ -181,4 +177,4 @@ impl fmt::Display for AttachError<'_> {
     }
 }
 
-impl core::error::Error for AttachError<'_> {}
+impl core::error::Error for AttachError {}

@@ -1,7 +1,7 @@
 //! Klasses: names, supers and subtype tests.
 
-use super::{BasicType, CycleGuard, Error, Shape, Symbol, Text, Vm};
-use crate::memory::{Address, Memory};
+use super::{BasicType, CycleGuard, Error, LayoutHelper, Shape, Symbol, Text, Vm};
+use crate::memory::{Address, Memory, MemoryError};
 
 /// HotSpot's record of one loaded class, interface or array type.
 pub struct Klass<'v, M> {
@@ -74,6 +74,17 @@ impl<'v, M: Memory> Klass<'v, M> {
     pub fn name(&self) -> Result<Text<'v, M>, Error> {
         let name = self.symbol()?.text()?.dotted(self.suffix());
         Ok(if self.predates_hidden_classes() { name } else { name.with_hidden_mark() })
+    }
+
+    /// How its objects are laid out.
+    pub fn shape(&self) -> Result<Shape, Error> {
+        let shape = self.layout_helper()?.shape(self.vm.layout(), self.vm.reference_size());
+        shape.ok_or(Error::NotAKlass(self.address))
+    }
+
+    #[inline(always)]
+    pub(crate) fn layout_helper(&self) -> Result<LayoutHelper, MemoryError> {
+        self.vm.memory().load(self.address + self.vm.layout().layout_helper()).map(LayoutHelper)
     }
 
     /// Its direct superclass. An array of references has the array of its element's superclass.

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::anonymous::Suffix;
+use super::suffix::Suffix;
 use super::{Error, Vm, write_escaped};
 use crate::memory::{Address, Memory, Span};
 

@@ -33,11 +33,11 @@ impl Jvm {
         let mut text = String::new();
         export_tables(&MEMORY, size_of::<usize>() as u64, &symbol, &mut text)?;
         let (tables, arch) = (Tables::parse(&text)?, arch()?);
-        let safepoints = Safepoints::bind(arch, &tables, &MEMORY).map_err(|it| it.to_string())?;
+        let safepoints = Safepoints::bind(arch, &tables, &MEMORY)?;
         if safepoints.zgc() == Ok(1) || safepoints.shenandoah() == Ok(1) {
             return Err("ZGC and Shenandoah move objects while Java code runs".into());
         }
-        let binding = Binding::new(arch, &tables, &MEMORY).map_err(|it| it.to_string())?;
+        let binding = Binding::new(arch, &tables, &MEMORY)?;
         Ok(Self { binding, safepoints })
     }
 
