@@ -54,12 +54,12 @@ pub fn run(args: &Args) -> Result<u8> {
 }
 
 /// A machine's memory, of which only the pages that it uses are real.
-pub fn storage_for(image: &Image<'_>, limits: &Limits) -> Result<MmapMut> {
+fn storage_for(image: &Image<'_>, limits: &Limits) -> Result<MmapMut> {
     let bytes = Machine::words_needed(image, limits).saturating_mul(size_of::<u64>());
     MmapMut::map_anon(bytes).with_context(|| format!("cannot get {bytes} bytes of memory"))
 }
 
-pub fn words_of(storage: &mut MmapMut) -> &mut [u64] {
+fn words_of(storage: &mut MmapMut) -> &mut [u64] {
     // SAFETY: any bytes are a valid `u64`.
     unsafe { storage.align_to_mut() }.1
 }

@@ -139,6 +139,36 @@ fn a_full_folder_for_temporary_files_is_named() {
 }
 
 #[test]
+fn a_working_copy_of_the_driver_has_no_warning_and_a_runtime_that_stands_alone() {
+    let home = project("public class App { public static int answer() { return 42; } }");
+    let (original, copy) =
+        (concat!(env!("CARGO_MANIFEST_DIR"), "/../compiler/java"), home.path().join("java"));
+    output_of(Command::new("cp").args(["-r", original]).arg(&copy)).unwrap();
+    for (member, complaint) in
+        [("java.util.List raw;", "[rawtypes]"), ("Refusal ofTheBuilder;", "cannot find symbol")]
+    {
+        let source = format!("package hotcore; class Extra {{ {member} }}");
+        fs::write(copy.join("runtime/hotcore/Extra.java"), source).unwrap();
+        let error = output_of(build(home.path()).env("HOTCORE_JAVA_DRIVER", &copy)).unwrap_err();
+        assert!(error.to_string().contains(complaint), "{error}");
+    }
+}
+
+#[test]
+fn what_an_initialiser_prints_comes_before_a_refusal() {
+    let home = project(
+        r#"public class App {
+            static { System.out.println("started"); System.exit(0); }
+            public static void main() {}
+        }"#,
+    );
+    let output = build(home.path()).output().unwrap();
+    let expected = "started\nerror: a class initialiser called System.exit during the build\n";
+    assert_eq!(String::from_utf8_lossy(&output.stderr), expected);
+    assert_eq!((output.status.code(), output.stdout.len()), (Some(1), 0));
+}
+
+#[test]
 fn a_killed_build_leaves_no_jvm_and_no_file() {
     let source = r#"public class App {
         static {

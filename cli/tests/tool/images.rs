@@ -102,14 +102,11 @@ fn a_stored_image_of_format_1_runs_as_its_source_does_on_a_jvm() {
 }
 
 #[test]
-fn the_examples_and_the_driver_pass_javacs_lints() {
-    let (driver, classes) =
-        (Path::new(env!("CARGO_MANIFEST_DIR")).join("java"), tempdir().unwrap());
-    let files = [driver.join("hotcore"), EXAMPLES.into()].map(|it| fs::read_dir(it).unwrap());
-    let files = files.into_iter().flatten().map(|entry| entry.unwrap().path());
+fn the_examples_pass_javacs_lints() {
+    let classes = tempdir().unwrap();
+    let files = fs::read_dir(EXAMPLES).unwrap().map(|entry| entry.unwrap().path());
     let mut javac = jdk_tool("javac");
     javac.args(["-Xlint:all", "-Werror", "-encoding", "UTF-8", "-d", text(classes.path())]);
-    javac.arg(format!("@{}/options.args", driver.display()));
     run(javac.args(files.filter(|it| text(it).ends_with(".java")))).unwrap();
 }
 

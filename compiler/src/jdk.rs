@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use hotcore_setup::{jvm_environment, supervised};
 
-use hotcore_host::paths::name;
+use crate::paths::name;
 
 const RELEASE: u32 = 11;
 const GRAAL: &str = "jdk.internal.vm.compiler";
@@ -19,7 +19,8 @@ const OPTIONS: [&str; 5] = [
     "-Dfile.encoding=UTF-8",
 ];
 
-#[derive(Hash)]
+/// A JDK 11 that has Graal.
+#[derive(Debug, Hash)]
 pub struct Jdk {
     home: PathBuf,
     /// Each of its modules, as `name@version`.
@@ -27,6 +28,8 @@ pub struct Jdk {
 }
 
 impl Jdk {
+    /// The JDK whose home is `chosen`, or else [the usual one](hotcore_setup::jdk), which is
+    /// installed if it is missing. Another release, or one without Graal, is an error.
     pub fn find(chosen: Option<&Path>) -> Result<Self> {
         let home = chosen.map_or_else(|| hotcore_setup::jdk(RELEASE), |it| Ok(it.to_owned()))?;
         let name = name(&home);
@@ -45,14 +48,14 @@ impl Jdk {
     }
 
     /// A compiler that sees only the JDK and the files that it is given.
-    pub fn javac(&self, classes: &Path) -> Command {
+    pub(crate) fn javac(&self, classes: &Path) -> Command {
         let mut javac = self.tool("javac");
         javac.args(OPTIONS.map(|option| format!("-J{option}")));
         javac.args(["-encoding", "UTF-8", "-proc:none", "-cp"]).arg(classes).arg("-d").arg(classes);
         javac
     }
 
-    pub fn java(&self) -> Command {
+    pub(crate) fn java(&self) -> Command {
         let mut java = self.tool("java");
         java.args(OPTIONS).stdin(Stdio::null());
         java

@@ -1,19 +1,18 @@
 package hotcore;
 
-import java.util.Arrays;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
 import org.graalvm.compiler.nodes.CallTargetNode.InvokeKind;
 import org.graalvm.compiler.nodes.ConstantNode;
 import org.graalvm.compiler.nodes.ValueNode;
 import org.graalvm.compiler.nodes.graphbuilderconf.GraphBuilderContext;
 
-/** {@code String.split} on plain text, where the JDK's code would bring in regular expressions. */
-final class Splitter {
+/** Finds the calls of {@code String.split} whose pattern is plain text. */
+final class SplitCalls {
     private static final String SPECIAL = ".$|()[{^?*+\\";
 
-    private Splitter() {}
+    private SplitCalls() {}
 
-    /** Puts {@link #split} in place of a call that it can serve. Returns whether this was one. */
+    /** Puts {@link Splitter#split} in place of a call that it can serve. Returns whether this was one. */
     static boolean redirect(GraphBuilderContext parser, ResolvedJavaMethod target, ValueNode[] arguments) {
         if (!target.format("%H.%n").equals("java.lang.String.split") || !arguments[1].isConstant()
                 || arguments[1].isNullConstant() || literal(arguments[1]) == null) {
@@ -40,22 +39,5 @@ final class Splitter {
             text.append(next);
         }
         return pattern.isEmpty() ? null : text.toString().intern();
-    }
-
-    static String[] split(String text, String separator, int limit) {
-        int count = 1;
-        for (int at = text.indexOf(separator); at >= 0 && count != limit; count++) {
-            at = text.indexOf(separator, at + separator.length());
-        }
-        String[] parts = new String[count];
-        for (int part = 0, start = 0; part < count; part++) {
-            int end = part + 1 < count ? text.indexOf(separator, start) : text.length();
-            parts[part] = text.substring(start, end);
-            start = end + separator.length();
-        }
-        while (limit == 0 && parts.length > 1 && count > 0 && parts[count - 1].isEmpty()) {
-            count--;
-        }
-        return Arrays.copyOf(parts, count);
     }
 }

@@ -6,7 +6,7 @@ use hotcore::exec::{Contents, Image};
 use hotcore::memory::{Address, Buffer, Span};
 use hotcore::oops::BasicType;
 
-use super::dump::{Class, Dump, Field, Hashed, Outline, Role, Shape};
+use crate::dump::{Class, Dump, Field, Hashed, Outline, Role, Shape};
 
 /// Only the pages that are used cost memory.
 const MAX_METADATA: u64 = 256 << 20;

@@ -283,7 +283,7 @@ final class Parser extends BytecodeParser {
         @Override
         public boolean handleInvoke(GraphBuilderContext context, ResolvedJavaMethod target, ValueNode[] arguments) {
             return Bindings.expand(context, target, arguments) || ScratchBuffers.fold(context, target, arguments)
-                    || Splitter.redirect(context, target, arguments);
+                    || SplitCalls.redirect(context, target, arguments);
         }
 
         /** Folded this early, a static final gives calls on it an exact receiver. */

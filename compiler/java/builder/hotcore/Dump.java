@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Writes a heap and its descriptions for the tool to lay out. {@code build/dump.rs} has the format. */
+/** Writes a heap and its descriptions for the tool to lay out. {@code src/dump.rs} has the format. */
 final class Dump {
     private static final Class<?> BUILDER = StringBuilder.class.getSuperclass();
     private static final byte UTF16 = 1;

@@ -1,4 +1,4 @@
-//! Lists the files of the Java driver, so that the tool carries them.
+//! Lists the files of the Java driver, so that the library carries them.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};

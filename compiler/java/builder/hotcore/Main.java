@@ -11,6 +11,9 @@ import jdk.vm.ci.meta.ResolvedJavaMethod;
 
 /** The Java half of {@code hotcore build}: from a directory of classes to a dump of graphs and objects. */
 public final class Main {
+    /** The exit status when the program cannot be built. Standard output then says why. */
+    private static final int REFUSED = 3;
+
     private static volatile boolean isFinished;
 
     private Main() {}
@@ -18,14 +21,13 @@ public final class Main {
     /** Takes the directory of the program's classes, and the file to write. */
     public static void main(String[] arguments) throws IOException, ClassNotFoundException {
         PrintStream out = System.out;
-        PrintStream err = System.err;
         System.setOut(new Console(false));
         System.setErr(new Console(true));
         Locale.setDefault(Locale.ROOT);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             if (!isFinished) {
-                err.println("error: a class initialiser called System.exit during the build");
-                Runtime.getRuntime().halt(1);
+                out.println("a class initialiser called System.exit during the build");
+                Runtime.getRuntime().halt(REFUSED);
             }
         }));
         int status = 0;
@@ -39,8 +41,8 @@ public final class Main {
             }
             out.println(summary(reachable));
         } catch (Refusal | LinkFailure | HeapScanner.Refusal refusal) {
-            err.println("error: " + refusal.getMessage());
-            status = 1;
+            out.println(refusal.getMessage());
+            status = REFUSED;
         } finally {
             isFinished = true;
         }

@@ -1,4 +1,4 @@
-//! Reading what `Dump.java` writes. Both come with the tool, so the format has no version.
+//! Reading what `Dump.java` writes. Both come with this crate, so the format has no version.
 //!
 //! Numbers are big-endian, and a list or text starts with its length. In order, a dump holds:
 //!
