@@ -1,7 +1,7 @@
 //! A run of objects, and what may lie between them.
 
 use super::Reach;
-use super::inventory::blank_bytes;
+use super::blank::blank_bytes;
 use super::load_order::{LoadOrder, Standing};
 use super::marks::{Bitmap, Cursor};
 use crate::memory::{Address, Memory, MemoryError, Span};

@@ -7,11 +7,9 @@ use core::fmt;
 
 use super::Area;
 use super::area::Contents;
+use super::blank::blank_word;
 use crate::config::snapshot::{NOTE_OWNER, SnapshotError};
 use crate::memory::{Address, CoreFile, Span};
-
-/// The bits of a word that say it starts a blank. No mark word has them all.
-const BLANK: u64 = 0xffff_0000_0000_00ff;
 
 /// The lines of a snapshot's second note.
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +53,7 @@ impl<'a> Inventory<'a> {
 
     /// The word that starts a blank of this many bytes, in the VM's byte order. Zeros follow it.
     pub const fn blank(bytes: u64) -> u64 {
-        BLANK | bytes << 8
+        blank_word(bytes)
     }
 
     /// Its lines.
@@ -76,11 +74,6 @@ impl<'a> Inventory<'a> {
             _ => None,
         })
     }
-}
-
-/// The length of the blank that starts with `word`, if one does.
-pub(super) const fn blank_bytes(word: u64) -> Option<u64> {
-    if word & BLANK == BLANK { Some((word & !BLANK) >> 8) } else { None }
 }
 
 impl<'a> Entry<'a> {

@@ -5,17 +5,23 @@
 //! read is stepped over where that is sound, and comes back as [`Skipped`].
 
 mod area;
+mod blank;
 mod claims;
 mod collector;
 mod config;
+mod counted;
+mod error;
+mod extent;
 mod garbage;
 mod handles;
 mod histogram;
 mod inventory;
+mod listing;
 mod load_order;
 mod marks;
 mod reach;
 mod recovery;
+mod region_areas;
 mod regions;
 mod skim;
 mod skipped;
@@ -26,8 +32,10 @@ mod unloaded;
 mod walk;
 
 pub use area::Area;
-pub use collector::{Collector, Findings, Heap, HeapError};
+pub use collector::Collector;
 pub use config::HeapConfig;
+pub use error::HeapError;
+pub use extent::{Findings, Heap};
 pub use histogram::{Histogram, Tally};
 pub use inventory::{Entry, Inventory};
 pub use reach::{Reach, Reached};

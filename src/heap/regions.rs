@@ -1,8 +1,6 @@
 //! The collectors whose heaps are a table of regions: G1 and Shenandoah.
 
-use super::area::Contents;
-use super::garbage::Garbage;
-use super::{Area, Collector, HeapConfig};
+use super::{Collector, HeapConfig};
 use crate::memory::{Address, Memory, Span};
 use crate::oops::{Error, Vm};
 
@@ -32,18 +30,13 @@ pub(super) struct Region {
     pub span: Span,
 }
 
-/// The areas of a region table, by address.
+/// A collector's table of regions.
 pub(super) struct Regions<'a, M> {
     pub vm: &'a Vm<'a, M>,
     pub config: &'a HeapConfig,
     pub is_g1: bool,
-    pub garbage: Garbage,
-    table: Address,
-    indices: core::ops::Range<u64>,
-    /// What lies above the garbage of the last region.
-    pending: Option<Area>,
-    /// The end of the last region.
-    reached: Address,
+    pub table: Address,
+    pub count: u64,
 }
 
 impl<'a, M: Memory> Regions<'a, M> {
@@ -63,22 +56,11 @@ impl<'a, M: Memory> Regions<'a, M> {
         if count > MAX_REGIONS {
             return Err(Error::Full { of: &"regions", capacity: MAX_REGIONS as usize });
         }
-        let (garbage, indices) = (Garbage::UNKNOWN, 0..count);
-        Ok(Self {
-            vm,
-            config,
-            is_g1,
-            garbage,
-            table,
-            indices,
-            pending: None,
-            reached: Address::NULL,
-        })
+        Ok(Self { vm, config, is_g1, table, count })
     }
 
-    /// Every region, whichever areas have been taken.
     pub fn all(&self) -> impl Iterator<Item = Result<Region, Error>> {
-        (0..self.indices.end).map(|index| self.region(index))
+        (0..self.count).map(|index| self.region(index))
     }
 
     /// Whether objects are being copied although the VM is not paused.
@@ -91,56 +73,7 @@ impl<'a, M: Memory> Regions<'a, M> {
         Ok(false)
     }
 
-    pub fn next_area(&mut self) -> Result<Option<Area>, Error> {
-        if let Some(pending) = self.pending.take() {
-            return Ok(Some(pending));
-        }
-        while let Some(index) = self.indices.next() {
-            let region = self.region(index)?;
-            let Region { role, mut span, .. } = region;
-            let (limit, contents) = match role {
-                _ if span.is_empty() => continue,
-                Role::Empty => continue,
-                Role::Young | Role::Archived => (span.start, Contents::Objects),
-                Role::Old | Role::Evacuating => self.garbage.within(self.vm, &region)?,
-                Role::StartsHumongous | Role::ContinuesHumongous => {
-                    span.end = self.humongous_end(span)?;
-                    (span.end, Contents::Humongous)
-                }
-            };
-            if span.start < self.reached {
-                return Err(Error::Damaged(self.table));
-            }
-            self.reached = span.end;
-            // Shenandoah allocates in any region, and JDK 8's G1 does not say which are young.
-            let is_reused = role == Role::Young || !self.is_g1 || self.config.g1_type().is_err();
-            let finish = |area: Area| if is_reused { area.reused() } else { area };
-            self.pending = Some(finish(Span::new(limit, span.end).into()));
-            let first = Area { contents, ..Span::new(span.start, limit).into() };
-            // What a marking has been over was whole by then.
-            let has_limit = self.garbage.has_limits() && contents != Contents::Humongous;
-            return Ok(Some(if has_limit { first } else { finish(first) }));
-        }
-        Ok(None)
-    }
-
-    /// Takes the regions that continue the object in `span`, and returns its end.
-    fn humongous_end(&mut self, mut span: Span) -> Result<Address, Error> {
-        while !self.indices.is_empty() {
-            // JDK 8 has no roles. There the first region's top is the end of the whole object.
-            match self.region(self.indices.start)? {
-                Region { role: Role::ContinuesHumongous, span: more, .. } => {
-                    span.end = span.end.max(more.end);
-                }
-                Region { span: more, .. } if !more.is_empty() && span.contains(more.start) => {}
-                _ => break,
-            }
-            self.indices.next();
-        }
-        Ok(span.end)
-    }
-
-    fn region(&self, index: u64) -> Result<Region, Error> {
+    pub fn region(&self, index: u64) -> Result<Region, Error> {
         let (vm, config) = (self.vm, self.config);
         let region = vm.pointer_in(self.table, index)?;
         if region.is_null() {

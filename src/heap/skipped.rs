@@ -2,10 +2,9 @@
 
 use core::{fmt, ops};
 
+use super::Area;
 use super::area::Contents;
-use super::{Area, Heap};
-use crate::memory::{Address, Memory, Span};
-use crate::oops::Vm;
+use crate::memory::{Address, Span};
 
 /// Why part of a heap was not counted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,20 +82,9 @@ impl Skipped {
         self.doubted
     }
 
-    /// The line that it displays as, with what `vm` and its `heap` can add to that.
-    pub fn explain<M: Memory>(&self, vm: &Vm<'_, M>, heap: &Heap<'_>) -> impl fmt::Display {
-        fmt::from_fn(move |f| {
-            let name = self.doubted.and_then(|at| vm.klass(at).ok()?.name().ok());
-            let lack =
-                if let Heap::Captured(_, inventory) = heap { inventory.lack() } else { None };
-            match (lack, name) {
-                (Some(lack), _) if *self == (Self { inherited: true, ..Self::default() }) => {
-                    f.write_str(lack)
-                }
-                (_, Some(name)) => write!(f, "{self}, such as {name}"),
-                _ => write!(f, "{self}"),
-            }
-        })
+    /// Whether all that it lacks is what a snapshot's source lacked.
+    pub(super) fn is_only_inherited(&self) -> bool {
+        *self == Self { inherited: true, ..Self::default() }
     }
 
     /// Adds the doubts that hold for every object in `area`.

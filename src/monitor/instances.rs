@@ -6,7 +6,7 @@ use super::class_name::ClassName;
 use super::{Error, Monitor};
 use crate::heap::{HeapConfig, Skipped};
 use crate::memory::Memory;
-use crate::oops::{self, Klass, Object};
+use crate::oops::{self, Klass};
 
 /// Interfaces have this access flag too.
 const ACC_ABSTRACT: u32 = 0x400;
@@ -36,11 +36,11 @@ impl<M: Memory> Monitor<'_, M> {
         }
         // An image does not say which classes are abstract. One with no objects is taken to be.
         if has_subtypes && config.is_none() {
-            let found = |_: Object<'_, M>| {
+            let found = |_| {
                 has_subtypes = false;
                 Ok(())
             };
-            let _told_below = self.search(|it| name.names(it), found)?;
+            let _told_below = self.search_addresses(|it| name.names(it), found)?;
         }
         let is_wanted = |klass: &Klass<'_, M>| {
             for supertype in klass.supertypes().take_while(|_| has_subtypes) {
@@ -51,7 +51,7 @@ impl<M: Memory> Monitor<'_, M> {
             }
             name.names(klass)
         };
-        self.search(is_wanted, |object| Ok(writeln!(out, "{}", object.address())?))
+        self.search_addresses(is_wanted, |at| Ok(writeln!(out, "{at}")?))
     }
 }
 

@@ -5,39 +5,68 @@ use crate::heap::{Area, Collector, HeapError, Histogram, Reason, Skipped, Visito
 use crate::memory::{Address, Memory, Span};
 use crate::oops::{self, Klass, Object, Vm};
 
+/// How many wanted classes the fast loop counts. It stops at each object of any further one.
+const BOUND_CLASSES: usize = 32;
+
 /// Hands the objects of some classes to a closure. A histogram counts them all, so that its fast loop
 /// passes over the others, and it finds the same doubts as in `histo`.
 struct Search<'h, W, F> {
     all: Histogram<'h>,
     is_wanted: W,
+    /// The first wanted klasses, and the bits by which headers name them.
+    bound: heapless::Vec<(Address, u64), BOUND_CLASSES>,
     found: F,
+    /// The first failure of `found` in the fast loop, which cannot return one.
+    outcome: Result<(), Error<'static>>,
+}
+
+impl<W, F> Search<'_, W, F> {
+    fn bound_instances(&self) -> u64 {
+        self.bound.iter().fold(0, |sum, &(_, key)| sum.wrapping_add(self.all.instances_with(key)))
+    }
 }
 
 impl<'v, M: Memory + 'v, W, F> Visitor<'v, M> for Search<'_, W, F>
 where
     W: Fn(&Klass<'v, M>) -> Result<bool, oops::Error>,
-    F: FnMut(Object<'v, M>) -> Result<(), Error<'static>>,
+    F: FnMut(Address) -> Result<(), Error<'static>>,
 {
     type Error = Error<'static>;
 
     fn visit(&mut self, object: Object<'v, M>, size: u64) -> Result<(), Error<'static>> {
-        let is_wanted = self.all.sets_aside(object, || (self.is_wanted)(&object.klass()))?;
+        self.outcome?;
+        let (at, klass) = (object.address(), object.klass());
+        let is_set_aside = self.all.sets_aside(object, || {
+            let key = Histogram::key_at(object.vm(), at);
+            Ok((self.is_wanted)(&klass)?
+                && key.is_none_or(|key| self.bound.push((klass.address(), key)).is_err()))
+        })?;
         self.all.visit(object, size)?;
-        if is_wanted { (self.found)(object) } else { Ok(()) }
+        let is_wanted = is_set_aside || self.bound.iter().any(|it| it.0 == klass.address());
+        if is_wanted { (self.found)(at) } else { Ok(()) }
     }
 
     fn skim(&mut self, vm: &Vm<'_, M>, area: &Area) -> Address {
-        self.all.count_leading(vm, area, false)
+        let before = self.bound_instances();
+        let counted = self.all.count_stretch(vm, area);
+        if self.bound_instances() != before {
+            self.all.revisit(vm, &counted, |klass, object| {
+                if self.bound.iter().any(|it| it.0 == klass) && self.outcome.is_ok() {
+                    self.outcome = (self.found)(object.start);
+                }
+            });
+        }
+        counted.span.end
     }
 }
 
 /// Walks up to an address. Its error is the start of the first object that ends after that.
-struct Approach<'h> {
+struct WalkToAddress<'h> {
     passed: Histogram<'h>,
     goal: Address,
 }
 
-impl<'v, M: Memory> Visitor<'v, M> for Approach<'_> {
+impl<'v, M: Memory> Visitor<'v, M> for WalkToAddress<'_> {
     type Error = Address;
 
     fn visit(&mut self, object: Object<'v, M>, size: u64) -> Result<(), Address> {
@@ -60,7 +89,17 @@ impl<M: Memory> Monitor<'_, M> {
     pub(super) fn search(
         &mut self,
         is_wanted: impl Fn(&Klass<'_, M>) -> Result<bool, oops::Error>,
-        found: impl FnMut(Object<'_, M>) -> Result<(), Error<'static>>,
+        mut found: impl FnMut(Object<'_, M>) -> Result<(), Error<'static>>,
+    ) -> Result<Skipped, Error<'static>> {
+        let vm = self.vm;
+        self.search_addresses(is_wanted, |at| found(vm.object(at)?))
+    }
+
+    /// The same with only each object's address, for which its klass is not decoded.
+    pub(super) fn search_addresses(
+        &mut self,
+        is_wanted: impl Fn(&Klass<'_, M>) -> Result<bool, oops::Error>,
+        found: impl FnMut(Address) -> Result<(), Error<'static>>,
     ) -> Result<Skipped, Error<'static>> {
         let heap = self.heap;
         // What is left of an unloaded klass may not be readable.
@@ -69,8 +108,10 @@ impl<M: Memory> Monitor<'_, M> {
             _ if heap.has_unloaded(*klass) => Ok(false),
             other => other,
         };
-        let mut search = Search { all: Histogram::new(self.tallies), is_wanted, found };
+        let (all, bound) = (Histogram::new(self.tallies), heapless::Vec::new());
+        let mut search = Search { all, is_wanted, bound, found, outcome: Ok(()) };
         let mut skipped = heap.walk::<_, _, Error<'static>>(&self.vm, &mut search)?;
+        search.outcome?;
         search.all.into_loaded(&self.vm, &heap, &mut skipped);
         Ok(skipped)
     }
@@ -86,18 +127,13 @@ impl<M: Memory> Monitor<'_, M> {
         if self.heap.has_unloaded(vm.object(at)?.klass()) {
             return Err(oops::Error::NotAnObject(at).into());
         }
-        let mut approach = Approach { passed: Histogram::new(self.tallies), goal: at };
+        let mut walk = WalkToAddress { passed: Histogram::new(self.tallies), goal: at };
         let (mut starts_there, mut skipped) = (false, Skipped::default());
         let listed = self.heap.areas(vm, |area| {
             if area.span.contains(at) {
-                let next = walk_noting(
-                    vm,
-                    area,
-                    self.heap.findings().reached,
-                    &mut approach,
-                    &mut skipped,
-                )
-                .err();
+                let next =
+                    walk_noting(vm, area, self.heap.findings().reached, &mut walk, &mut skipped)
+                        .err();
                 let may_be_skipped = Reason::ALL.into_iter().any(|it| skipped.bytes(it) > 0);
                 starts_there =
                     next == Some(at) || (may_be_skipped && next.is_none_or(|it| it > at));
