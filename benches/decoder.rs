@@ -65,6 +65,33 @@ fn node_classes() -> Result<(), DefineError> {
     Ok(())
 }
 
+/// The same on a real JVM, where nothing is known at compile time.
+#[cfg(target_os = "none")]
+fn jvm_node_class() {
+    use hotcore::{config::Arch, oops::Binding};
+
+    extern "C" fn lookup(vm: &Vm<'_, rt::Mapped<'_>>, node: Address) -> Address {
+        vm.node_class(node).unwrap_or_default()
+    }
+    extern "C" fn nothing(_: &Vm<'_, rt::Mapped<'_>>, node: Address) -> Address {
+        node
+    }
+    let jvm = &SPARCV9_JDK11;
+    jvm.attach(|attached, segments| {
+        let mut runs = heapless::Vec::<_, 256>::new();
+        let mapped = rt::Mapped::new(*segments, &mut runs).expect("few segments");
+        let binding = Binding::new(Arch::Sparc, attached.tables(), &mapped).expect("a JVM");
+        let (vm, node) = (binding.vm(&mapped), jvm.address_of("graph.fib.12"));
+        let [(class, instructions), (_, overhead)] = [lookup, nothing].map(|function| {
+            let count = || rt::count_instructions(|| black_box(function)(&vm, node));
+            count();
+            count()
+        });
+        assert_eq!(class, jvm.address_of("graph.fib.12.class"));
+        println!("jvm {}", instructions - overhead + RETURN);
+    });
+}
+
 fn histo(jvm: &hotcore_fixtures::Vm, tallies: &mut [Tally]) {
     jvm.attach(|attached, segments| {
         count_walk(jvm, "segments", attached, segments, tallies);
@@ -100,6 +127,8 @@ hotcore::entry!(main);
 
 fn main() -> u8 {
     node_classes().expect("room for one node");
+    #[cfg(target_os = "none")]
+    jvm_node_class();
     let tallies = rt::carve(&mut rt::take_free_memory(), TALLIES, || Tally::EMPTY).expect("RAM");
     histo(&SPARCV9_JDK8, tallies);
     histo(&SPARCV9_JDK11, tallies);

@@ -6,16 +6,13 @@ use core::fmt::Display;
 
 use hotcore::exec::{Console, Image, Machine};
 use hotcore::heap::Tally;
-use hotcore::memory::{CoreFile, Memory, Segment, Segments};
-use hotcore::monitor::{
-    Answer, Attached, Command, Monitor, OpenError, Run, UsageError, Words, find_tables, split_words,
-};
+use hotcore::jvm::{Jvm, OpenError, Storage};
+use hotcore::memory::{Memory, Segments};
+use hotcore::monitor::{Answer, Command, Monitor, Run, UsageError, Words, split_words};
 use hotcore::rt::{self, LineEditor, LineError};
 use hotcore::{eprintln, println};
 
-const SEGMENTS: usize = 1 << 13;
 const TALLIES: usize = 1 << 17;
-const TABLE_TEXT: usize = 256 << 10;
 const LINE: usize = 512;
 
 const WRONG_CALL: u8 = 2;
@@ -36,26 +33,20 @@ fn main() -> u8 {
 
 fn serve(image: &'static [u8]) -> Result<u8, OpenError> {
     let free = &mut rt::take_free_memory();
-    let core = CoreFile::parse(image)?;
-    let segments =
-        core.memory(place(free, heapless::Vec::<Segment, SEGMENTS>::new).as_mut_view())?;
-    let tables =
-        find_tables(&core, &segments, None, place(free, heapless::String::<TABLE_TEXT>::new))?;
-    let attached = Attached::new(&core, tables, &segments)?;
+    let jvm = Jvm::open(image, place(free, Storage::for_core))?;
+    let (attached, segments) = (*jvm.attached(), *jvm.memory());
     let tallies = rt::carve(free, TALLIES, || Tally::EMPTY).expect("the machine has 16 MB free");
 
     // Raw pointers are the default. The segment reader serves a heap that the CPU cannot map.
     #[cfg(target_os = "none")]
-    if let Ok(mapped) =
-        rt::Mapped::new(segments, place(free, heapless::Vec::<_, SEGMENTS>::new).as_mut_view())
-    {
+    if let Ok(mapped) = jvm.mapped() {
         let mut is_mapped = true;
         let _ = attached.heap().areas(&attached.vm(&segments), |area| {
-            is_mapped &= mapped.covers(area.span);
+            is_mapped &= mapped.memory().covers(area.span);
             Ok::<_, hotcore::heap::HeapError>(())
         });
         if is_mapped {
-            return Ok(session(Some(Monitor::attached(&attached, &mapped, tallies))));
+            return Ok(session(Some(Monitor::attached(&attached, mapped.memory(), tallies))));
         }
     }
     Ok(session(Some(Monitor::attached(&attached, &segments, tallies))))

@@ -33,6 +33,7 @@ pub mod define;
 pub mod exec;
 pub mod frame;
 pub mod heap;
+pub mod jvm;
 pub mod kind;
 pub mod memory;
 pub mod monitor;

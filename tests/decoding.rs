@@ -2,8 +2,9 @@
 #![cfg_attr(target_os = "none", no_std, no_main)]
 
 use hotcore::heap::Tally;
+use hotcore::jvm::{Attached, Jvm, OpenError, Storage};
 use hotcore::memory::{Address, CoreError, CoreFile, Memory, MemoryError, Segments};
-use hotcore::monitor::{self, Answer, Attached, Command, Monitor, OpenError, find_tables};
+use hotcore::monitor::{self, Answer, Command, Monitor};
 use hotcore::oops::{BasicType, Error, LockState, Value};
 use hotcore_fixtures::{
     AMD64_JDK25, Patched, SPARCV9_JDK8, SPARCV9_JDK11, Vm, assert_same_histogram, columns,
@@ -26,12 +27,7 @@ fn run<'c>(
 
 /// Why `bytes` do not lead to a JVM.
 fn assert_refused(bytes: &[u8], is_expected: impl Fn(OpenError) -> bool) {
-    let (mut segments, mut text) = (heapless::Vec::<_, 1024>::new(), Text::new());
-    let opened = CoreFile::parse(bytes).map_err(OpenError::from).and_then(|core| {
-        let memory = core.memory(&mut segments)?;
-        Attached::new(&core, find_tables(&core, &memory, None, &mut text)?, &memory).map(drop)
-    });
-    let error = opened.unwrap_err();
+    let error = Jvm::open(bytes, &mut Storage::for_snapshot()).map(drop).unwrap_err();
     assert!(is_expected(error), "{error}");
 }
 
@@ -186,14 +182,11 @@ hotcore::tests! {
     fn a_core_cut_off_anywhere_says_so() {
         let snapshot = SPARCV9_JDK8.snapshot;
         for length in (4..22).map(|log| 1 << log).chain([snapshot.len() - 1]) {
-            let (mut segments, mut text) = (heapless::Vec::<_, 1024>::new(), Text::new());
+            let mut storage = Storage::for_snapshot();
             let mut out = heapless::String::<{ 16 << 10 }>::new();
             let bytes = &snapshot[..length.min(snapshot.len() - 1)];
-            let outcome = CoreFile::parse(bytes).map_err(OpenError::from).and_then(|core| {
-                let memory = core.memory(&mut segments)?;
-                let tables = find_tables(&core, &memory, None, &mut text)?;
-                Ok(run(&Attached::new(&core, tables, &memory)?, &memory, Command::Histo, &mut out))
-            });
+            let outcome = Jvm::open(bytes, &mut storage)
+                .map(|jvm| run(jvm.attached(), jvm.memory(), Command::Histo, &mut out));
             let message = match outcome {
                 Ok(Ok(answer)) => {
                     assert_eq!(answer, Answer::Partial);

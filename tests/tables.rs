@@ -1,9 +1,10 @@
 //! Declarations and const tables, against the tables that two real SPARC JVMs exported.
 #![cfg_attr(target_os = "none", no_std, no_main)]
 
-use hotcore::config::TypeName;
 use hotcore::config::tables::{AMD64_11, AMD64_27, SPARC_8, SPARC_11};
-use hotcore::config::{Arch, Bound, Cause, Declaration, Get, Layout, Required, RowKind, Tables};
+use hotcore::config::{
+    Arch, Bound, Cause, Declaration, Get, Layout, Required, RowKind, Tables, TypeName,
+};
 use hotcore::memory::{ByteOrder, Segments};
 use hotcore::monitor::{Attached, OpenError, TableInUse};
 use hotcore::oops::AttachError;

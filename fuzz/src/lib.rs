@@ -15,8 +15,9 @@ mod trial;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use hotcore::memory::{CoreFile, Segments};
-use hotcore::monitor::{Attached, Command, find_tables};
+use hotcore::jvm::{Attached, Jvm, Storage};
+use hotcore::memory::{Segments};
+use hotcore::monitor::Command;
 
 use damaged::{Damaged, Patch};
 
@@ -38,11 +39,8 @@ struct Subject {
 
 static SUBJECTS: LazyLock<Vec<Subject>> = LazyLock::new(|| {
     let open = |&jvm: &&'static hotcore_fixtures::Vm| {
-        let core = CoreFile::parse(jvm.snapshot).unwrap();
-        let memory = core.memory(Box::leak(Box::new(heapless::Vec::<_, 1024>::new()))).unwrap();
-        let tables =
-            find_tables(&core, &memory, None, Box::<String>::leak(Box::default())).unwrap();
-        let attached = Attached::new(&core, tables, &memory).unwrap();
+        let opened = Jvm::open(jvm.snapshot, Box::leak(Box::new(Storage::for_snapshot()))).unwrap();
+        let (attached, memory) = (*opened.attached(), *opened.memory());
         Subject { jvm, memory, attached, commands: trial::commands(jvm).to_vec() }
     };
     hotcore_fixtures::ALL.iter().map(open).collect()

@@ -3,11 +3,7 @@
 #[cfg(feature = "rt-base")]
 pub(crate) mod cpu;
 pub mod fpu;
-mod scan;
 pub(crate) mod vis;
-
-#[doc(hidden)]
-pub use scan::Scan;
 
 use core::arch::asm;
 

@@ -115,3 +115,12 @@ crate::declarations! {
         vm_symbols = address "Symbol::_vm_symbols[0]" | "vmSymbols::_symbols[0]" as "Symbol*";
     }
 }
+
+impl Layout {
+    /// Whether this is the layout of hotcore's own klasses. Graal's old VMs have the slot too, but
+    /// they predate `OopHandle`.
+    #[inline(always)]
+    pub(crate) const fn has_own_klasses(&self) -> bool {
+        self.graal_node_class().is_ok() && self.oop_handle_size().is_ok()
+    }
+}

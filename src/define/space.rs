@@ -6,7 +6,7 @@ use super::error::require;
 use super::{ClassSpec, DefineError, LAYOUT, Result, Units, WORD};
 use crate::heap::Heap;
 use crate::memory::{Address, Buffer, MemoryMut, Span};
-use crate::oops::{Encoding, Error, KlassEncoding, Roots, Vm};
+use crate::oops::{Encoding, KlassEncoding, Roots, Vm};
 
 /// A span that is handed out from the bottom up.
 #[derive(Debug)]
@@ -131,14 +131,7 @@ impl<M: MemoryMut> Space<M> {
             space.built_in[index] = space.class(ClassSpec { interfaces, ..spec })?;
         }
         // Mirrors are objects of a class, so those of the first classes come last.
-        let class_klass = space.built_in[2];
-        space.roots = Some(Roots {
-            class_klass,
-            mirror_klass_offset: space.offset_of(class_klass, "klass")?,
-            mirror_array_klass_offset: space.offset_of(class_klass, "array_klass")?,
-            mirror_size_offset: space.offset_of(class_klass, "oop_size")?,
-            vm_symbols: Address::NULL,
-        });
+        space.roots = Some(Roots::of_own_klasses(space.built_in[2], space.vm().header_size()));
         for klass in space.built_in {
             let mirror = space.new_mirror(space.mirror_header()?)?;
             space.attach_mirror(klass, mirror)?;
@@ -213,10 +206,6 @@ impl<M: MemoryMut> Space<M> {
 
     pub(super) fn set_pointer(&mut self, at: Address, to: Address) -> Result<()> {
         Ok(self.memory.store(at, to.get())?)
-    }
-
-    pub(super) fn offset_of(&self, klass: Address, name: &'static str) -> Result<u64> {
-        Ok(self.vm().klass(klass)?.field(name)?.ok_or(Error::NoField(name))?.offset())
     }
 }
 

@@ -2,7 +2,6 @@
 
 use core::fmt;
 
-use crate::config::Layout;
 use crate::define::LAYOUT;
 use crate::heap::Heap;
 use crate::memory::{
@@ -158,8 +157,6 @@ impl Memory for Image<'_> {
         = &'a [u32]
     where
         Self: 'a;
-
-    const BUILD: Option<(&'static Layout, &'static Encoding)> = Some((LAYOUT, &Self::ENCODING));
 
     fn byte_order(&self) -> ByteOrder {
         Self::BYTE_ORDER

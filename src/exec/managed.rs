@@ -5,12 +5,11 @@
 use core::ops::Range;
 
 use super::{Error, Image, Statistics};
-use crate::config::Layout;
 use crate::config::tables::SPARC_11;
 use crate::define::LAYOUT;
 use crate::heap::Heap;
 use crate::memory::{Address, ByteOrder, Memory, MemoryError, MemoryMut, Scalar, Span};
-use crate::oops::{Encoding, Klass, Roots, Vm};
+use crate::oops::{Klass, Roots, Vm};
 
 pub(super) const KLASS: usize = LAYOUT.narrow_klass() as usize;
 pub(super) const ARRAY_LENGTH: usize = KLASS + 4;
@@ -171,8 +170,6 @@ impl Memory for ManagedHeap<'_> {
         = &'a [u32]
     where
         Self: 'a;
-
-    const BUILD: Option<(&'static Layout, &'static Encoding)> = Image::BUILD;
 
     fn byte_order(&self) -> ByteOrder {
         Image::BYTE_ORDER

@@ -24,6 +24,8 @@ mod recovery;
 mod region_areas;
 mod regions;
 mod skim;
+#[cfg(cpu = "v9")]
+mod skim_v9;
 mod skipped;
 mod spaces;
 mod threads;

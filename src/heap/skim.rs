@@ -134,7 +134,8 @@ impl Histogram<'_> {
         size_mask: u64,
     ) -> W {
         let order = vm.memory().byte_order();
-        while let Some(counted) = window.scan().map(|it| it.count(order, self.slots, size_mask))
+        while let Some(counted) =
+            window.extent().map(|it| super::skim_v9::count(it, order, self.slots, size_mask))
             && window.advance(counted / 4)
             && let Some((area, key)) = area.zip(window.word(2))
         {

@@ -17,6 +17,7 @@
 mod address;
 mod buffer;
 mod core_file;
+mod extent;
 mod raw;
 mod scalar;
 mod segments;
@@ -25,6 +26,7 @@ pub use address::{Address, ParseAddressError, Span};
 pub use buffer::Buffer;
 pub(crate) use core_file::elf_header;
 pub use core_file::{CoreError, CoreFile};
+pub use extent::Extent;
 pub use raw::{RawMemory, RawWindow};
 pub use scalar::{ByteOrder, Scalar};
 pub(crate) use segments::leading_words;
@@ -38,10 +40,6 @@ pub trait Memory {
     type Window<'a>: Window
     where
         Self: 'a;
-
-    /// What a [`Fixed`](crate::oops::Fixed) memory knows of its VM at compile time.
-    #[doc(hidden)]
-    const BUILD: Option<(&'static crate::config::Layout, &'static crate::oops::Encoding)> = None;
 
     /// The byte order of the machine that wrote this memory.
     fn byte_order(&self) -> ByteOrder;
@@ -68,6 +66,19 @@ pub trait Memory {
     fn window(&self, span: Span) -> Self::Window<'_>;
 }
 
+/// Checks that every byte of `span` can be read, by whole windows where the memory has them.
+pub(crate) fn check_readable(memory: &impl Memory, span: Span) -> Result<(), MemoryError> {
+    let mut at = span.start;
+    while at < span.end {
+        memory.load::<u8>(at)?;
+        // The word around `at`, and the one around the last byte, may reach beyond the span.
+        let word = Address::new(at.get() & !3);
+        let words = memory.window(Span::new(word, span.end + 3)).remaining() as u64;
+        at = (word + 4 * words).max(at + 1);
+    }
+    Ok(())
+}
+
 /// An address space that can also be written.
 pub trait MemoryMut: Memory {
     /// Writes one naturally aligned value in this memory's byte order.
@@ -86,10 +97,8 @@ pub trait Window {
     #[must_use]
     fn advance(&mut self, words: usize) -> bool;
 
-    /// The same words, for the loop that is written in assembly.
-    #[cfg(cpu = "v9")]
-    #[doc(hidden)]
-    fn scan(&self) -> Option<crate::arch::Scan<'_>> {
+    /// Where the CPU's own loads find the words that lie ahead, if they can.
+    fn extent(&self) -> Option<Extent<'_>> {
         None
     }
 }
@@ -110,10 +119,9 @@ impl Window for &[u32] {
         self.get(words..).map(|rest| *self = rest).is_some()
     }
 
-    #[cfg(cpu = "v9")]
     #[inline(always)]
-    fn scan(&self) -> Option<crate::arch::Scan<'_>> {
-        Some(crate::arch::Scan::of_slice(self))
+    fn extent(&self) -> Option<Extent<'_>> {
+        Some(Extent::of_slice(self))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use core::ptr;
 
-use super::{Address, ByteOrder, Memory, MemoryError, Scalar, Span, Window};
+use super::{Address, ByteOrder, Extent, Memory, MemoryError, Scalar, Span, Window};
 
 /// Memory in which an address is a pointer. A load is one machine load.
 ///
@@ -104,11 +104,10 @@ impl Window for RawWindow {
         true
     }
 
-    #[cfg(cpu = "v9")]
     #[inline(always)]
-    fn scan(&self) -> Option<crate::arch::Scan<'_>> {
+    fn extent(&self) -> Option<Extent<'_>> {
         let start = self.next.expose_provenance();
         // SAFETY: the words are aligned and inside the span, which `RawMemory::new` vouches for.
-        Some(unsafe { crate::arch::Scan::new(start, 4 * self.remaining, false) })
+        Some(unsafe { Extent::new(start, 4 * self.remaining, false) })
     }
 }

@@ -2,26 +2,21 @@
 //!
 //! ```
 //! use hotcore::heap::Tally;
-//! use hotcore::memory::CoreFile;
-//! use hotcore::monitor::{Attached, Command, Monitor, find_tables};
+//! use hotcore::jvm::{Jvm, Storage};
+//! use hotcore::monitor::{Command, Monitor};
 //!
 //! # let bytes = hotcore_fixtures::SPARCV9_JDK8.snapshot;
-//! let core = CoreFile::parse(bytes).unwrap();
-//! let mut segments = heapless::Vec::<_, 1024>::new();
-//! let memory = core.memory(&mut segments).unwrap();
-//! let mut text = heapless::String::<0>::new(); // A snapshot brings its tables as text.
-//! let tables = find_tables(&core, &memory, None, &mut text).unwrap();
-//! let attached = Attached::new(&core, tables, &memory).unwrap();
+//! let mut storage = Storage::for_snapshot();
+//! let jvm = Jvm::open(bytes, &mut storage).unwrap();
 //!
 //! let mut tallies = vec![Tally::EMPTY; 1024];
 //! let (mut out, mut notes) = (String::new(), String::new());
-//! let mut monitor = Monitor::attached(&attached, &memory, &mut tallies);
+//! let mut monitor = Monitor::attached(jvm.attached(), jvm.memory(), &mut tallies);
 //! monitor.run(&Command::Histo, &mut out, &mut notes).unwrap();
 //! assert!(out.ends_with("Total         28911        1185360\n"));
 //! ```
 
 mod arguments;
-mod attach;
 mod calc;
 mod class_name;
 mod command;
@@ -37,7 +32,7 @@ mod run;
 mod search;
 mod words;
 
-pub use attach::{Attached, OpenError, TableInUse, find_tables};
+pub use crate::jvm::{Attached, OpenError, TableInUse, find_tables};
 pub use calc::Calculation;
 pub use command::{Command, UsageError};
 pub use error::Error;

@@ -2,12 +2,19 @@
 
 use core::fmt;
 
-use super::EdgeKind;
-use crate::memory::Memory;
 use crate::oops::{
-    Array, BasicType, Error, JavaString, Klass, Mirrored, Object, Text, Value, handle,
-    write_escaped,
+    Array, Backing, BasicType, Error, JavaString, Klass, Known, KnownKlass, Mirrored, Object, Text,
+    Value, handle, write_escaped,
 };
+
+/// The two sorts of edge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EdgeKind {
+    /// To a node that this one uses.
+    Input,
+    /// To a node that control may reach next.
+    Successor,
+}
 
 /// Graal's description of one class of nodes.
 pub struct NodeClass<'v, M> {
@@ -16,7 +23,46 @@ pub struct NodeClass<'v, M> {
 
 handle!(NodeClass, |class| class.object);
 
-impl<'v, M: Memory> NodeClass<'v, M> {
+impl<M> PartialEq for NodeClass<'_, M> {
+    fn eq(&self, other: &Self) -> bool {
+        self.object == other.object
+    }
+}
+
+impl<M> Eq for NodeClass<'_, M> {}
+
+impl<'v, M: Backing> NodeClass<'v, M> {
+    /// The node class of the nodes of `klass`, or `None` if it has none, or none yet.
+    ///
+    /// Find it once, and then tell nodes apart by comparing. In a running JVM it holds until objects
+    /// next move; [`Klass::bind`] gives a test that outlasts that.
+    ///
+    /// ```
+    /// # hotcore_fixtures::SPARCV9_JDK11.open(|vm, _| {
+    /// # let node = vm.object(hotcore_fixtures::SPARCV9_JDK11.address_of("graph.fib.12"))?;
+    /// use hotcore::node::NodeClass;
+    ///
+    /// let klass = vm.find_klass("org.graalvm.compiler.nodes.calc.AddNode")?.expect("it is loaded");
+    /// let add = NodeClass::of_klass(&klass)?.expect("it is a class of nodes");
+    /// assert_eq!(NodeClass::of(&node)?, add);
+    /// # Ok::<(), hotcore::oops::Error>(()) }).unwrap();
+    /// ```
+    pub fn of_klass(klass: &Klass<'v, M>) -> Result<Option<Self>, Error> {
+        let vm = klass.vm();
+        let at = match vm.layout().graal_node_class() {
+            Ok(slot) if klass.layout_helper()?.is_instance() => klass.pointer(slot)?,
+            Err(_) if klass.graal_base(KnownKlass::Node)?.is_some() => {
+                // Each class of nodes makes its own, and keeps it in this static.
+                match klass.declared_field("TYPE")?.map(|it| it.static_value()).transpose()? {
+                    Some(Value::Object(at)) => at,
+                    _ => return Ok(None),
+                }
+            }
+            _ => return Ok(None),
+        };
+        Ok(vm.object_or_null(at)?.map(|object| Self { object }))
+    }
+
     /// The node class of `node`. An object that is no node is an error.
     pub fn of(node: &Object<'v, M>) -> Result<Self, Error> {
         let vm = node.vm();
@@ -30,7 +76,7 @@ impl<'v, M: Memory> NodeClass<'v, M> {
 
     /// The klass of the nodes that it describes.
     pub fn klass(&self) -> Result<Klass<'v, M>, Error> {
-        match self.object.follow("clazz")?.mirrored()? {
+        match self.object.follow_known(Known::Clazz)?.mirrored()? {
             Some(Mirrored::Klass(klass)) => Ok(klass),
             _ => Err(Error::BadField("clazz")),
         }
@@ -39,7 +85,8 @@ impl<'v, M: Memory> NodeClass<'v, M> {
     /// The name that Graal prints. Graal fills it in on first use; until then this is the class's
     /// simple name less `Node`, which is Graal's choice too unless an annotation says otherwise.
     pub fn short_name(&self) -> Result<ShortName<'v, M>, Error> {
-        Ok(ShortName(match self.object.reference("shortName")? {
+        let name = self.object.known_address(Known::ShortName)?;
+        Ok(ShortName(match self.object.vm().object_or_null(name)? {
             Some(name) => Spelling::Given(name.expect_name()?),
             None => Spelling::Derived(self.klass()?.name()?),
         }))
@@ -47,16 +94,16 @@ impl<'v, M: Memory> NodeClass<'v, M> {
 
     /// The fields that hold its nodes' edges of one kind.
     pub fn edges(&self, kind: EdgeKind) -> Result<Members<'v, M>, Error> {
-        let edges = self.object.follow(match kind {
-            EdgeKind::Input => "inputs",
-            EdgeKind::Successor => "successors",
+        let edges = self.object.follow_known(match kind {
+            EdgeKind::Input => Known::Inputs,
+            EdgeKind::Successor => Known::Successors,
         })?;
-        Members::new(edges, edges.int("directCount")?.cast_unsigned())
+        Members::new(edges, edges.known_count(Known::DirectCount)?)
     }
 
     /// The fields that hold its nodes' data: everything that is no edge.
     pub fn data(&self) -> Result<Members<'v, M>, Error> {
-        Members::new(self.object.follow("data")?, u32::MAX)
+        Members::new(self.object.follow_known(Known::Data)?, u32::MAX)
     }
 }
 
@@ -80,10 +127,10 @@ pub struct Members<'v, M> {
     next: u32,
 }
 
-impl<'v, M: Memory> Members<'v, M> {
+impl<'v, M: Backing> Members<'v, M> {
     fn new(fields: Object<'v, M>, direct: u32) -> Result<Self, Error> {
-        let offsets = fields.follow_array("offsets", BasicType::Long)?;
-        let names = fields.follow_array("names", BasicType::Object)?;
+        let offsets = fields.known_array(Known::Offsets, BasicType::Long)?;
+        let names = fields.known_array(Known::Names, BasicType::Object)?;
         // A class file has room for no more fields than this.
         if offsets.len() > u16::MAX.into() {
             return Err(Error::BadField("offsets"));
@@ -100,7 +147,7 @@ impl<'v, M: Memory> Members<'v, M> {
     }
 }
 
-impl<'v, M: Memory> Iterator for Members<'v, M> {
+impl<'v, M: Backing> Iterator for Members<'v, M> {
     type Item = Result<Member<'v, M>, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -118,7 +165,7 @@ enum Spelling<'v, M> {
     Derived(Text<'v, M>),
 }
 
-impl<M: Memory> fmt::Display for ShortName<'_, M> {
+impl<M: Backing> fmt::Display for ShortName<'_, M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = match &self.0 {
             Spelling::Given(name) => return name.fmt(f),

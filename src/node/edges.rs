@@ -1,8 +1,7 @@
 //! Nodes and the edges between them.
 
-use super::{Member, Members, NodeClass};
-use crate::memory::Memory;
-use crate::oops::{Array, BasicType, Error, JavaString, Object, Value, handle};
+use super::{EdgeKind, Member, Members, NodeClass};
+use crate::oops::{Array, Backing, BasicType, Error, JavaString, Known, Object, Value, handle};
 
 /// An object that is a Graal node.
 pub struct Node<'v, M> {
@@ -12,16 +11,7 @@ pub struct Node<'v, M> {
 
 handle!(Node, |node| node.object);
 
-/// The two sorts of edge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum EdgeKind {
-    /// To a node that this one uses.
-    Input,
-    /// To a node that control may reach next.
-    Successor,
-}
-
-impl<'v, M: Memory> Node<'v, M> {
+impl<'v, M: Backing> Node<'v, M> {
     /// `object` as a node. An object that is none is an error.
     pub fn new(object: Object<'v, M>) -> Result<Self, Error> {
         Ok(Self { object, class: NodeClass::of(&object)? })
@@ -39,13 +29,11 @@ impl<'v, M: Memory> Node<'v, M> {
 
     /// Its number in its graph. It is negative before the node is added and after it is deleted.
     pub fn id(&self) -> Result<i32, Error> {
-        // From the class furthest up, since a subclass may have an `id` of its own.
-        let mut id = Err(Error::NoField("id"));
-        for klass in self.object.klass().supers() {
-            if let Some(field) = klass?.declared_field("id")? {
-                id = self.object.value_of(&field);
-            }
-        }
+        let id = match self.object.node_field(Known::NodeId) {
+            // A firmware's own class can be made a node with no base class.
+            Err(Error::Expected(..)) => self.object.get("id"),
+            id => id,
+        };
         let Value::Int(id) = id? else { return Err(Error::BadField("id")) };
         Ok(id)
     }
@@ -86,7 +74,7 @@ pub struct Edges<'v, M> {
     list: Option<(JavaString<'v, M>, Array<'v, M>, core::ops::Range<u32>)>,
 }
 
-impl<'v, M: Memory> Edges<'v, M> {
+impl<'v, M: Backing> Edges<'v, M> {
     fn advance(&mut self) -> Result<Option<Edge<'v, M>>, Error> {
         let edge = |name, target: Option<_>| {
             Ok(Some(Edge { name, target: target.map(Node::new).transpose()? }))
@@ -104,8 +92,8 @@ impl<'v, M: Memory> Edges<'v, M> {
             match vm.object_or_null(vm.reference(self.node.address() + member.offset)?)? {
                 target if !member.is_list => return edge(member.name, target),
                 Some(list) => {
-                    let nodes = list.follow_array("nodes", BasicType::Object)?;
-                    self.list = Some((member.name, nodes, 0..list.int("size")?.cast_unsigned()));
+                    let nodes = list.known_array(Known::ListNodes, BasicType::Object)?;
+                    self.list = Some((member.name, nodes, 0..list.known_count(Known::ListSize)?));
                 }
                 None => {}
             }
@@ -113,7 +101,7 @@ impl<'v, M: Memory> Edges<'v, M> {
     }
 }
 
-impl<'v, M: Memory> Iterator for Edges<'v, M> {
+impl<'v, M: Backing> Iterator for Edges<'v, M> {
     type Item = Result<Edge<'v, M>, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {

@@ -1,15 +1,10 @@
 //! Whole graphs.
 
 use super::Node;
-use crate::memory::{Address, Memory};
-use crate::oops::{BasicType, Error, JavaString, Klass, Method, Object, Value, handle};
-
-/// `Graph`, as Graal's packages have been named.
-const GRAPH: [&str; 3] = [
-    "org/graalvm/compiler/graph/Graph",
-    "jdk/graal/compiler/graph/Graph",
-    "com/oracle/graal/graph/Graph",
-];
+use crate::memory::Address;
+use crate::oops::{
+    Backing, BasicType, Error, JavaString, Klass, Known, KnownKlass, Method, Object, Value, handle,
+};
 
 /// An object that is a Graal graph.
 pub struct Graph<'v, M> {
@@ -18,10 +13,10 @@ pub struct Graph<'v, M> {
 
 handle!(Graph, |graph| graph.object);
 
-impl<'v, M: Memory> Graph<'v, M> {
+impl<'v, M: Backing> Graph<'v, M> {
     /// Whether the objects of `klass` are graphs.
     pub fn is_graph_klass(klass: &Klass<'v, M>) -> Result<bool, Error> {
-        Ok(klass.ancestor(&GRAPH)?.is_some())
+        Ok(klass.graal_base(KnownKlass::Graph)?.is_some())
     }
 
     /// `object` as a graph. An object that is none is an error.
@@ -42,8 +37,8 @@ impl<'v, M: Memory> Graph<'v, M> {
     pub fn nodes(
         &self,
     ) -> Result<impl Iterator<Item = Result<Node<'v, M>, Error>> + use<'v, M>, Error> {
-        let nodes = self.object.follow_array("nodes", BasicType::Object)?;
-        let size = self.object.int("nodesSize")?.cast_unsigned();
+        let nodes = self.object.known_array(Known::GraphNodes, BasicType::Object)?;
+        let size = self.object.known_count(Known::GraphSize)?;
         if size > nodes.len() {
             return Err(Error::BadField("nodesSize"));
         }

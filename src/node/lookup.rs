@@ -1,36 +1,35 @@
 //! From a node's header to its `NodeClass` object.
 
 use crate::memory::{Address, Memory, MemoryError};
-use crate::oops::{Error, KlassEncoding, Vm};
-
-/// `Node`, as Graal's packages have been named.
-const NODE: [&str; 3] = [
-    "org/graalvm/compiler/graph/Node",
-    "jdk/graal/compiler/graph/Node",
-    "com/oracle/graal/graph/Node",
-];
+use crate::oops::{
+    Backing, Error, KlassEncoding, Known, KnownKlass, LayoutHelper, Object, Value, Vm,
+};
 
 const fn not_a_node(at: Address) -> Error {
     Error::Expected(at, &"a Graal node")
 }
 
-impl<M: Memory> Vm<'_, M> {
+impl<M: Backing> Vm<'_, M> {
     /// The address of the `NodeClass` object of the node at `node`.
     ///
     /// Where the VM's klasses have the slot `InstanceKlass::_graal_node_class`, that is the hub's
-    /// slot, and an empty slot is an error. Elsewhere it is the node's own `nodeClass` field.
+    /// slot, and an empty slot is an error. Elsewhere it is the node's own `nodeClass` field,
+    /// which a [`Binding`](crate::oops::Binding) has found beforehand.
     ///
     /// The slot route follows the hub, even a null one, and trusts it if it has an instance's
     /// layout helper. For an address that may be no object at all, ask [`Vm::object`] first.
     #[inline(always)]
     pub fn node_class(&self, node: Address) -> Result<Address, Error> {
+        if let Some(class) = self.bound_node_class(node) {
+            return Ok(class);
+        }
         let Ok(slot) = self.layout().graal_node_class() else { return self.node_class_field(node) };
         if node.is_null() {
             return Err(not_a_node(node));
         }
         let hub = self.hub(node)?;
         match self.memory().load::<u32>(hub + self.layout().layout_helper()) {
-            Ok(helper) if helper.cast_signed() > 0 => {}
+            Ok(helper) if LayoutHelper(helper).is_instance() => {}
             // An array's klass ends before the slot.
             Ok(_) => return Err(not_a_node(node)),
             Err(cut_off @ MemoryError::CutOff(_)) => return Err(cut_off.into()),
@@ -65,10 +64,36 @@ impl<M: Memory> Vm<'_, M> {
         }
     }
 
+    /// The three loads of a JVM with compressed pointers. `None` leaves all else to the other routes.
+    #[inline(always)]
+    fn bound_node_class(&self, node: Address) -> Option<Address> {
+        let (route, memory) = (self.well_known()?.node_route.as_ref()?, self.memory());
+        let node = node.non_null().filter(|it| it.is_aligned(8))?;
+        let hub = memory.load::<u32>(node + 8).ok().filter(|&it| it != 0)?;
+        let base = memory.load::<u64>(route.display_entry.decode_non_null(hub)).ok()?;
+        (base == route.node_klass.get()).then_some(())?;
+        let class = memory.load::<u32>(node + route.field_offset).ok().filter(|&it| it != 0)?;
+        Some(route.oops.decode_non_null(class))
+    }
+
+    #[inline(never)]
     fn node_class_field(&self, node: Address) -> Result<Address, Error> {
         let object = self.object(node)?;
-        let base = object.klass().ancestor(&NODE)?.ok_or(not_a_node(node))?;
-        let field = base.field("nodeClass")?.ok_or(Error::NoField("nodeClass"))?;
-        self.reference(node + field.offset())?.non_null().ok_or(Error::BadField("nodeClass"))
+        match object.node_field(Known::NodeClass)? {
+            Value::Object(class) if !class.is_null() => Ok(class),
+            _ => Err(Error::BadField(Known::NodeClass.name())),
+        }
+    }
+}
+
+impl<M: Backing> Object<'_, M> {
+    /// A field that `Node` itself declares. A subclass may have another of the same name.
+    #[inline(always)]
+    pub(super) fn node_field(&self, field: Known) -> Result<Value, Error> {
+        if let Some(value) = self.bound_value(field)? {
+            return Ok(value);
+        }
+        let base = self.klass().graal_base(KnownKlass::Node)?.ok_or(not_a_node(self.address()))?;
+        self.value_of(&base.field(field.name())?.ok_or(Error::NoField(field.name()))?)
     }
 }

@@ -19,6 +19,6 @@ mod edges;
 mod graph;
 mod lookup;
 
-pub use class::{Member, Members, NodeClass, ShortName};
-pub use edges::{Edge, EdgeKind, Edges, Node};
+pub use class::{EdgeKind, Member, Members, NodeClass, ShortName};
+pub use edges::{Edge, Edges, Node};
 pub use graph::Graph;

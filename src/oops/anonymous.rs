@@ -2,10 +2,10 @@
 //! not unique, so the VM adds a suffix whenever it prints one.
 
 use super::suffix::Suffix;
-use super::{Error, Klass};
+use super::{Backing, Error, Klass};
 use crate::memory::Memory;
 
-impl<M: Memory> Klass<'_, M> {
+impl<M: Backing> Klass<'_, M> {
     /// The suffix of its name. From JDK 11 that is its address. Earlier it is its mirror's identity
     /// hash, so there is none until something has asked for that.
     pub(super) fn suffix(&self) -> Suffix {

@@ -1,6 +1,6 @@
 //! Java arrays.
 
-use super::{BasicType, Error, Object, Shape, Value};
+use super::{Backing, BasicType, Error, Object, Shape, Value};
 use crate::memory::{Address, Memory};
 
 /// An object that is an array.
@@ -14,7 +14,7 @@ pub struct Array<'v, M> {
 
 super::handle!(Array, |array| array.object);
 
-impl<'v, M: Memory> Object<'v, M> {
+impl<'v, M: Backing> Object<'v, M> {
     /// The object as an array, if it is one.
     pub fn as_array(&self) -> Result<Option<Array<'v, M>>, Error> {
         let Shape::Array { header, shift, element } = self.klass().shape()? else {
@@ -38,7 +38,7 @@ impl<'v, M: Memory> Object<'v, M> {
     }
 }
 
-impl<'v, M: Memory> Array<'v, M> {
+impl<'v, M: Backing> Array<'v, M> {
     /// The array as an object.
     pub const fn object(&self) -> Object<'v, M> {
         self.object

@@ -2,9 +2,12 @@
 
 use core::fmt;
 
-use super::{Compression, Encoding, Error, KlassEncoding, Locking, Mirrored, Roots, Vm};
+use super::{
+    Build, Compression, Encoding, Error, Fixed, KlassEncoding, Locking, Mirrored, Roots, Vm,
+    WellKnown,
+};
 use crate::config::{Arch, BindError, ConstTable, Layout, Mismatch, Statics, Tables};
-use crate::memory::{Address, Memory};
+use crate::memory::{Address, Memory, RawMemory};
 
 /// Everything that decoding needs to know of one run of a VM.
 #[derive(Clone, Copy, Debug)]
@@ -15,6 +18,7 @@ pub struct Binding {
     statics: Statics,
     encoding: Encoding,
     roots: Roots,
+    well_known: WellKnown,
 }
 
 impl Binding {
@@ -39,6 +43,15 @@ impl Binding {
         Self::with_layout(arch, layout, tables, memory)
     }
 
+    /// The feature release of the VM that has these tables, which says what const table to try.
+    pub(crate) fn release_of(
+        arch: Arch,
+        tables: &Tables<'_>,
+        memory: &impl Memory,
+    ) -> Result<u32, AttachError> {
+        release(&Statics::bind(arch, tables, memory)?, memory)
+    }
+
     fn with_layout(
         arch: Arch,
         layout: Layout,
@@ -49,10 +62,7 @@ impl Binding {
         if statics.flatten_fields() == Ok(1) || statics.flatten_arrays() == Ok(1) {
             return Err(AttachError::FlatValues);
         }
-        let release = match statics.jdk_version() {
-            Ok(version) => memory.load::<u8>(version).map_err(Error::from)?.into(),
-            Err(_) => statics.vm_major_version() as u32,
-        };
+        let release = release(&statics, memory)?;
         let roots = Roots {
             class_klass: Address::new(statics.class_klass()),
             mirror_klass_offset: statics.mirror_klass_offset(),
@@ -61,8 +71,12 @@ impl Binding {
             vm_symbols: statics.vm_symbols(),
         };
         let encoding = encoding(&layout, &statics);
-        let binding = Self { arch, release, layout, statics, encoding, roots };
-        if binding.fits(memory)? { Ok(binding) } else { Err(AttachError::Unfit) }
+        let well_known = WellKnown::NOTHING;
+        let binding = Self { arch, release, layout, statics, encoding, roots, well_known };
+        if !binding.fits(memory)? {
+            return Err(AttachError::Unfit);
+        }
+        Ok(Self { well_known: WellKnown::bind(&binding.vm(memory)), ..binding })
     }
 
     /// Decodes `java.lang.Class`, which exercises nearly every offset, and sees that it is itself.
@@ -87,7 +101,20 @@ impl Binding {
 
     /// The decoder over `memory`, which must be the memory that was bound, however it is reached.
     pub const fn vm<'a, M: Memory>(&'a self, memory: &'a M) -> Vm<'a, M> {
-        Vm::new(memory, &self.layout, self.encoding).with_roots(self.roots)
+        Vm::new(memory, &self.layout, self.encoding)
+            .with_roots(self.roots)
+            .with_well_known(&self.well_known)
+    }
+
+    /// The decoder of a [`Build`], over the reader's own address space. It is `None` if the VM has
+    /// another layout or encoding than that build.
+    pub fn fixed<B: Build>(&self, memory: &RawMemory) -> Option<Vm<'_, Fixed<B>>> {
+        let fits = (&self.layout, self.encoding) == (B::LAYOUT, B::ENCODING)
+            && memory.byte_order() == B::BYTE_ORDER;
+        // SAFETY: whoever made `memory` has given the same promise.
+        fits.then(|| {
+            unsafe { Vm::fixed() }.with_roots(self.roots).with_well_known(&self.well_known)
+        })
     }
 
     /// The VM's architecture.
@@ -104,6 +131,13 @@ impl Binding {
     pub const fn statics(&self) -> &Statics {
         &self.statics
     }
+}
+
+fn release(statics: &Statics, memory: &impl Memory) -> Result<u32, AttachError> {
+    Ok(match statics.jdk_version() {
+        Ok(version) => memory.load::<u8>(version).map_err(Error::from)?.into(),
+        Err(_) => statics.vm_major_version() as u32,
+    })
 }
 
 fn encoding(layout: &Layout, statics: &Statics) -> Encoding {

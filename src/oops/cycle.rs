@@ -2,8 +2,8 @@
 
 use core::iter::successors;
 
-use super::{Error, Vm};
-use crate::memory::{Address, Memory};
+use super::{Backing, Error, Vm};
+use crate::memory::Address;
 
 /// Brent's cycle test. It notices a cycle within three times the chain's length, in two words.
 #[derive(Clone, Copy, Debug)]
@@ -28,7 +28,7 @@ impl CycleGuard {
 }
 
 /// The links of a list, each of which points to the next at offset `next`. It ends after an error.
-pub(crate) fn chain<M: Memory>(
+pub(crate) fn chain<M: Backing>(
     vm: &Vm<'_, M>,
     first: Address,
     next: u64,

@@ -66,7 +66,7 @@ impl fmt::Display for Error {
         match self {
             Self::Memory(error) => error.fmt(f),
             Self::Missing(missing) => missing.fmt(f),
-            Self::NoRoots => f.write_str("this needs the VM's roots, and none were given"),
+            Self::NoRoots => f.write_str("the Vm has no roots; a Binding gives them"),
             Self::NotAnObject(at) => write!(f, "no object starts at {at}"),
             Self::NotAKlass(at) => write!(f, "no klass is at {at}"),
             Self::SuperCycle(at) => write!(f, "the superclasses of the klass at {at} form a cycle"),

@@ -1,6 +1,6 @@
 //! A klass's Java fields, from either of HotSpot's two encodings of them.
 
-use super::{BasicType, Error, Klass, Shape, Symbol};
+use super::{Backing, BasicType, Error, Klass, Shape, Symbol};
 use crate::memory::{Address, Memory};
 
 const ACC_STATIC: u32 = 0x8;
@@ -19,7 +19,7 @@ pub struct Field<'v, M> {
 
 super::handle!(Field, |field| (field.holder, field.offset));
 
-impl<'v, M: Memory> Field<'v, M> {
+impl<'v, M: Backing> Field<'v, M> {
     /// The class that declares it.
     pub const fn holder(&self) -> Klass<'v, M> {
         self.holder
@@ -66,7 +66,7 @@ impl<'v, M: Memory> Field<'v, M> {
     }
 }
 
-impl<'v, M: Memory> Klass<'v, M> {
+impl<'v, M: Backing> Klass<'v, M> {
     /// The fields that this class itself declares, static ones too. An array has none.
     pub fn fields(&self) -> Result<Fields<'v, M>, Error> {
         let (vm, layout) = (self.vm(), self.vm().layout());
@@ -120,7 +120,7 @@ pub struct Fields<'v, M> {
     java: u32,
 }
 
-impl<'v, M: Memory> Fields<'v, M> {
+impl<'v, M: Backing> Fields<'v, M> {
     /// Up to JDK 17 or so a field is six `u2`.
     const SLOTS: u32 = 6;
     /// Each field with this access bit also has a `u2` at the array's end.
@@ -185,7 +185,7 @@ impl<'v, M: Memory> Fields<'v, M> {
     }
 }
 
-impl<'v, M: Memory> Iterator for Fields<'v, M> {
+impl<'v, M: Backing> Iterator for Fields<'v, M> {
     type Item = Result<Field<'v, M>, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {

@@ -2,9 +2,9 @@
 
 use core::marker::PhantomData;
 
-use super::{Encoding, Vm};
+use super::{Backing, Encoding, Vm};
 use crate::config::Layout;
-use crate::memory::{Address, ByteOrder, Memory, MemoryError, RawMemory, RawWindow, Scalar, Span};
+use crate::memory::{ByteOrder, RawMemory};
 
 /// One build and one way of running it, known at compile time.
 ///
@@ -39,14 +39,6 @@ pub trait Build: 'static {
 #[derive(Debug)]
 pub struct Fixed<B>(PhantomData<B>);
 
-impl<B: Build> Fixed<B> {
-    #[inline(always)]
-    fn raw(&self) -> RawMemory {
-        // SAFETY: only `Vm::fixed` makes a `Fixed`, and its caller gives the same promise.
-        unsafe { RawMemory::new(B::BYTE_ORDER) }
-    }
-}
-
 impl<B: Build> Vm<'static, Fixed<B>> {
     /// The VM of a [`Build`], in the reader's own address space.
     ///
@@ -54,37 +46,18 @@ impl<B: Build> Vm<'static, Fixed<B>> {
     ///
     /// As for [`RawMemory::new`].
     pub const unsafe fn fixed() -> Self {
-        Self::new(&Fixed(PhantomData), B::LAYOUT, B::ENCODING)
+        Self::backed_by(&Fixed(PhantomData), B::LAYOUT, B::ENCODING)
     }
 }
 
-impl<B: Build> Memory for Fixed<B> {
-    type Window<'a> = RawWindow;
+impl<B: Build> Backing for Fixed<B> {
+    type Memory = RawMemory;
 
     const BUILD: Option<(&'static Layout, &'static Encoding)> = Some((B::LAYOUT, &B::ENCODING));
 
     #[inline(always)]
-    fn byte_order(&self) -> ByteOrder {
-        B::BYTE_ORDER
-    }
-
-    #[inline(always)]
-    fn load<T: Scalar>(&self, at: Address) -> Result<T, MemoryError> {
-        self.raw().load(at)
-    }
-
-    #[inline(always)]
-    unsafe fn load_unchecked<T: Scalar>(&self, at: Address) -> T {
-        // SAFETY: the caller's promise.
-        unsafe { self.raw().load_unchecked(at) }
-    }
-
-    fn reader(&self) -> &'static str {
-        self.raw().reader()
-    }
-
-    #[inline]
-    fn window(&self, span: Span) -> RawWindow {
-        self.raw().window(span)
+    fn memory_of(_: &Self) -> &RawMemory {
+        // SAFETY: only `Vm::fixed` makes a `Fixed`, and its caller gives the same promise.
+        const { &unsafe { RawMemory::new(B::BYTE_ORDER) } }
     }
 }

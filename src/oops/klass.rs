@@ -1,6 +1,6 @@
 //! Klasses: names, supers and subtype tests.
 
-use super::{BasicType, CycleGuard, Error, LayoutHelper, Shape, Symbol, Text, Vm};
+use super::{Backing, BasicType, CycleGuard, Error, LayoutHelper, Shape, Symbol, Text, Vm};
 use crate::memory::{Address, Memory, MemoryError};
 
 /// HotSpot's record of one loaded class, interface or array type.
@@ -19,7 +19,7 @@ impl<M> PartialEq for Klass<'_, M> {
 
 impl<M> Eq for Klass<'_, M> {}
 
-impl<M: Memory> Vm<'_, M> {
+impl<M: Backing> Vm<'_, M> {
     /// The klass at `at`, after a check that it is one.
     ///
     /// A klass is its own entry in its display of supers. One that is too deep for the display, or
@@ -46,7 +46,7 @@ impl<M: Memory> Vm<'_, M> {
     }
 }
 
-impl<'v, M: Memory> Klass<'v, M> {
+impl<'v, M: Backing> Klass<'v, M> {
     /// For a caller that knows `address` to be a klass. If it is wrong, answers are too.
     #[inline(always)]
     pub(crate) const fn unverified(vm: &'v Vm<'v, M>, address: Address) -> Self {
@@ -111,26 +111,6 @@ impl<'v, M: Memory> Klass<'v, M> {
         Ok(None)
     }
 
-    /// Whether its objects are instances of `other`, by the VM's own two-level test.
-    pub fn is_subtype_of(&self, other: &Self) -> Result<bool, Error> {
-        let (vm, layout) = (self.vm, self.vm.layout());
-        let offset = vm.memory().load::<u32>(other.address + layout.super_check_offset())?;
-        if u64::from(offset) != layout.secondary_super_cache() {
-            return Ok(self.pointer(offset.into())? == other.address);
-        } else if self == other {
-            return Ok(true);
-        }
-        let Some(list) = self.pointer(layout.secondary_supers())?.non_null() else {
-            return Ok(false);
-        };
-        for index in 0..vm.metadata_length(list)? {
-            if vm.pointer_in(list + layout.klass_array_data(), index.into())? == other.address {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
     /// The klass of its elements, if its objects are arrays of references.
     pub fn element_klass(&self) -> Result<Option<Self>, Error> {
         let Shape::Array { element: BasicType::Object, .. } = self.shape()? else {
@@ -155,7 +135,7 @@ pub struct Supers<'v, M> {
     guard: CycleGuard,
 }
 
-impl<'v, M: Memory> Iterator for Supers<'v, M> {
+impl<'v, M: Backing> Iterator for Supers<'v, M> {
     type Item = Result<Klass<'v, M>, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {

@@ -1,9 +1,8 @@
 //! Every klass that a VM has loaded.
 
-use super::{CycleGuard, Error, Klass, Vm};
-use crate::memory::Memory;
+use super::{Backing, CycleGuard, Error, Klass, Vm};
 
-impl<M: Memory> Vm<'_, M> {
+impl<M: Backing> Vm<'_, M> {
     /// Every class and interface, from `java.lang.Object` down. Most releases leave array types
     /// out of this hierarchy. It ends after an error.
     pub fn klasses(&self) -> impl Iterator<Item = Result<Klass<'_, M>, Error>> {
@@ -21,9 +20,25 @@ impl<M: Memory> Vm<'_, M> {
             Some(item)
         })
     }
+
+    /// The class or interface called `name`: `java.util.HashMap$Node`, or the same with slashes.
+    ///
+    /// It looks at every class, so call it once and [bind](Klass::bind) the result. Where several
+    /// loaders have a class of this name, it finds one of them.
+    pub fn find_klass(&self, name: &str) -> Result<Option<Klass<'_, M>>, Error> {
+        for klass in self.klasses() {
+            let (klass, symbol) = (klass?, klass?.symbol()?);
+            // The length spares nearly every name from being decoded.
+            let may_match = symbol.body().len() == name.len() as u64 || !name.is_ascii();
+            if may_match && (symbol.is(name)? || symbol.class_name()?.is(name)) {
+                return Ok(Some(klass));
+            }
+        }
+        Ok(None)
+    }
 }
 
-impl<M: Memory> Klass<'_, M> {
+impl<M: Backing> Klass<'_, M> {
     /// Its first subclass, or else the next sibling of the nearest klass above that has one.
     fn next_in_hierarchy(&self) -> Result<Option<Self>, Error> {
         let (vm, layout) = (self.vm(), self.vm().layout());

@@ -2,8 +2,8 @@
 
 use core::fmt;
 
-use super::{Error, Locking, Object};
-use crate::memory::{Address, Memory};
+use super::{Backing, Error, Locking, Object};
+use crate::memory::Address;
 
 /// What the low bits of a mark word say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +51,7 @@ pub struct Mark {
     pub hash: Option<u32>,
 }
 
-impl<M: Memory> Object<'_, M> {
+impl<M: Backing> Object<'_, M> {
     /// Decodes the mark word.
     pub fn mark(&self) -> Result<Mark, Error> {
         let (vm, layout) = (self.vm(), self.vm().layout());

@@ -1,6 +1,6 @@
 //! The names of methods.
 
-use super::{Error, Klass, Symbol, Vm};
+use super::{Backing, Error, Klass, Symbol, Vm};
 use crate::memory::{Address, Memory};
 
 /// One of HotSpot's `Method`s.
@@ -12,7 +12,7 @@ pub struct Method<'v, M> {
 
 super::handle!(Method, |method| method.const_method);
 
-impl<M: Memory> Vm<'_, M> {
+impl<M: Backing> Vm<'_, M> {
     /// The method at `at`.
     pub fn method(&self, at: Address) -> Result<Method<'_, M>, Error> {
         let follow = |from: Address, offset| {
@@ -25,7 +25,7 @@ impl<M: Memory> Vm<'_, M> {
     }
 }
 
-impl<'v, M: Memory> Method<'v, M> {
+impl<'v, M: Backing> Method<'v, M> {
     /// The class that declares it.
     pub fn holder(&self) -> Result<Klass<'v, M>, Error> {
         self.vm.klass(self.vm.pointer(self.pool + self.vm.layout().constant_pool_holder())?)

@@ -1,7 +1,6 @@
 //! Mirrors: the `java.lang.Class` objects, which also hold static fields.
 
-use super::{BasicType, Error, Field, Klass, Object, Shape, Value};
-use crate::memory::Memory;
+use super::{Backing, BasicType, Error, Field, Klass, Object, Roots, Shape, Value};
 
 /// What a `java.lang.Class` object stands for.
 pub enum Mirrored<'v, M> {
@@ -19,7 +18,7 @@ super::handle!(Mirrored, |mirrored| match *mirrored {
     Mirrored::Void => Err(None),
 });
 
-impl<'v, M: Memory> Klass<'v, M> {
+impl<'v, M: Backing> Klass<'v, M> {
     /// Its `java.lang.Class` object.
     pub fn mirror(&self) -> Result<Object<'v, M>, Error> {
         let (vm, layout) = (self.vm(), self.vm().layout());
@@ -30,12 +29,24 @@ impl<'v, M: Memory> Klass<'v, M> {
         }
         vm.object(mirror)
     }
+
+    /// Its VM's roots. Those of hotcore's own klasses follow from any one of them.
+    #[inline(always)]
+    pub(super) fn roots(&self) -> Result<Roots, Error> {
+        let vm = self.vm();
+        match vm.roots() {
+            Err(_) if vm.layout().has_own_klasses() => {
+                Ok(Roots::of_own_klasses(self.mirror()?.klass().address(), vm.header_size()))
+            }
+            roots => roots.copied(),
+        }
+    }
 }
 
-impl<'v, M: Memory> Object<'v, M> {
+impl<'v, M: Backing> Object<'v, M> {
     /// What the object mirrors, if it is a `java.lang.Class`.
     pub fn mirrored(&self) -> Result<Option<Mirrored<'v, M>>, Error> {
-        let (vm, roots) = (self.vm(), self.vm().roots()?);
+        let (vm, roots) = (self.vm(), self.klass().roots()?);
         if self.klass().address() != roots.class_klass {
             return Ok(None);
         }
@@ -55,7 +66,7 @@ impl<'v, M: Memory> Object<'v, M> {
     }
 }
 
-impl<M: Memory> Field<'_, M> {
+impl<M: Backing> Field<'_, M> {
     /// The value of a static field.
     pub fn static_value(&self) -> Result<Value, Error> {
         let mirror = self.holder().mirror()?;

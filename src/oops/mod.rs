@@ -5,17 +5,14 @@
 //! or loops for ever, whatever the bytes.
 //!
 //! ```
-//! # let bytes = hotcore_fixtures::SPARCV9_JDK8.snapshot;
-//! use hotcore::config::{Arch, snapshot};
-//! use hotcore::memory::{Address, CoreFile};
-//! use hotcore::oops::{Binding, Value};
+//! # let bytes = hotcore_fixtures::SPARCV9_JDK8.snapshot.to_vec();
+//! use hotcore::jvm::{Jvm, Storage};
+//! use hotcore::memory::Address;
+//! use hotcore::oops::Value;
 //!
-//! let core = CoreFile::parse(bytes)?;
-//! let mut segments = heapless::Vec::<_, 1024>::new();
-//! let memory = core.memory(&mut segments)?;
-//! let tables = snapshot::read_note(&core)?.expect("a snapshot has tables");
-//! let binding = Binding::new(Arch::Sparc, &tables, &memory)?;
-//! let vm = binding.vm(&memory);
+//! let mut storage = Storage::for_snapshot();
+//! let jvm = Jvm::open(&bytes, &mut storage)?;
+//! let vm = jvm.vm();
 //!
 //! let owl = vm.object(Address::new(0x7bf592d78))?;
 //! assert_eq!(owl.klass().name()?.to_string(), "Zoo$Owl");
@@ -23,10 +20,15 @@
 //! assert_eq!(owl.follow("name")?.as_string()?.expect("a String").to_string(), "Hedwig café");
 //! # Ok::<(), Box<dyn core::error::Error>>(())
 //! ```
+//!
+//! Those calls compare names. In a loop, use a [`BoundField`] or a [`BoundKlass`] instead.
 
 mod anonymous;
 mod array;
+mod backing;
 mod binding;
+mod bound;
+mod bound_access;
 mod coder;
 mod cycle;
 mod encoding;
@@ -48,10 +50,15 @@ mod symbol;
 mod value;
 mod version;
 mod vm;
+mod well_known;
+mod well_known_access;
 
 pub use crate::config::escape::{Escaped, write_escaped};
 pub use array::Array;
+pub use backing::Backing;
 pub use binding::{AttachError, Binding};
+pub use bound::{BoundField, BoundKlass};
+pub use bound_access::FieldValue;
 pub use coder::Coder;
 pub(crate) use cycle::{CycleGuard, chain};
 pub use encoding::{Compression, Encoding, KlassEncoding, Locking};
@@ -72,6 +79,8 @@ pub use symbol::{Symbol, Text};
 pub use value::{BasicType, Value};
 pub use version::Version;
 pub use vm::{Roots, Vm};
+pub use well_known::WellKnown;
+pub(crate) use well_known::{Known, KnownKlass};
 
 /// Implements `Clone`, `Copy` and `Debug` for a handle, without asking the same of its memory.
 macro_rules! handle {

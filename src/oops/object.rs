@@ -1,6 +1,6 @@
 //! Objects: size and instance fields.
 
-use super::{Error, Field, Klass, Shape, Value, Vm};
+use super::{Backing, Error, Field, Klass, Shape, Value, Vm};
 use crate::memory::{Address, Memory, MemoryError};
 
 /// An object whose header names a real klass.
@@ -11,7 +11,15 @@ pub struct Object<'v, M> {
 
 super::handle!(Object, |object| object.address);
 
-impl<M: Memory> Vm<'_, M> {
+impl<M> PartialEq for Object<'_, M> {
+    fn eq(&self, other: &Self) -> bool {
+        self.address == other.address
+    }
+}
+
+impl<M> Eq for Object<'_, M> {}
+
+impl<M: Backing> Vm<'_, M> {
     /// The object at `at`, after a check that its header leads to a klass.
     pub fn object(&self, at: Address) -> Result<Object<'_, M>, Error> {
         if at.is_null() {
@@ -32,7 +40,7 @@ impl<M: Memory> Vm<'_, M> {
     }
 }
 
-impl<'v, M: Memory> Object<'v, M> {
+impl<'v, M: Backing> Object<'v, M> {
     /// Where it starts.
     #[inline(always)]
     pub const fn address(&self) -> Address {
@@ -121,9 +129,9 @@ pub(crate) enum Sizing {
     StackChunk(u32),
 }
 
-impl<M: Memory> Klass<'_, M> {
+impl<M: Backing> Klass<'_, M> {
     pub(crate) fn sizing(&self) -> Result<Sizing, Error> {
-        let (vm, roots) = (self.vm(), self.vm().roots()?);
+        let (vm, roots) = (self.vm(), self.roots()?);
         Ok(match self.shape()? {
             Shape::Array { header, shift, .. } => {
                 Sizing::Counted { base: header.into(), offset: vm.header_size() as u16, shift }

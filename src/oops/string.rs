@@ -3,20 +3,20 @@
 use core::fmt;
 use core::ops::Range;
 
-use super::{BasicType, Error, Object, Value, write_escaped};
-use crate::memory::{Address, Memory, MemoryError};
+use super::{Backing, BasicType, Coder, Error, Known, Object, Value, write_escaped};
+use crate::memory::{Address, MemoryError, Span, check_readable};
 
 /// A string whose text can all be read. It displays as [`write_escaped`] writes it.
 pub struct JavaString<'v, M> {
-    memory: &'v M,
+    backing: &'v M,
     start: Address,
     length: u32,
-    is_latin1: bool,
+    coder: Coder,
 }
 
 super::handle!(JavaString, |string| string.start);
 
-impl<'v, M: Memory> Object<'v, M> {
+impl<'v, M: Backing> Object<'v, M> {
     /// The object as a string, if it is one.
     pub fn as_string(&self) -> Result<Option<JavaString<'v, M>>, Error> {
         self.unread_string()?.map(JavaString::read).transpose()
@@ -30,18 +30,22 @@ impl<'v, M: Memory> Object<'v, M> {
 
     /// The object as a string whose text may turn out to be absent.
     pub(crate) fn unread_string(&self) -> Result<Option<JavaString<'v, M>>, Error> {
-        if !self.klass().symbol()?.is("java/lang/String")? {
+        if !self.klass().is_string()? {
             return Ok(None);
         }
-        let value = self.follow("value")?.as_array()?.ok_or(Error::BadField("value"))?;
-        let (length, is_latin1) = match value.element_type() {
-            BasicType::Char => (value.len(), false),
-            BasicType::Byte if self.get("coder")? == Value::Byte(0) => (value.len(), true),
-            BasicType::Byte => (value.len() / 2, false),
+        let value = self.follow_known(Known::StringValue)?.as_array()?;
+        let value = value.ok_or(Error::BadField("value"))?;
+        let (length, coder) = match value.element_type() {
+            BasicType::Char => (value.len(), Coder::Utf16),
+            BasicType::Byte => {
+                let is_latin1 = self.known(Known::StringCoder)? == Value::Byte(0);
+                let coder = if is_latin1 { Coder::Latin1 } else { Coder::Utf16 };
+                (value.len() >> coder as u32, coder)
+            }
             _ => return Err(Error::BadField("value")),
         };
         let start = value.object().address() + value.offset_of(0);
-        Ok(Some(JavaString { memory: self.vm().memory(), start, length, is_latin1 }))
+        Ok(Some(JavaString { backing: self.vm().backing(), start, length, coder }))
     }
 
     /// The object as a string. Anything else is an error.
@@ -50,7 +54,7 @@ impl<'v, M: Memory> Object<'v, M> {
     }
 }
 
-impl<'v, M: Memory> JavaString<'v, M> {
+impl<'v, M: Backing> JavaString<'v, M> {
     /// Its length in UTF-16 units.
     pub const fn len(&self) -> u32 {
         self.length
@@ -74,7 +78,9 @@ impl<'v, M: Memory> JavaString<'v, M> {
 
     /// Checks that all of it is there: from the end, where a damaged length shows at once.
     fn read(self) -> Result<Self, Error> {
-        (0..self.length).rev().try_for_each(|index| self.unit(index).map(drop))?;
+        self.length.checked_sub(1).map(|last| self.unit(last)).transpose()?;
+        let text = Span::sized(self.start, self.coder.bytes(self.length.into()));
+        check_readable(M::memory_of(self.backing), text)?;
         Ok(self)
     }
 
@@ -84,20 +90,16 @@ impl<'v, M: Memory> JavaString<'v, M> {
         if !part.is_empty() && part.end < self.length && self.unit(part.end)? & 0xfc00 == 0xdc00 {
             part.end += 1;
         }
-        let start = self.start + (u64::from(part.start) << u8::from(!self.is_latin1));
+        let start = self.start + self.coder.bytes(part.start.into());
         Ok((part.clone(), Self { start, length: part.len() as u32, ..self }.read()?))
     }
 
     fn unit(&self, index: u32) -> Result<u16, MemoryError> {
-        if self.is_latin1 {
-            self.memory.load::<u8>(self.start + index.into()).map(u16::from)
-        } else {
-            self.memory.load(self.start + 2 * u64::from(index))
-        }
+        self.coder.load(M::memory_of(self.backing), self.start, index)
     }
 }
 
-impl<M: Memory> fmt::Display for JavaString<'_, M> {
+impl<M: Backing> fmt::Display for JavaString<'_, M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_escaped(f, self.units())
     }

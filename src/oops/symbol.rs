@@ -3,24 +3,27 @@
 use core::fmt;
 
 use super::suffix::Suffix;
-use super::{Error, Vm, write_escaped};
-use crate::memory::{Address, Memory, Span};
+use super::{Backing, Error, Vm, write_escaped};
+use crate::memory::{Address, Memory, Span, check_readable};
 
 /// A name of a class, field or method, or a signature.
 pub struct Symbol<'v, M> {
-    memory: &'v M,
+    backing: &'v M,
     body: Span,
 }
 
 super::handle!(Symbol, |symbol| symbol.body.start);
 
-impl<M: Memory> Vm<'_, M> {
+impl<M: Backing> Vm<'_, M> {
     /// The symbol at `at`.
     pub fn symbol(&self, at: Address) -> Result<Symbol<'_, M>, Error> {
         let (memory, layout) = (self.memory(), self.layout());
         let at = at.non_null().ok_or(Error::Damaged(at))?;
         let length = memory.load::<u16>(at + layout.symbol_length())?;
-        Ok(Symbol { memory, body: Span::sized(at + layout.symbol_body(), length.into()) })
+        Ok(Symbol {
+            backing: self.backing(),
+            body: Span::sized(at + layout.symbol_body(), length.into()),
+        })
     }
 
     /// The symbol in slot `index` of the constant pool at `pool`.
@@ -44,7 +47,7 @@ impl<M: Memory> Vm<'_, M> {
     }
 }
 
-impl<'v, M: Memory> Symbol<'v, M> {
+impl<'v, M: Backing> Symbol<'v, M> {
     /// Where its bytes are.
     pub const fn body(&self) -> Span {
         self.body
@@ -52,31 +55,43 @@ impl<'v, M: Memory> Symbol<'v, M> {
 
     /// Its byte at `index`, or `None` past the end.
     pub fn byte(&self, index: u64) -> Result<Option<u8>, Error> {
-        let byte = (index < self.body.len()).then(|| self.memory.load(self.body.start + index));
+        let byte = (index < self.body.len()).then(|| self.memory().load(self.body.start + index));
         Ok(byte.transpose()?)
     }
 
     /// Whether it is exactly `text`. Class names are spelled `java/lang/String` here.
     pub fn is(&self, text: &str) -> Result<bool, Error> {
-        if !text.bytes().all(|byte| matches!(byte, 1..0xf0)) {
-            // Only NUL and characters beyond 16 bits are encoded differently.
-            return Ok(self.text()?.is(text));
-        } else if self.body.len() != text.len() as u64 {
+        // A symbol never has fewer bytes than the same text in UTF-8.
+        if self.body.len() < text.len() as u64 {
             return Ok(false);
         }
-        for (byte, index) in text.bytes().zip(0..) {
-            if self.byte(index)? != Some(byte) {
+        for (byte, at) in text.bytes().zip(0..) {
+            if !matches!(byte, 1..0xf0) {
+                // Only NUL and characters beyond 16 bits are encoded differently.
+                return Ok(self.text()?.is(text));
+            } else if self.memory().load::<u8>(self.body.start + at)? != byte {
                 return Ok(false);
             }
         }
-        Ok(true)
+        Ok(self.body.len() == text.len() as u64)
+    }
+
+    /// What follows `prefix`, which is ASCII, if it starts with that.
+    pub(crate) fn after(&self, prefix: &str) -> Result<Option<Self>, Error> {
+        let Span { start, end } = self.body;
+        let middle = end.min(start + prefix.len() as u64);
+        let matches = Self { body: Span::new(start, middle), ..*self }.is(prefix)?;
+        Ok(matches.then_some(Self { body: Span::new(middle, end), ..*self }))
+    }
+
+    #[inline(always)]
+    fn memory(&self) -> &'v M::Memory {
+        M::memory_of(self.backing)
     }
 
     /// Its text, after a check that all of it can be read.
     pub fn text(&self) -> Result<Text<'v, M>, Error> {
-        for index in 0..self.body.len() {
-            self.memory.load::<u8>(self.body.start + index)?;
-        }
+        check_readable(self.memory(), self.body)?;
         Ok(Text { symbol: *self, is_class_name: false, hidden_mark: None, suffix: Suffix::NONE })
     }
 
@@ -96,7 +111,7 @@ pub struct Text<'v, M> {
 
 super::handle!(Text, |text| text.symbol);
 
-impl<'v, M: Memory> Text<'v, M> {
+impl<'v, M: Backing> Text<'v, M> {
     /// The text as a class's name, with dots between its packages.
     pub(super) const fn dotted(self, suffix: Suffix) -> Self {
         Self { is_class_name: true, suffix, ..self }
@@ -161,7 +176,7 @@ impl<'v, M: Memory> Text<'v, M> {
     }
 }
 
-impl<M: Memory> fmt::Display for Text<'_, M> {
+impl<M: Backing> fmt::Display for Text<'_, M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_escaped(f, self.units())
     }

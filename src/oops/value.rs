@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::{JavaFloat, Vm};
+use super::{Backing, JavaFloat, Vm};
 use crate::memory::{Address, Memory, MemoryError};
 
 /// The type of a field or element. The numbers are the JVM specification's `newarray` codes, which
@@ -113,7 +113,7 @@ impl fmt::Display for Value {
     }
 }
 
-impl<M: Memory> Vm<'_, M> {
+impl<M: Backing> Vm<'_, M> {
     /// Reads a value of type `basic_type` out of the heap.
     pub fn value(&self, at: Address, basic_type: BasicType) -> Result<Value, MemoryError> {
         let memory = self.memory();

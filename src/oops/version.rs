@@ -2,7 +2,7 @@
 
 use core::fmt::{self, Write};
 
-use super::{Binding, Error, Value, Vm};
+use super::{Backing, Binding, Error, Value, Vm};
 use crate::memory::{Address, Memory};
 
 type Name = heapless::String<128>;
@@ -68,7 +68,7 @@ fn c_string<const N: usize>(memory: &impl Memory, at: u64) -> Option<heapless::S
 }
 
 /// The constant from which the class library sets `java.runtime.version`.
-fn in_heap<M: Memory>(vm: &Vm<'_, M>) -> Result<Option<Name>, Error> {
+fn in_heap<M: Backing>(vm: &Vm<'_, M>) -> Result<Option<Name>, Error> {
     for klass in vm.klasses() {
         let (klass, symbol) = (klass?, klass?.symbol()?);
         if !symbol.is("java/lang/VersionProps")? && !symbol.is("sun/misc/Version")? {

@@ -1,6 +1,6 @@
 //! The three things that decoding is written over, and the loads that they give.
 
-use super::{Encoding, Error, KlassEncoding};
+use super::{Backing, Encoding, Error, KlassEncoding, WellKnown};
 use crate::config::Layout;
 use crate::memory::{Address, Memory, MemoryError};
 
@@ -19,6 +19,19 @@ pub struct Roots {
     pub vm_symbols: Address,
 }
 
+impl Roots {
+    /// The roots of hotcore's own klasses, whose mirrors differ only by the size of a header.
+    pub(crate) const fn of_own_klasses(class_klass: Address, header_size: u64) -> Self {
+        Self {
+            class_klass,
+            mirror_klass_offset: 16,
+            mirror_array_klass_offset: 24,
+            mirror_size_offset: if header_size == 12 { 12 } else { 32 },
+            vm_symbols: Address::NULL,
+        }
+    }
+}
+
 /// A VM's objects, ready to decode.
 ///
 /// [`Binding::vm`](super::Binding::vm) makes one from a VM's tables. One can also be a `const`,
@@ -35,18 +48,25 @@ pub struct Roots {
 /// assert_eq!(VM.reference_size(), 4);
 /// ```
 pub struct Vm<'a, M> {
-    memory: &'a M,
+    backing: &'a M,
     layout: &'a Layout,
     encoding: Encoding,
     roots: Option<Roots>,
+    well_known: Option<&'a WellKnown>,
 }
 
 super::handle!(Vm, |vm| vm.encoding);
 
 impl<'a, M: Memory> Vm<'a, M> {
-    /// A VM with no [`Roots`]. Sizes, mirrors and injected fields' names need them.
+    /// A VM with no [`Roots`]. In a JVM's layout, sizes and mirrors need them.
     pub const fn new(memory: &'a M, layout: &'a Layout, encoding: Encoding) -> Self {
-        Self { memory, layout, encoding, roots: None }
+        Self::backed_by(memory, layout, encoding)
+    }
+}
+
+impl<'a, M: Backing> Vm<'a, M> {
+    pub(super) const fn backed_by(backing: &'a M, layout: &'a Layout, encoding: Encoding) -> Self {
+        Self { backing, layout, encoding, roots: None, well_known: None }
     }
 
     /// The same VM with its roots.
@@ -55,10 +75,26 @@ impl<'a, M: Memory> Vm<'a, M> {
         Self { roots: Some(roots), ..self }
     }
 
+    /// The same VM, which then finds the fields of strings and nodes without their names.
+    #[must_use]
+    pub const fn with_well_known(self, well_known: &'a WellKnown) -> Self {
+        Self { well_known: Some(well_known), ..self }
+    }
+
+    #[inline(always)]
+    pub(crate) const fn well_known(&self) -> Option<&'a WellKnown> {
+        self.well_known
+    }
+
     /// Where its bytes come from.
     #[inline(always)]
-    pub const fn memory(&self) -> &'a M {
-        self.memory
+    pub fn memory(&self) -> &'a M::Memory {
+        M::memory_of(self.backing)
+    }
+
+    #[inline(always)]
+    pub(super) const fn backing(&self) -> &'a M {
+        self.backing
     }
 
     /// Its build's offsets.
@@ -97,11 +133,11 @@ impl<'a, M: Memory> Vm<'a, M> {
     }
 }
 
-impl<M: Memory> Vm<'_, M> {
+impl<M: Backing> Vm<'_, M> {
     /// Reads a C++ pointer, or anything else of that size.
     #[inline(always)]
     pub fn pointer(&self, at: Address) -> Result<Address, MemoryError> {
-        Address::load(self.memory, at, self.layout().word_size())
+        Address::load(self.memory(), at, self.layout().word_size())
     }
 
     /// Reads element `index` of a C++ array of pointers.
@@ -113,7 +149,7 @@ impl<M: Memory> Vm<'_, M> {
     #[inline]
     pub fn reference(&self, at: Address) -> Result<Address, MemoryError> {
         match self.encoding().oops {
-            Some(compression) => Ok(compression.decode(self.memory.load(at)?)),
+            Some(compression) => Ok(compression.decode(self.memory().load(at)?)),
             None => self.pointer(at),
         }
     }
@@ -125,10 +161,10 @@ impl<M: Memory> Vm<'_, M> {
         Ok(match self.encoding().klass {
             KlassEncoding::Wide => self.pointer(object + layout.wide_klass())?,
             KlassEncoding::Narrow(klass) => {
-                klass.decode(self.memory.load(object + layout.narrow_klass())?)
+                klass.decode(self.memory().load(object + layout.narrow_klass())?)
             }
             KlassEncoding::Compact(klass) => {
-                let mark = self.memory.load::<u64>(object + layout.mark())?;
+                let mark = self.memory().load::<u64>(object + layout.mark())?;
                 klass.decode(mark.wrapping_shr(layout.mark_klass_shift()? as u32) as u32)
             }
         })
@@ -136,7 +172,7 @@ impl<M: Memory> Vm<'_, M> {
 
     /// The length of one of HotSpot's `Array<T>`s.
     pub fn metadata_length(&self, array: Address) -> Result<u32, Error> {
-        let length = self.memory.load::<u32>(array + self.layout().array_length())?;
+        let length = self.memory().load::<u32>(array + self.layout().array_length())?;
         // A class file's limits keep every such array far below this.
         if length < 1 << 21 { Ok(length) } else { Err(Error::Damaged(array)) }
     }

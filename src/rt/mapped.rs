@@ -6,8 +6,9 @@ use core::marker::PhantomData;
 use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::stack::physical;
-use crate::arch::Scan;
-use crate::memory::{Address, ByteOrder, Memory, MemoryError, Scalar, Segments, Span, Window};
+use crate::memory::{
+    Address, ByteOrder, Extent, Memory, MemoryError, Scalar, Segments, Span, Window,
+};
 
 const PAGE: u64 = 8192;
 /// The firmware runs in context 0.
@@ -232,9 +233,9 @@ impl Window for MappedWindow<'_> {
     }
 
     #[inline(always)]
-    fn scan(&self) -> Option<Scan<'_>> {
+    fn extent(&self) -> Option<Extent<'_>> {
         // SAFETY: the words are aligned and in a run, which stays mapped while it is borrowed.
-        Some(unsafe { Scan::new(self.next.get() as usize, 4 * self.remaining, true) })
+        Some(unsafe { Extent::new(self.next.get() as usize, 4 * self.remaining, true) })
     }
 }
 

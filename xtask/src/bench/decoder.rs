@@ -11,6 +11,7 @@ pub fn measure() -> Result<Vec<Row>> {
     [
         ("node_class_unchecked, instructions", "unchecked", gcc, Some(c)),
         ("node_class, instructions", "checked", None, Some(16.0)),
+        ("  of SPARC JDK 11, through Mapped and a Binding", "jvm", None, Some(40.0)),
         ("histo of SPARC JDK 8, instructions an object", "sparcv9-jdk8-segments", None, Some(40.0)),
         ("  through raw pointers", "sparcv9-jdk8-mapped", None, Some(25.0)),
         (
