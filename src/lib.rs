@@ -1,23 +1,27 @@
 //! HotSpot's object model as a freestanding runtime core, for bare-metal SPARC V9 and any host.
 //!
-//! One path runs through the crate, and each module uses only those before it:
+//! Each module uses only those above it in this table. Turn the default features off to compile only
+//! the modules that you name.
 //!
-//! | Module | Gives |
-//! |---|---|
-//! | [`memory`] | Bytes, through raw pointers or a core's segments, in either byte order |
-//! | [`config`] | A VM's offsets: declarations, const tables and the VM's own tables |
-//! | [`oops`] | Headers, klasses, fields, arrays and strings |
-//! | [`kind`] | SPARC's kinds and their exact arithmetic |
-//! | [`frame`] | Truffle-style typed frames |
-//! | [`heap`] | Walks and histograms |
-//! | [`node`] | Graal's node classes, edges and graphs |
-//! | [`define`] | Klasses, objects and graphs of a firmware's own |
-//! | [`exec`] | Running a Java program's graphs |
-//! | [`monitor`] | The commands, written to `core::fmt::Write` |
+//! | Module | Feature | Gives |
+//! |---|---|---|
+//! | `arch` | | Single SPARC instructions, on the target only |
+//! | [`kind`] | `kinds` | SPARC's kinds and their exact arithmetic |
+//! | [`memory`] | | Bytes, through raw pointers or a core's segments, in either byte order |
+//! | `rt` | `rt`, not a default | Start-up, traps, console and timer for bare metal |
+//! | `testing` | `rt` | Tests that run on bare metal |
+//! | [`config`] | `decoder` | A VM's offsets: declarations, const tables and the VM's own tables |
+//! | [`oops`] | `decoder` | Headers, klasses, fields, arrays and strings |
+//! | [`node`] | `decoder` | Graal's node classes, edges and graphs |
+//! | [`frame`] | `frames` | Truffle-style typed frames |
+//! | [`heap`] | `decoder` | Walks and histograms |
+//! | [`jvm`] | `decoder` | Opening a core or a snapshot |
+//! | [`define`] | `define` | Klasses, objects and graphs of a firmware's own |
+//! | [`exec`] | `exec` | Running a Java program's graphs |
+//! | [`monitor`] | `monitor` | The commands, written to `core::fmt::Write` |
 //!
 //! The crate never allocates: the caller supplies storage. It never panics or loops for ever on
-//! bytes from a VM. By default it exports no global symbol; the `rt` feature adds the bare-metal
-//! runtime.
+//! bytes from a VM. By default it exports no global symbol.
 #![no_std]
 #![cfg_attr(cpu = "v9", feature(asm_experimental_arch, core_float_math))]
 #![cfg_attr(
@@ -28,16 +32,26 @@
 
 #[cfg(cpu = "v9")]
 pub mod arch;
+#[cfg(feature = "decoder")]
 pub mod config;
+#[cfg(feature = "define")]
 pub mod define;
+#[cfg(feature = "exec")]
 pub mod exec;
+#[cfg(feature = "frames")]
 pub mod frame;
+#[cfg(feature = "decoder")]
 pub mod heap;
+#[cfg(feature = "decoder")]
 pub mod jvm;
+#[cfg(feature = "kinds")]
 pub mod kind;
 pub mod memory;
+#[cfg(feature = "monitor")]
 pub mod monitor;
+#[cfg(feature = "decoder")]
 pub mod node;
+#[cfg(feature = "decoder")]
 pub mod oops;
 #[cfg(feature = "rt-base")]
 pub mod rt;

@@ -16,6 +16,7 @@
 
 mod address;
 mod buffer;
+#[cfg(feature = "decoder")]
 mod core_file;
 mod extent;
 mod raw;
@@ -24,7 +25,9 @@ mod segments;
 
 pub use address::{Address, ParseAddressError, Span};
 pub use buffer::Buffer;
+#[cfg(feature = "decoder")]
 pub(crate) use core_file::elf_header;
+#[cfg(feature = "decoder")]
 pub use core_file::{CoreError, CoreFile};
 pub use extent::Extent;
 pub use raw::{RawMemory, RawWindow};
@@ -55,6 +58,15 @@ pub trait Memory {
     #[inline(always)]
     unsafe fn load_unchecked<T: Scalar>(&self, at: Address) -> T {
         self.load(at).unwrap_or_default()
+    }
+
+    /// The value at `at` as it is stored, with its bytes not swapped, or else `u64::MAX`.
+    ///
+    /// It is for a fast path that falls back on [`load`](Self::load), so a memory may also give up
+    /// on bytes that it has, if they are slow to reach.
+    #[inline(always)]
+    fn probe<T: Scalar>(&self, at: Address) -> u64 {
+        self.load::<T>(at).map_or(u64::MAX, |value| self.byte_order().convert(value).into())
     }
 
     /// How it reaches its bytes, in a few words for `info`.

@@ -65,15 +65,17 @@ impl<M: Backing> Vm<'_, M> {
     }
 
     /// The three loads of a JVM with compressed pointers. `None` leaves all else to the other routes.
+    /// The masks change no sound address; they spare the memory its checks of alignment.
     #[inline(always)]
     fn bound_node_class(&self, node: Address) -> Option<Address> {
-        let (route, memory) = (self.well_known()?.node_route.as_ref()?, self.memory());
+        let (route, memory) = (self.node_route()?, self.memory());
         let node = node.non_null().filter(|it| it.is_aligned(8))?;
-        let hub = memory.load::<u32>(node + 8).ok().filter(|&it| it != 0)?;
-        let base = memory.load::<u64>(route.display_entry.decode_non_null(hub)).ok()?;
-        (base == route.node_klass.get()).then_some(())?;
-        let class = memory.load::<u32>(node + route.field_offset).ok().filter(|&it| it != 0)?;
-        Some(route.oops.decode_non_null(class))
+        let hub = Some(memory.probe::<u32>(node + 8)).filter(|&it| it != 0)?;
+        // After a failed probe the address is wild, and so the next one fails to find the klass.
+        let entry = route.display.get().wrapping_add(hub.wrapping_shl(route.klass_shift));
+        (memory.probe::<u64>(Address::new(entry & !7)) == route.node_klass.get()).then_some(())?;
+        let class = memory.probe::<u32>(node + (route.field_offset & !3));
+        (class.cast_signed() > 0).then(|| route.oops.base + class.wrapping_shl(route.oops.shift))
     }
 
     #[inline(never)]

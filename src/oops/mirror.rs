@@ -30,24 +30,27 @@ impl<'v, M: Backing> Klass<'v, M> {
         vm.object(mirror)
     }
 
-    /// Its VM's roots. Those of hotcore's own klasses follow from any one of them.
+    /// Its VM's roots. Those of hotcore's own klasses follow from any one of them, and go in `room`.
     #[inline(always)]
-    pub(super) fn roots(&self) -> Result<Roots, Error> {
-        let vm = self.vm();
-        match vm.roots() {
-            Err(_) if vm.layout().has_own_klasses() => {
-                Ok(Roots::of_own_klasses(self.mirror()?.klass().address(), vm.header_size()))
-            }
-            roots => roots.copied(),
+    pub(super) fn roots<'r>(&'r self, room: &'r mut Option<Roots>) -> Result<&'r Roots, Error> {
+        match self.vm().roots() {
+            Err(_) if self.vm().layout().has_own_klasses() => Ok(room.insert(self.own_roots()?)),
+            roots => roots,
         }
+    }
+
+    #[cold]
+    fn own_roots(&self) -> Result<Roots, Error> {
+        Ok(Roots::of_own_klasses(self.mirror()?.klass().address(), self.vm().header_size()))
     }
 }
 
 impl<'v, M: Backing> Object<'v, M> {
     /// What the object mirrors, if it is a `java.lang.Class`.
     pub fn mirrored(&self) -> Result<Option<Mirrored<'v, M>>, Error> {
-        let (vm, roots) = (self.vm(), self.klass().roots()?);
-        if self.klass().address() != roots.class_klass {
+        let (vm, klass, mut room) = (self.vm(), self.klass(), None);
+        let roots = klass.roots(&mut room)?;
+        if klass.address() != roots.class_klass {
             return Ok(None);
         }
         let klass_at = |offset| {

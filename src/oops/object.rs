@@ -131,7 +131,8 @@ pub(crate) enum Sizing {
 
 impl<M: Backing> Klass<'_, M> {
     pub(crate) fn sizing(&self) -> Result<Sizing, Error> {
-        let (vm, roots) = (self.vm(), self.roots()?);
+        let (vm, mut room) = (self.vm(), None);
+        let roots = self.roots(&mut room)?;
         Ok(match self.shape()? {
             Shape::Array { header, shift, .. } => {
                 Sizing::Counted { base: header.into(), offset: vm.header_size() as u16, shift }

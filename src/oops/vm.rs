@@ -1,5 +1,6 @@
 //! The three things that decoding is written over, and the loads that they give.
 
+use super::well_known::NodeRoute;
 use super::{Backing, Encoding, Error, KlassEncoding, WellKnown};
 use crate::config::Layout;
 use crate::memory::{Address, Memory, MemoryError};
@@ -53,6 +54,7 @@ pub struct Vm<'a, M> {
     encoding: Encoding,
     roots: Option<Roots>,
     well_known: Option<&'a WellKnown>,
+    node_route: Option<&'a NodeRoute>,
 }
 
 super::handle!(Vm, |vm| vm.encoding);
@@ -66,7 +68,7 @@ impl<'a, M: Memory> Vm<'a, M> {
 
 impl<'a, M: Backing> Vm<'a, M> {
     pub(super) const fn backed_by(backing: &'a M, layout: &'a Layout, encoding: Encoding) -> Self {
-        Self { backing, layout, encoding, roots: None, well_known: None }
+        Self { backing, layout, encoding, roots: None, well_known: None, node_route: None }
     }
 
     /// The same VM with its roots.
@@ -78,12 +80,18 @@ impl<'a, M: Backing> Vm<'a, M> {
     /// The same VM, which then finds the fields of strings and nodes without their names.
     #[must_use]
     pub const fn with_well_known(self, well_known: &'a WellKnown) -> Self {
-        Self { well_known: Some(well_known), ..self }
+        Self { well_known: Some(well_known), node_route: well_known.node_route.as_ref(), ..self }
+    }
+
+    /// A fixed build is chosen to be small, so it leaves out the code that uses these.
+    #[inline(always)]
+    pub(crate) const fn well_known(&self) -> Option<&'a WellKnown> {
+        if M::BUILD.is_some() { None } else { self.well_known }
     }
 
     #[inline(always)]
-    pub(crate) const fn well_known(&self) -> Option<&'a WellKnown> {
-        self.well_known
+    pub(crate) const fn node_route(&self) -> Option<&'a NodeRoute> {
+        self.node_route
     }
 
     /// Where its bytes come from.

@@ -76,11 +76,13 @@ known_fields! {
     GraphSize = Graph."nodesSize",
 }
 
-/// From a node's header to its `nodeClass` field, where both pointers are compressed.
+/// From a node's header to its `nodeClass` field, where both pointers are compressed and the bytes
+/// are in the reader's order.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct NodeRoute {
-    /// Decodes a header's klass pointer straight to the entry for `Node` in its display of supers.
-    pub display_entry: Compression,
+    /// The entry for `Node` in the display of supers of a klass at the base of all klasses.
+    pub display: Address,
+    pub klass_shift: u32,
     pub node_klass: Address,
     pub field_offset: u64,
     pub oops: Compression,
@@ -101,7 +103,7 @@ pub(crate) struct NodeRoute {
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct WellKnown {
-    pub(crate) node_route: Option<NodeRoute>,
+    pub(super) node_route: Option<NodeRoute>,
     pub(super) klasses: [Option<BoundKlass>; KnownKlass::ALL.len()],
     pub(super) fields: [Option<BoundField<Value>>; Known::ALL.len()],
 }

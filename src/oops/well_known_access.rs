@@ -2,10 +2,10 @@
 
 use super::well_known::{GRAAL, NodeRoute};
 use super::{
-    Array, Backing, BasicType, BoundField, Compression, Error, Klass, KlassEncoding, Known,
-    KnownKlass, Object, Symbol, Value, Vm, WellKnown, chain,
+    Array, Backing, BasicType, BoundField, Error, Klass, KlassEncoding, Known, KnownKlass, Object,
+    Symbol, Value, Vm, WellKnown, chain,
 };
-use crate::memory::Address;
+use crate::memory::{Address, ByteOrder, Memory};
 
 impl WellKnown {
     /// Looks through the VM's classes once. It passes over what it cannot read.
@@ -63,10 +63,12 @@ fn route<M: Backing>(vm: &Vm<'_, M>, field: BoundField<Value>) -> Option<NodeRou
     };
     let entry = u64::from(field.holder.check_offset);
     let is_usual = field.basic_type == BasicType::Object
+        && vm.memory().byte_order() == ByteOrder::NATIVE
         && entry != vm.layout().secondary_super_cache()
         && (vm.layout().word_size(), vm.layout().narrow_klass()) == (8, 8);
     is_usual.then_some(NodeRoute {
-        display_entry: Compression { base: klasses.base + entry, ..klasses },
+        display: klasses.base + entry,
+        klass_shift: klasses.shift,
         node_klass: field.holder.address,
         field_offset: field.offset(),
         oops,

@@ -194,6 +194,11 @@ impl Memory for Mapped<'_> {
         if bits == u64::MAX { self.load_from_segments(at) } else { Ok(T::truncate(bits)) }
     }
 
+    #[inline(always)]
+    fn probe<T: Scalar>(&self, at: Address) -> u64 {
+        if at.is_aligned(T::SIZE) { load_or_ones::<T, 0x81>(at) } else { u64::MAX }
+    }
+
     fn reader(&self) -> &'static str {
         "raw pointers, in the secondary context"
     }
