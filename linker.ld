@@ -1,10 +1,10 @@
 /* The firmware's memory map. Virtual addresses equal physical ones, but for the stack's mirror
- * in src/rt/stack.rs. Each part starts a 4 MB page, which is what the MMU protects:
+ * in src/rt/cpu/v9/stack.rs. Each part starts a 4 MB page, which is what the MMU protects:
  *
  *   nothing | stack, trap stack | code, constants | data, then free memory
  *
  * A memory.x may set __ram_start, __stack_size and __trap_stack_size; see docs/boot.md. Their
- * defaults are weak symbols in src/rt/start.s: a PROVIDE here would win over a later script. */
+ * defaults are weak symbols in src/rt/cpu/v9/start.s: a PROVIDE here would win over a later script. */
 
 ENTRY(_start)
 EXTERN(_start)

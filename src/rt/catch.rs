@@ -2,45 +2,15 @@
 
 pub(crate) use super::fatal::Cause;
 use super::fatal::{self, Catcher};
-use super::{input, interrupts};
-use crate::arch::fpu::Fsr;
+use super::halt::{FAILURE, halt};
+use super::{console, cpu, interrupts};
 use core::cell::Cell;
 use core::ptr;
 use core::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 
-core::arch::global_asm!(
-    ".section .text.hotcore_catch, \"ax\", @progbits",
-    ".balign 4",
-    ".global hotcore_catch, hotcore_throw",
-    // With the callers' windows on the stack, two registers are enough to return to them.
-    "hotcore_catch:",
-    "    save %sp, -176, %sp",
-    "    flushw",
-    "    stx %fp, [%i0]",
-    "    stx %i7, [%i0 + 8]",
-    "    call %i1",
-    "     nop",
-    "    ret",
-    "     restore %g0, 1, %o0",
-    ".type hotcore_catch, @function",
-    ".size hotcore_catch, . - hotcore_catch",
-    "hotcore_throw:",
-    "    flushw",
-    "    ldx [%o0], %fp",
-    "    ldx [%o0 + 8], %i7",
-    "    ret",
-    "     restore %g0, 0, %o0",
-    ".text",
-);
-
-unsafe extern "C" {
-    fn hotcore_catch(landing: *mut [usize; 2], body: extern "C" fn()) -> bool;
-    fn hotcore_throw(landing: *const [usize; 2]) -> !;
-}
-
 struct Scope<'a> {
     body: fn(),
-    landing: Cell<[usize; 2]>,
+    landing: cpu::Landing,
     /// `is_expected`'s answer, once it has given one.
     verdict: Cell<Option<bool>>,
     is_expected: &'a dyn Fn(Cause) -> bool,
@@ -64,19 +34,14 @@ pub(crate) unsafe fn catch(
     let scope = Scope { body, landing, verdict, is_expected, is_overdue };
     SCOPE.store(ptr::from_ref(&scope).cast_mut().cast(), Relaxed);
     fatal::set_catcher(Some(&Catcher { notice, resume }));
-    // SAFETY: `scope` outlives the call.
-    let has_returned = unsafe { hotcore_catch(scope.landing.as_ptr(), run_body) };
+    let has_returned = scope.landing.run(run_body);
     interrupts::disable();
     // An interrupt that the body left pending would fail the next one.
-    input::stop_interrupt();
-    fatal::reset_interrupts();
+    console::stop_input_interrupt();
+    cpu::reset_interrupts();
     fatal::set_catcher(None);
     SCOPE.store(ptr::null_mut(), Relaxed);
-    // SAFETY: an FPU that is on, with a zero FSR, is what rustc assumes.
-    unsafe {
-        core::arch::asm!("wr %g0, 4, %fprs");
-        Fsr::default().write();
-    }
+    cpu::reset_fpu();
     match scope.verdict.get() {
         None if has_returned => Ok(()),
         verdict => Err(verdict == Some(true)),
@@ -116,8 +81,8 @@ pub(crate) fn notice(cause: Cause) {
 
 fn resume() -> ! {
     match scope() {
-        // SAFETY: `hotcore_catch` filled the landing, and its callers' frames are still whole.
-        Some(scope) => unsafe { hotcore_throw(scope.landing.as_ptr()) },
-        None => super::halt(super::FAILURE),
+        // SAFETY: a scope is set only while `catch` runs its body.
+        Some(scope) => unsafe { scope.landing.jump() },
+        None => halt(FAILURE),
     }
 }

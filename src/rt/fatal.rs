@@ -1,27 +1,20 @@
 //! The end of a firmware that traps or panics: the cause, a backtrace, and the exit.
 
-use super::backtrace::Windows;
+use super::cpu::{self, FatalTrap};
+use super::halt::{FAILURE, halt};
 use super::trap::{Kind, Trap};
-use super::{FAILURE, cpu, halt, interrupts, report, stack, timer};
+use super::{interrupts, report};
 use crate::eprintln;
 use core::fmt::Display;
 use core::panic::PanicInfo;
 use core::ptr;
 use core::sync::atomic::{AtomicBool, AtomicPtr, Ordering::Relaxed};
 
-/// The software trap by which a panic, once printed, gets its backtrace.
-const ABORT: u64 = 127;
+const MAX_FRAMES: usize = 32;
 
 static PANICKING: AtomicBool = AtomicBool::new(false);
 static REPORTING: AtomicBool = AtomicBool::new(false);
 static CATCHER: AtomicPtr<Catcher> = AtomicPtr::new(ptr::null_mut());
-
-/// What `dispatch.s` leaves on the trap stack.
-pub(super) struct Wreck {
-    pub trap: Trap,
-    pub stack_pointer: usize,
-    pub windows: Windows,
-}
 
 /// Why the running code cannot go on.
 #[derive(Clone, Copy)]
@@ -69,13 +62,6 @@ pub(super) fn refuse_exit_from_test(status: u8) {
     }
 }
 
-/// Stops the tick timer, withdraws every request, and masks no level.
-pub(super) fn reset_interrupts() {
-    cpu::set_tick_compare(timer::NEVER);
-    cpu::clear_soft_interrupts(0x1_ffff);
-    cpu::unmask_levels();
-}
-
 /// Prints a panic's message and a backtrace, and exits with [`FAILURE`]; in a test, fails the test.
 ///
 /// This is the runtime's panic handler. A firmware's own handler may end by calling it.
@@ -103,8 +89,7 @@ pub fn report_panic(info: &PanicInfo) -> ! {
 #[inline(always)]
 pub(crate) fn abort() -> ! {
     PANICKING.store(true, Relaxed);
-    // SAFETY: this trap can have no handler, so it never returns.
-    unsafe { core::arch::asm!("ta {}", const ABORT, options(noreturn)) }
+    cpu::abort()
 }
 
 #[cfg(feature = "panic-handler")]
@@ -113,25 +98,41 @@ fn panic(info: &PanicInfo) -> ! {
     report_panic(info)
 }
 
-/// Runs on the trap stack, with interrupts off.
-pub(super) extern "C" fn report(Wreck { trap, stack_pointer, windows }: &Wreck) -> ! {
+/// The CPU calls this on the trap stack, with interrupts off.
+#[unsafe(no_mangle)]
+extern "C" fn hotcore_fatal_trap(fatal: &FatalTrap) -> ! {
+    let trap = &fatal.trap;
     if REPORTING.load(Relaxed) {
         halt(FAILURE);
     }
     REPORTING.store(true, Relaxed);
-    if trap.address().is_some() && stack::has_overflowed(*stack_pointer) {
+    if fatal.is_stack_overflow() {
         notice(Cause::StackOverflow);
         report::hex("stack overflow at ", trap.pc);
         report::text(": raise __stack_size, or use less\n");
-    } else if trap.kind != 0x100 + ABORT || !PANICKING.load(Relaxed) {
+    } else if !fatal.is_abort() || !PANICKING.load(Relaxed) {
         notice(Cause::Trap(trap));
         describe(trap);
     }
-    windows.print_backtrace(trap.pc);
+    report::text("backtrace:\n");
+    let mut depth = 0;
+    fatal.backtrace(|address| print_frame(&mut depth, address));
     match catcher() {
         Some(catcher) => (catcher.resume)(),
         None => halt(FAILURE),
     }
+}
+
+#[inline(never)]
+fn print_frame(depth: &mut usize, address: usize) {
+    if *depth < MAX_FRAMES {
+        report::decimal("  #", *depth);
+        report::hex(" ", address);
+        report::text("\n");
+    } else if *depth == MAX_FRAMES {
+        report::text("  ...\n");
+    }
+    *depth += 1;
 }
 
 fn describe(trap: &Trap) {

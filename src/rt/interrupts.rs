@@ -9,7 +9,6 @@
 //! ```
 
 use super::cpu;
-use super::trap::Kind;
 
 /// Whether an interrupt can be taken now.
 pub fn are_enabled() -> bool {
@@ -46,16 +45,17 @@ pub fn free<T>(work: impl FnOnce() -> T) -> T {
 /// Asks for the interrupt of a `level` from 1 to 15, until [`withdraw`]. Panics on any other.
 pub fn request(level: u8) {
     // Under `-icount`, QEMU aborts if the write itself causes the interrupt.
-    free(|| cpu::raise_soft_interrupts(bit_of(level)));
+    free(|| cpu::request_level(checked(level)));
 }
 
 /// Takes back a [`request`]. Its handler must, or it runs again at once.
 pub fn withdraw(level: u8) {
-    cpu::clear_soft_interrupts(bit_of(level));
+    cpu::withdraw_level(checked(level));
 }
 
-fn bit_of(level: u8) -> u64 {
-    1 << (Kind::interrupt(level).number() & 0xf)
+fn checked(level: u8) -> u8 {
+    assert!(matches!(level, 1..=15), "interrupt levels go from 1 to 15");
+    level
 }
 
 #[cfg(all(bare_metal, feature = "critical-section"))]

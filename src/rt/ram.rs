@@ -1,14 +1,13 @@
 //! The RAM above the firmware: free memory first, and the image at the top.
 
-use super::parameters::image_range;
-#[cfg(bare_metal)]
-use super::start::spare_ram;
+use super::board::{Board, ThisBoard};
+use super::cpu::spare_ram;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use core::{mem, ptr, slice};
 
 /// The file given to the runner with `--image`, aligned to 8 KB.
 pub fn image() -> Option<&'static [u8]> {
-    let range = image_range()?;
+    let range = ThisBoard::image()?;
     let ram = spare_ram();
     assert!(ram.start <= range.start && range.end <= ram.end, "the image lies outside free RAM");
     // SAFETY: the range is RAM outside the firmware, and `take_free_memory` stops below it.
@@ -48,9 +47,4 @@ pub fn carve<T>(
         (0..count).for_each(|index| values.add(index).write(make()));
         Some(slice::from_raw_parts_mut(values, count))
     }
-}
-
-#[cfg(not(bare_metal))]
-fn spare_ram() -> core::ops::Range<usize> {
-    usize::MAX..super::parameters::ram_size()
 }

@@ -4,7 +4,7 @@ use core::fmt::Write;
 
 #[inline(never)]
 pub fn text(text: &str) {
-    _ = super::stderr().write_str(text);
+    _ = super::console::stderr().write_str(text);
 }
 
 /// Prints `before`, and then `value` as `{:#x}` does.

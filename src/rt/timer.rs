@@ -12,15 +12,11 @@
 //! unsafe { interrupts::enable() };
 //! ```
 
-use super::trap::{self, Action, Kind, Trap};
-use super::{board, cpu, interrupts};
+use super::board::{Board, NEVER, ThisBoard};
+use super::interrupts;
+use super::trap::{self, Action, Trap};
 use core::cell::Cell;
 use core::time::Duration;
-
-/// As a deadline, it also turns the CPU's comparison off.
-pub(super) const NEVER: u64 = 1 << 63;
-const TICK_MATCH: u64 = 1;
-const LEVEL_14: u64 = 1 << 14;
 
 static FIRMWARE: Timer = Timer::new();
 /// The test harness's own, so that tests can use the other.
@@ -28,7 +24,7 @@ pub(crate) static HARNESS: Timer = Timer::new();
 
 /// The time since the CPU's reset. Under `--icount`, an instruction takes 1024 ns.
 pub fn now() -> Duration {
-    Duration::from_nanos(ticks() * board::NANOSECONDS_PER_TICK)
+    Duration::from_nanos(ticks() * ThisBoard::NANOSECONDS_PER_TICK)
 }
 
 /// Calls `callback` once, after `delay`. It replaces whatever the timer was set to do.
@@ -66,7 +62,7 @@ impl Timer {
     }
 
     pub(crate) fn start(&self, delay: Duration, period: Option<Duration>, callback: fn()) {
-        trap::set_handler(Kind::TICK, on_tick);
+        trap::set_handler(ThisBoard::ALARM_INTERRUPT, on_tick);
         let (delay, period) = (ticks_in(delay), period.map(ticks_in));
         self.set(Some(Alarm { deadline: ticks() + delay, period, callback }));
     }
@@ -105,21 +101,14 @@ fn on_tick(_: &mut Trap) -> Action {
 }
 
 fn arm() {
-    let deadline = FIRMWARE.deadline().min(HARNESS.deadline());
-    cpu::set_tick_compare(NEVER);
-    cpu::clear_soft_interrupts(TICK_MATCH | LEVEL_14);
-    cpu::set_tick_compare(deadline);
-    // The CPU tests for equality, so it would never see a deadline that has passed.
-    if deadline <= ticks() {
-        cpu::raise_soft_interrupts(LEVEL_14);
-    }
+    ThisBoard::set_alarm(FIRMWARE.deadline().min(HARNESS.deadline()));
 }
 
 fn ticks() -> u64 {
-    board::tick() & !NEVER
+    ThisBoard::ticks() & !NEVER
 }
 
 fn ticks_in(time: Duration) -> u64 {
     let nanoseconds = u64::try_from(time.as_nanos()).unwrap_or(u64::MAX);
-    nanoseconds.div_ceil(board::NANOSECONDS_PER_TICK).max(1)
+    nanoseconds.div_ceil(ThisBoard::NANOSECONDS_PER_TICK).max(1)
 }

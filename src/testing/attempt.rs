@@ -1,8 +1,9 @@
 //! Runs one test, and comes back however it ends.
 
 use super::{Ending, Test};
+use crate::rt::board::{Board, ThisBoard};
 use crate::rt::catch::{self, Cause};
-use crate::rt::{clock_seconds, console, is_debugged, timer};
+use crate::rt::{console, timer};
 use crate::{eprintln, println};
 use core::fmt::{self, Display, Write};
 use core::time::Duration;
@@ -30,8 +31,8 @@ pub unsafe fn passes(test: &Test, terse: bool) -> bool {
             Ending::StackOverflow => eprintln!("the test should overflow the stack"),
         }
     };
-    let started = clock_seconds();
-    let is_overdue = || (clock_seconds() + 3600 - started) % 3600 > test.timeout.into();
+    let started = ThisBoard::clock_seconds();
+    let is_overdue = || (ThisBoard::clock_seconds() + 3600 - started) % 3600 > test.timeout.into();
     let is_expected = |cause: Cause| {
         let is_expected = match (test.ending, cause) {
             (Ending::Panic(text), Cause::Panic(message)) => contains(message, text),
@@ -53,7 +54,7 @@ pub unsafe fn passes(test: &Test, terse: bool) -> bool {
     console::watchdog(test.timeout.saturating_add(WATCHDOG_GRACE));
     // Ticks outrun real time under `--icount`, so they only say when to look at the clock.
     let (first, period) = (Duration::from_secs(test.timeout.into()), Duration::from_secs(1));
-    if !is_debugged() {
+    if !ThisBoard::is_debugged() {
         timer::HARNESS.start(first, Some(period), catch::stop_if_overdue);
     }
     // SAFETY: the caller's promise.

@@ -66,12 +66,6 @@ _start:
     lock_page PAGE_READ_ONLY, 63, ASI_IMMU, ASI_ITLB_ACCESS
     page_of __stack_top             ! all of the trap stack, and by default of the stack
     lock_page PAGE_RAM, 63, offset=%g4
-    address_of {pci_config_page}, %g1
-    lock_page PAGE_DEVICE, 62
-    address_of {pci_io_page}, %g1
-    lock_page PAGE_DEVICE, 61
-    address_of {host_bridge_page}, %g1
-    lock_page PAGE_DEVICE, 60
     mov BOTH_MMUS, %g1
     stxa %g1, [%g0] ASI_LSU_CONTROL
     membar #Sync
@@ -91,7 +85,7 @@ _start:
     ldx [%sp + STACK_BIAS], %fsr
     wr %g0, 0, %asr19               ! GSR
 
-    call {run}
+    call hotcore_start
      nop
     .size _start, . - _start
 

@@ -1,16 +1,4 @@
-//! Traps by name, and the handlers that a firmware registers for them.
-//!
-//! ```no_run
-//! use hotcore::rt::trap::{self, Action, Kind};
-//!
-//! trap::set_handler(Kind::FP_DISABLED, |trap| {
-//!     trap.enable_fpu();
-//!     Action::RETRY
-//! });
-//! ```
-
-use core::sync::atomic::{AtomicU32, Ordering::SeqCst};
-use core::{mem, ptr};
+//! SPARC V9's trap types, and what the CPU says of a trap.
 
 /// A trap type: the index of an entry in the trap table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +13,7 @@ macro_rules! kinds {
             )*
         }
 
-        // Packed, as a table of `&str` would be larger than the text.
+        // Every firmware holds these, and a table of `&str` would be larger than the text.
         const NUMBERS: &[u8] = &[$($number),*];
         const NAMES: &str = concat!($($name),*);
         const NAME_LENGTHS: &[u8] = &[$($name.len() as u8),*];
@@ -55,7 +43,10 @@ kinds! {
 }
 
 impl Kind {
-    /// The tick timer's interrupt, which [`timer`](super::timer) handles once it is used.
+    /// How many types can have a handler: all up to the last software trap.
+    pub(super) const COUNT: usize = 0x180;
+
+    /// The tick timer's interrupt, which [`timer`](crate::rt::timer) handles once it is used.
     pub const TICK: Self = Self::interrupt(14);
 
     /// The interrupt of a `level` from 1 to 15. Panics on any other.
@@ -96,11 +87,11 @@ impl Kind {
 /// A trap that has been taken.
 #[derive(Debug)]
 pub struct Trap {
-    pub(super) kind: u64,
-    pub(super) pc: usize,
-    pub(super) address: usize,
+    pub(in crate::rt) kind: u64,
+    pub(in crate::rt) pc: usize,
+    pub(in crate::rt) address: usize,
     /// The rest of the trapped code's state is out of a handler's reach, in registers.
-    pub(super) added_fprs: u64,
+    pub(in crate::rt) added_fprs: u64,
 }
 
 impl Trap {
@@ -128,52 +119,4 @@ impl Trap {
         const FPRS_FEF: u64 = 4;
         self.added_fprs = FPRS_FEF;
     }
-}
-
-/// What a handler does with the trapped code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Action(pub(super) u64);
-
-impl Action {
-    /// Run the instruction again. This is also how to return from an interrupt.
-    pub const RETRY: Self = Self(0);
-    /// Report the trap as if it had no handler.
-    pub const FAIL: Self = Self(1);
-    pub(super) const SKIP: Self = Self(2);
-
-    /// Go on with the next instruction.
-    ///
-    /// # Safety
-    ///
-    /// The trapped code must be sound without the instruction. That holds for assembly written
-    /// to trap, and not for what the compiler emits.
-    pub const unsafe fn skip() -> Self {
-        Self::SKIP
-    }
-}
-
-/// Runs on the trapped code's stack with interrupts off. It may use floats, trap and panic.
-pub type Handler = fn(&mut Trap) -> Action;
-
-/// An address, or zero, for each type up to the last software trap. All code lies below 2 GB.
-pub(super) static HANDLERS: [AtomicU32; 0x180] = [const { AtomicU32::new(0) }; 0x180];
-
-/// Makes `handler` handle every trap of this kind, and returns the handler that it replaces.
-///
-/// No handler sees a stack overflow, or a TLB miss that the runtime can fill.
-pub fn set_handler(kind: Kind, handler: Handler) -> Option<Handler> {
-    let address = u32::try_from((handler as *const ()).expose_provenance()).ok();
-    replace(kind, address.expect("hotcore::rt runs on bare-metal sparc64 only"))
-}
-
-/// Makes this kind of trap fatal again, and returns the handler that it had.
-pub fn remove_handler(kind: Kind) -> Option<Handler> {
-    replace(kind, 0)
-}
-
-fn replace(kind: Kind, handler: u32) -> Option<Handler> {
-    let previous = HANDLERS[usize::from(kind.0)].swap(handler, SeqCst);
-    let previous = ptr::with_exposed_provenance(previous as usize);
-    // SAFETY: the table holds only null and `Handler`s.
-    unsafe { mem::transmute::<*const (), Option<Handler>>(previous) }
 }

@@ -3,7 +3,8 @@
 //! Text is UTF-8, in which the byte 0xff never occurs, so that byte starts a control word that no
 //! printed text can forge; as data it is doubled. The runner in `hotcore-setup` is the other end.
 
-use super::{board, interrupts};
+use crate::rt::board::{Board, ThisBoard};
+use crate::rt::interrupts;
 use core::fmt;
 use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
@@ -55,9 +56,9 @@ impl Stream {
             }
             for &byte in bytes {
                 if byte == ESCAPE {
-                    board::send(ESCAPE);
+                    ThisBoard::send(ESCAPE);
                 }
-                board::send(byte);
+                ThisBoard::send(byte);
             }
         });
     }
@@ -99,14 +100,14 @@ pub(crate) fn watchdog(seconds: u8) {
     control(&[WATCHDOG, seconds]);
 }
 
-pub(super) fn close(status: u8) {
+pub fn close(status: u8) {
     control(&[CLOSE, status]);
 }
 
 fn control(word: &[u8]) {
     interrupts::free(|| {
-        board::send(ESCAPE);
-        word.iter().copied().for_each(board::send);
+        ThisBoard::send(ESCAPE);
+        word.iter().copied().for_each(ThisBoard::send);
     });
 }
 

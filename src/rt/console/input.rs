@@ -4,9 +4,10 @@
 
 use core::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize, Ordering::Relaxed};
 
-use super::console::{self, ESCAPE};
-use super::trap::{self, Action, Kind};
-use super::{board, interrupts};
+use super::output::{self, ESCAPE};
+use crate::rt::board::{Board, ThisBoard};
+use crate::rt::interrupts;
+use crate::rt::trap::{self, Action};
 
 const QUEUE: usize = 256;
 
@@ -35,7 +36,7 @@ pub struct Stdin;
 /// ```
 pub fn stdin() -> Stdin {
     if !STARTED.swap(true, Relaxed) {
-        console::ask_for_input();
+        output::ask_for_input();
     }
     Stdin
 }
@@ -71,31 +72,32 @@ impl Stdin {
 
     /// Has the UART's interrupt fetch input, up to 256 bytes ahead, while the firmware is busy.
     ///
-    /// This takes the handler of [`Kind::INTERRUPT_VECTOR`], and works while interrupts are on.
+    /// This takes the handler of [`INTERRUPT_VECTOR`](trap::Kind::INTERRUPT_VECTOR), and works while
+    /// interrupts are on.
     pub fn use_interrupt(self) {
-        trap::set_handler(Kind::INTERRUPT_VECTOR, |_| {
+        trap::set_handler(ThisBoard::INPUT_INTERRUPT, |_| {
             receive();
-            board::acknowledge_uart_interrupt();
+            ThisBoard::acknowledge_input_interrupt();
             Action::RETRY
         });
         BY_INTERRUPT.store(true, Relaxed);
-        board::route_uart_interrupt();
-        board::interrupt_on_input(true);
+        ThisBoard::route_input_interrupt();
+        ThisBoard::interrupt_on_input(true);
     }
 }
 
 /// Goes back to polling, and withdraws the UART's interrupt.
 #[cfg(bare_metal)]
-pub(super) fn stop_interrupt() {
+pub fn stop_input_interrupt() {
     if BY_INTERRUPT.swap(false, Relaxed) {
-        board::interrupt_on_input(false);
-        board::acknowledge_uart_interrupt();
+        ThisBoard::interrupt_on_input(false);
+        ThisBoard::acknowledge_input_interrupt();
     }
 }
 
 fn take() -> Option<u8> {
     (queued() > 0).then(|| {
-        board::interrupt_on_input(BY_INTERRUPT.load(Relaxed));
+        ThisBoard::interrupt_on_input(BY_INTERRUPT.load(Relaxed));
         BYTES[TAKEN.fetch_add(1, Relaxed) % QUEUE].load(Relaxed)
     })
 }
@@ -107,7 +109,7 @@ fn queued() -> usize {
 /// Moves what has arrived into the queue. When that is full the rest waits in the UART.
 fn receive() {
     while queued() < QUEUE {
-        let Some(byte) = board::try_receive() else { return };
+        let Some(byte) = ThisBoard::try_receive() else { return };
         match (ESCAPED.swap(false, Relaxed), byte) {
             (false, ESCAPE) => ESCAPED.store(true, Relaxed),
             (false, _) | (true, ESCAPE) => {
@@ -116,5 +118,5 @@ fn receive() {
             (true, _) => ENDED.store(true, Relaxed),
         }
     }
-    board::interrupt_on_input(false);
+    ThisBoard::interrupt_on_input(false);
 }

@@ -16,7 +16,6 @@
     .set PAGE_WRITABLE, 0x02
     .set PAGE_READ_ONLY, 0x34       ! cached, privileged
     .set PAGE_RAM, PAGE_READ_ONLY + PAGE_WRITABLE
-    .set PAGE_DEVICE, 0x0e          ! with side effects, privileged, writable
     .set PAGE_LOCKED, 0x40
 
     ! Turns the address of a 4 MB page into a valid TLB entry.

@@ -5,6 +5,7 @@ use core::convert::Infallible;
 use embedded_io::{ErrorType, Read, ReadReady, Write};
 
 use super::{Stdin, Stream};
+use crate::rt::board::{Board, ThisBoard};
 
 impl ErrorType for Stream {
     type Error = Infallible;
@@ -17,7 +18,7 @@ impl Write for Stream {
     }
 
     fn flush(&mut self) -> Result<(), Infallible> {
-        super::board::flush();
+        ThisBoard::flush();
         Ok(())
     }
 }

@@ -1,5 +1,7 @@
 //! A back end for the `log` crate.
 
+use crate::rt::board::{Board, ThisBoard};
+use crate::rt::interrupts;
 use log::{LevelFilter, Log, Metadata, Record, SetLoggerError};
 
 struct Console;
@@ -12,14 +14,14 @@ impl Log for Console {
     fn log(&self, record: &Record<'_>) {
         if self.enabled(record.metadata()) {
             // Or a handler that logs would split the line.
-            super::interrupts::free(|| {
+            interrupts::free(|| {
                 crate::eprintln!("[{} {}] {}", record.level(), record.target(), record.args());
             });
         }
     }
 
     fn flush(&self) {
-        super::board::flush();
+        ThisBoard::flush();
     }
 }
 

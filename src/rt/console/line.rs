@@ -66,10 +66,10 @@ impl<const N: usize> LineEditor<N> {
     /// Reads a line from the console. From a file or a pipe there is no prompt and no echo.
     pub fn read_line(&mut self, prompt: &str) -> Result<&str, LineError> {
         let keys = &mut core::iter::from_fn(super::read_byte);
-        if !super::is_terminal() {
+        if !crate::rt::is_terminal() {
             return self.edit(prompt, keys, &mut Silent);
         }
-        let _raw = super::console::RawMode::enter();
+        let _raw = super::output::RawMode::enter();
         self.edit(prompt, keys, &mut super::stderr())
     }
 

@@ -122,14 +122,14 @@ hotcore_dispatch:
     wrpr %g0, 1, %tl
 1:  rdpr %tpc, %g2
     wrpr %g0, 0, %tl
-    set __trap_stack_top - {wreck_size}, %g7
+    set __trap_stack_top - {fatal_size}, %g7
     mov {mirror_gb}, %g1
     sllx %g1, 30, %g1
     add %g7, %g1, %g7
-    stx %g4, [%g7 + {wreck_trap} + {kind}]
-    stx %g2, [%g7 + {wreck_trap} + {pc}]
-    stx %g5, [%g7 + {wreck_trap} + {address}]
-    stx %g0, [%g7 + {wreck_trap} + {added_fprs}]
+    stx %g4, [%g7 + {fatal_trap} + {kind}]
+    stx %g2, [%g7 + {fatal_trap} + {pc}]
+    stx %g5, [%g7 + {fatal_trap} + {address}]
+    stx %g0, [%g7 + {fatal_trap} + {added_fprs}]
     and %g6, .LCWP_MASK, %g6
     wrpr %g6, 0, %cwp
     stx %sp, [%g7 + {stack_pointer}]
@@ -156,7 +156,7 @@ hotcore_dispatch:
     sub %g7, .LBIAS + .LCALLEE_AREA, %sp
     mov %g7, %o0
     wrpr %g0, .LNORMAL_GLOBALS, %pstate
-    call {report}
+    call hotcore_fatal_trap
      wr %g0, .LFPRS_ENABLE, %fprs
     .size hotcore_dispatch, . - hotcore_dispatch
 

@@ -1,11 +1,9 @@
 //! The chain of calls, from the register windows and then the stack. Any of it may be garbage.
 
-use super::report;
 use super::stack::{self, STACK_BIAS};
 use core::mem::MaybeUninit;
 use core::ptr;
 
-const MAX_FRAMES: usize = 32;
 /// The offsets of `%fp` and `%i7` in a spilled window, and its size.
 const SAVED_FP: usize = 112;
 const SAVED_CALLER: usize = 120;
@@ -29,18 +27,16 @@ pub(super) struct Windows {
 }
 
 impl Windows {
-    pub(super) fn print_backtrace(&self, pc: usize) {
-        report::text("backtrace:\n");
-        let mut count = 0;
-        print_frame(&mut count, pc);
+    pub(super) fn backtrace(&self, pc: usize, mut visit: impl FnMut(usize)) {
+        visit(pc);
         if is_leaf_call(self.last_call, pc) {
-            print_frame(&mut count, self.last_call);
+            visit(self.last_call);
         }
         for caller in self.callers.iter().take(self.live) {
             // SAFETY: `dispatch.s` has set the first `live`.
             let caller = unsafe { caller.assume_init() };
             if is_code(caller) {
-                print_frame(&mut count, caller);
+                visit(caller);
             }
         }
         // Frames must ascend, so a cycle ends the walk.
@@ -52,21 +48,11 @@ impl Windows {
             let (caller, fp) = unsafe { (read(frame + SAVED_CALLER), read(frame + SAVED_FP)) };
             if !is_code(caller) {
                 break;
-            } else if count >= MAX_FRAMES {
-                return report::text("  ...\n");
             }
-            print_frame(&mut count, caller);
+            visit(caller);
             (floor, frame) = (frame + WINDOW_SIZE, usize::wrapping_add(fp, STACK_BIAS));
         }
     }
-}
-
-#[inline(never)]
-fn print_frame(count: &mut usize, address: usize) {
-    report::decimal("  #", *count);
-    report::hex(" ", address);
-    report::text("\n");
-    *count += 1;
 }
 
 #[inline(never)]

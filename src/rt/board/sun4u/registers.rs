@@ -1,0 +1,35 @@
+//! Where the devices are, and access to their registers.
+
+use core::ptr::{self, NonNull};
+use volatile::VolatilePtr;
+
+/// The host bridge's own registers.
+pub const HOST_BRIDGE: usize = 0x1fe_0000_0000;
+/// PCI configuration space.
+const PCI_CONFIG: usize = 0x1fe_0100_0000;
+/// PCI I/O space.
+pub const PCI_IO: usize = 0x1fe_0200_0000;
+/// Start-up maps 4 MB from each of these.
+pub const PAGES: [usize; 3] = [PCI_CONFIG, PCI_IO, HOST_BRIDGE];
+
+const BRIDGE_IO_LIMIT: Register<u8> = Register::at(PCI_CONFIG + 0x91d);
+
+/// A device register that is as wide as a `T`.
+pub struct Register<T>(NonNull<T>);
+
+impl<T> Register<T> {
+    pub const fn at(address: usize) -> Self {
+        Self(NonNull::new(ptr::with_exposed_provenance_mut(address)).expect("a device's address"))
+    }
+
+    pub fn access(self) -> VolatilePtr<'static, T> {
+        // SAFETY: each `Register` of this board is a device register of its width in one of
+        // `PAGES`, and no Rust object lives there.
+        unsafe { VolatilePtr::new(self.0) }
+    }
+}
+
+/// The clock and the power device are behind a bridge that passes nothing until it is opened.
+pub fn open_bridge() {
+    BRIDGE_IO_LIMIT.access().write(0xf0);
+}

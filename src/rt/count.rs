@@ -1,0 +1,23 @@
+//! Counting instructions under QEMU.
+
+use super::board::{Board, ThisBoard};
+
+/// The runner's `-icount shift=10` makes an instruction take this long.
+const NANOSECONDS_PER_INSTRUCTION: u64 = 1024;
+
+/// Calls `work`, and returns its result and the number of instructions that it ran.
+///
+/// The count is exact under `hotcore qemu --icount`, and meaningless otherwise. It includes any
+/// traps, and the few instructions that fetch the closure's captures and keep its result.
+pub fn count_instructions<T>(work: impl FnOnce() -> T) -> (T, u64) {
+    // Out of line, or the compiler would schedule the caller's instructions between the reads.
+    #[inline(never)]
+    fn between_ticks<T>(work: impl FnOnce() -> T) -> (u64, T, u64) {
+        (ThisBoard::ticks(), core::hint::black_box(work()), ThisBoard::ticks())
+    }
+    let (start, result, end) = between_ticks(work);
+    let nanoseconds = (end - start) * ThisBoard::NANOSECONDS_PER_TICK;
+    let count = (nanoseconds + NANOSECONDS_PER_INSTRUCTION / 2) / NANOSECONDS_PER_INSTRUCTION;
+    // One instruction is the second read of the counter.
+    (result, count.saturating_sub(1))
+}
