@@ -5,6 +5,7 @@
 //! `rustup` adds `rust-src` when there is no conda client to get the source of `core` with.
 
 mod backtrace;
+mod boot;
 mod c;
 mod cache;
 mod cargo;
@@ -20,12 +21,14 @@ mod process;
 mod runner;
 mod scratch;
 mod sysroot;
+mod target_cargo;
 mod terminal;
 mod tools;
 
+pub use boot::Boot;
 pub use c::{binutil, compile_c, target_cc};
 pub use cache::{cache_dir, cached, install, keyed};
-pub use cargo::{Profile, build_example, build_executable, host_cargo, target_cargo};
+pub use cargo::{build_executable, host_cargo};
 pub use debian::Packages;
 pub use firmware::{BootMode, Firmware};
 pub use foreign::{FOREIGN_RELEASE, foreign_java};
@@ -33,7 +36,8 @@ pub use jdk::*;
 pub use jvm_environment::jvm_environment;
 pub use machine::{TESTED_CPUS, path_of};
 pub use process::{output_of, run};
-pub use runner::{Boot, Output};
+pub use runner::Output;
 pub use scratch::{Scratch, supervised, write_files};
 pub use sysroot::{Compiler, TARGET, sysroot, target_rustflags};
+pub use target_cargo::{Profile, build_example, target_cargo};
 pub use tools::{debian_default_qemu, qemu, sparc64_gcc};

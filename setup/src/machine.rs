@@ -1,7 +1,7 @@
 //! The QEMU process for one run.
 
+use crate::boot::Boot;
 use crate::firmware::{BootMode, Firmware};
-use crate::runner::Boot;
 use anyhow::{Context, Result, ensure};
 use nix::sys::{prctl, signal::Signal};
 use nix::unistd::{getpid, getppid};

@@ -1,48 +1,16 @@
 //! Booting firmware under QEMU.
 
 use crate::backtrace::Annotated;
+use crate::boot::Boot;
 use crate::console::{self, Console, Request};
-use crate::firmware::{BootMode, Firmware};
+use crate::firmware::Firmware;
 use crate::machine::Machine;
 use crate::terminal::RawMode;
 use anyhow::{Context, Result, bail, ensure};
 use std::io::{self, IsTerminal, Read, Write};
-use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
-
-/// One run of a firmware.
-///
-/// ```no_run
-/// use hotcore_setup::{Boot, Profile, build_example};
-///
-/// let firmware = build_example("minimal", Profile::Dev)?;
-/// let output = Boot { args: vec!["world".into()], ..Boot::new(firmware) }.capture("")?;
-/// assert_eq!(output.status, 0);
-/// # anyhow::Ok(())
-/// ```
-#[derive(Clone, Debug, Default)]
-pub struct Boot {
-    /// The firmware's ELF file.
-    pub firmware: PathBuf,
-    /// How the firmware gets into memory.
-    pub mode: BootMode,
-    /// A file for `rt::image()`.
-    pub image: Option<PathBuf>,
-    /// The words for `rt::args()`.
-    pub args: Vec<String>,
-    /// Make `%tick` count instructions.
-    pub icount: bool,
-    /// The value of QEMU's `-cpu`.
-    pub cpu: Option<String>,
-    /// How long the run may take.
-    pub timeout: Option<Duration>,
-    /// Wait for a debugger on this port of the loopback address. Nothing then times out.
-    pub gdb: Option<u16>,
-    /// The QEMU to use in place of [`qemu`](crate::qemu).
-    pub qemu: Option<PathBuf>,
-}
 
 /// What a firmware printed, and how it ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,15 +24,6 @@ pub struct Output {
 }
 
 impl Boot {
-    /// A run with no image or arguments, limited to five minutes.
-    pub fn new(firmware: impl Into<PathBuf>) -> Self {
-        Self {
-            firmware: firmware.into(),
-            timeout: Some(Duration::from_secs(300)),
-            ..Self::default()
-        }
-    }
-
     /// Runs on this process's streams, and returns the firmware's exit status.
     ///
     /// A time-out, a reset and the death of QEMU are errors.
