@@ -14,7 +14,7 @@ const KERNELS: [(&str, &str); 4] = [
 pub fn measure() -> Result<Vec<Row>> {
     let figures = Figures::measure("vectors", None)?;
     let alone = |what, figure| Row { what, figure, peer: None, at_most: None };
-    let gcc = |figure| Some(("gcc -O2 -mvis", figure));
+    let gcc = |figure| Some(("gcc, unrolled", figure));
     let mut rows = Vec::new();
     for (what, kernel) in KERNELS {
         let get = |way| figures.get(&format!("{kernel}-{way}"));
