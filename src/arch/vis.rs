@@ -1,11 +1,10 @@
-//! Loops of one VIS 1 instruction.
+//! Loops of one VIS 1 instruction, over the bits of 32-bit and 64-bit registers.
 //!
 //! Each runs to the end of its shortest slice, and traps if the FPU is off. `asm!` cannot name a
 //! float register as clobbered, so each is an `extern "C"` function that is never inlined: the ABI
 //! lets a call clobber them all.
 #![allow(improper_ctypes_definitions, reason = "only Rust calls these functions")]
 
-use crate::kind::vector::{Offset, Scale, V32Byte, V32Hword, V64Byte, V64Hword, V64Word};
 use core::arch::asm;
 
 /// Whether `FPRS.FEF` is set. Reading it needs neither privilege nor an FPU.
@@ -92,8 +91,8 @@ macro_rules! run_with_gsr {
 /// Stands for an operand that an instruction lacks.
 const ABSENT: [(); usize::MAX] = [(); usize::MAX];
 
-fn gsr_of(scale: Scale) -> u64 {
-    u64::from(scale.get()) << 3
+fn gsr_of_scale(scale: u8) -> u64 {
+    u64::from(scale) << 3
 }
 
 macro_rules! binary {
@@ -106,68 +105,66 @@ macro_rules! binary {
 }
 
 binary! {
-    V32Hword, V32Hword => V32Hword, "%f4": fpadd16s fpsub16s;
-    V64Hword, V64Hword => V64Hword, "%f4": fpadd16 fpsub16 fmul8sux16 fmul8ulx16;
-    V64Word, V64Word => V64Word, "%f4": fpadd32 fpsub32;
-    V32Byte, V64Hword => V64Hword, "%f4": fmul8x16;
-    V32Hword, V32Hword => V64Word, "%f4": fmuld8sux16 fmuld8ulx16;
-    V32Byte, V32Byte => V64Byte, "%f4": fpmerge;
-    V64Byte, V64Byte => V64Byte, "%f4": fand fxor fnand fnor fxnor fandnot2 fornot2;
-    V64Hword, V64Hword => u8, "{t}": fcmpeq16 fcmpne16 fcmpgt16 fcmple16;
-    V64Word, V64Word => u8, "{t}": fcmpeq32 fcmpne32 fcmpgt32 fcmple32;
+    u32, u32 => u32, "%f4": fpadd16s fpsub16s;
+    u32, u32 => u64, "%f4": fmuld8sux16 fmuld8ulx16 fpmerge;
+    u32, u64 => u64, "%f4": fmul8x16;
+    u64, u64 => u64, "%f4": fpadd16 fpsub16 fpadd32 fpsub32 fmul8sux16 fmul8ulx16;
+    u64, u64 => u64, "%f4": fand fxor fnand fnor fxnor fandnot2 fornot2;
+    u64, u64 => u8, "{t}": fcmpeq16 fcmpne16 fcmpgt16 fcmple16;
+    u64, u64 => u8, "{t}": fcmpeq32 fcmpne32 fcmpgt32 fcmple32;
 }
 
 #[inline(never)]
-pub extern "C" fn r#for(a: &[V64Byte], b: &[V64Byte], out: &mut [V64Byte]) {
-    run!(a: V64Byte, b: V64Byte, out: V64Byte, "for %f0, %f2, %f4")
+pub extern "C" fn r#for(a: &[u64], b: &[u64], out: &mut [u64]) {
+    run!(a: u64, b: u64, out: u64, "for %f0, %f2, %f4")
 }
 
 #[inline(never)]
-pub extern "C" fn fnot1(a: &[V64Byte], out: &mut [V64Byte]) {
-    run!(a: V64Byte, ABSENT: (), out: V64Byte, "fnot1 %f0, %f4")
+pub extern "C" fn fnot1(a: &[u64], out: &mut [u64]) {
+    run!(a: u64, ABSENT: (), out: u64, "fnot1 %f0, %f4")
 }
 
 #[inline(never)]
-pub extern "C" fn fexpand(a: &[V32Byte], out: &mut [V64Hword]) {
-    run!(a: V32Byte, ABSENT: (), out: V64Hword, "fexpand %f0, %f4")
+pub extern "C" fn fexpand(a: &[u32], out: &mut [u64]) {
+    run!(a: u32, ABSENT: (), out: u64, "fexpand %f0, %f4")
 }
 
 #[inline(never)]
-pub extern "C" fn fmul8x16au(a: &[V32Byte], by: V32Hword, out: &mut [V64Hword]) {
-    run!(a: V32Byte, ABSENT: (), out: V64Hword, "fmul8x16au %f0, %f2, %f4", &by, "ld [{x}], %f2", "")
+pub extern "C" fn fmul8x16au(a: &[u32], by: u32, out: &mut [u64]) {
+    run!(a: u32, ABSENT: (), out: u64, "fmul8x16au %f0, %f2, %f4", &by, "ld [{x}], %f2", "")
 }
 
 #[inline(never)]
-pub extern "C" fn fmul8x16al(a: &[V32Byte], by: V32Hword, out: &mut [V64Hword]) {
-    run!(a: V32Byte, ABSENT: (), out: V64Hword, "fmul8x16al %f0, %f2, %f4", &by, "ld [{x}], %f2", "")
+pub extern "C" fn fmul8x16al(a: &[u32], by: u32, out: &mut [u64]) {
+    run!(a: u32, ABSENT: (), out: u64, "fmul8x16al %f0, %f2, %f4", &by, "ld [{x}], %f2", "")
 }
 
 #[inline(never)]
-pub extern "C" fn fpack16(a: &[V64Hword], scale: Scale, out: &mut [V32Byte]) {
-    run_with_gsr!(gsr_of(scale), a: V64Hword, ABSENT: (), out: V32Byte, "fpack16 %f0, %f4")
+pub extern "C" fn fpack16(a: &[u64], scale: u8, out: &mut [u32]) {
+    run_with_gsr!(gsr_of_scale(scale), a: u64, ABSENT: (), out: u32, "fpack16 %f0, %f4")
 }
 
 #[inline(never)]
-pub extern "C" fn fpack32(a: &[V64Word], b: &[V64Byte], scale: Scale, out: &mut [V64Byte]) {
-    run_with_gsr!(gsr_of(scale), a: V64Word, b: V64Byte, out: V64Byte, "fpack32 %f2, %f0, %f4")
+pub extern "C" fn fpack32(a: &[u64], b: &[u64], scale: u8, out: &mut [u64]) {
+    run_with_gsr!(gsr_of_scale(scale), a: u64, b: u64, out: u64, "fpack32 %f2, %f0, %f4")
 }
 
 #[inline(never)]
-pub extern "C" fn fpackfix(a: &[V64Word], scale: Scale, out: &mut [V32Hword]) {
-    run_with_gsr!(gsr_of(scale), a: V64Word, ABSENT: (), out: V32Hword, "fpackfix %f0, %f4")
+pub extern "C" fn fpackfix(a: &[u64], scale: u8, out: &mut [u32]) {
+    run_with_gsr!(gsr_of_scale(scale), a: u64, ABSENT: (), out: u32, "fpackfix %f0, %f4")
 }
 
 #[inline(never)]
-pub extern "C" fn faligndata(a: &[V64Byte], b: &[V64Byte], offset: Offset, out: &mut [V64Byte]) {
-    let gsr = u64::from(offset.get());
-    run_with_gsr!(gsr, a: V64Byte, b: V64Byte, out: V64Byte, "faligndata %f0, %f2, %f4")
+pub extern "C" fn faligndata(a: &[u64], b: &[u64], offset: u8, out: &mut [u64]) {
+    let gsr = u64::from(offset);
+    run_with_gsr!(gsr, a: u64, b: u64, out: u64, "faligndata %f0, %f2, %f4")
 }
 
 #[inline(never)]
-pub extern "C" fn pdist(a: &[V64Byte], b: &[V64Byte], mut sum: u64) -> u64 {
+pub extern "C" fn pdist(a: &[u64], b: &[u64], mut sum: u64) -> u64 {
     let mut out = ABSENT;
     run!(
-        a: V64Byte, b: V64Byte, out: (), "pdist %f0, %f2, %f4",
+        a: u64, b: u64, out: (), "pdist %f0, %f2, %f4",
         &raw mut sum, "ldd [{x}], %f4", "std %f4, [{x}]"
     );
     sum

@@ -2,30 +2,7 @@
 
 use core::fmt;
 
-use super::{FrameError, FrameSlotKind};
-
-/// A slot's place in its descriptor, and so in each frame of that descriptor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[repr(transparent)]
-pub struct Slot(usize);
-
-impl Slot {
-    /// The slot at `index`. Slots are numbered from 0 as they are added.
-    pub const fn new(index: usize) -> Self {
-        Self(index)
-    }
-
-    /// Its index.
-    pub const fn index(self) -> usize {
-        self.0
-    }
-}
-
-impl fmt::Display for Slot {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "slot {}", self.0)
-    }
-}
+use super::{FrameError, FrameSlotKind, Slot};
 
 /// One state of a descriptor. What was derived from it holds while the version is the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,23 +41,23 @@ impl<Id, const N: usize> Descriptor<Id, N> {
 
     /// Each slot in order, with its identifier and kind.
     pub fn slots(&self) -> impl ExactSizeIterator<Item = (Slot, &Id, FrameSlotKind)> {
-        self.slots.iter().enumerate().map(|(index, (id, kind))| (Slot(index), id, *kind))
+        self.slots.iter().enumerate().map(|(index, (id, kind))| (Slot::new(index), id, *kind))
     }
 
     /// A slot's identifier.
     pub fn identifier(&self, slot: Slot) -> Result<&Id, FrameError> {
-        Ok(&self.slots.get(slot.0).ok_or(FrameError::UnknownSlot(slot))?.0)
+        Ok(&self.slots.get(slot.index()).ok_or(FrameError::UnknownSlot(slot))?.0)
     }
 
     /// A slot's kind.
     pub fn kind(&self, slot: Slot) -> Result<FrameSlotKind, FrameError> {
-        Ok(self.slots.get(slot.0).ok_or(FrameError::UnknownSlot(slot))?.1)
+        Ok(self.slots.get(slot.index()).ok_or(FrameError::UnknownSlot(slot))?.1)
     }
 
     /// Sets a slot's kind.
     pub fn set_kind(&mut self, slot: Slot, kind: FrameSlotKind) -> Result<(), FrameError> {
         if self.kind(slot)? != kind {
-            self.slots[slot.0].1 = kind;
+            self.slots[slot.index()].1 = kind;
             self.version.0 += 1;
         }
         Ok(())
@@ -101,7 +78,7 @@ impl<Id, const N: usize> Descriptor<Id, N> {
 impl<Id: PartialEq, const N: usize> Descriptor<Id, N> {
     /// The slot with this identifier, by a linear search.
     pub fn find(&self, id: &Id) -> Option<Slot> {
-        self.slots.iter().position(|(other, _)| other == id).map(Slot)
+        self.slots.iter().position(|(other, _)| other == id).map(Slot::new)
     }
 
     /// Adds a slot. An identifier that is in use is an error.
@@ -120,7 +97,7 @@ impl<Id: PartialEq, const N: usize> Descriptor<Id, N> {
     fn append(&mut self, id: Id, kind: FrameSlotKind) -> Result<Slot, FrameError> {
         self.slots.push((id, kind)).map_err(|_| FrameError::DescriptorFull { capacity: N })?;
         self.version.0 += 1;
-        Ok(Slot(self.len() - 1))
+        Ok(Slot::new(self.len() - 1))
     }
 }
 

@@ -24,14 +24,17 @@
 
 mod descriptor;
 mod error;
+mod java;
+mod slot;
 mod slot_kind;
 mod stack;
 mod truffle;
 mod value;
 mod window;
 
-pub use descriptor::{Descriptor, Slot, Version};
+pub use descriptor::{Descriptor, Version};
 pub use error::FrameError;
+pub use slot::Slot;
 pub use slot_kind::FrameSlotKind;
 pub use stack::Stack;
 pub use truffle::{TruffleFrame, TruffleSlot};

@@ -3,7 +3,6 @@
 use core::fmt;
 
 use crate::kind::SparcKind;
-use crate::oops::BasicType;
 
 /// What a slot holds. The order is that of Truffle in 2013; later releases have others.
 ///
@@ -46,39 +45,16 @@ impl FrameSlotKind {
         ["Illegal", "Object", "Long", "Int", "Double", "Float", "Boolean", "Byte"][self as usize]
     }
 
-    /// The kind of slot that holds a Java type. A `char` or `short` is widened to an `int`.
-    pub const fn of_java(basic_type: BasicType) -> Self {
-        match basic_type {
-            BasicType::Object => Self::Object,
-            BasicType::Long => Self::Long,
-            BasicType::Int | BasicType::Char | BasicType::Short => Self::Int,
-            BasicType::Double => Self::Double,
-            BasicType::Float => Self::Float,
-            BasicType::Boolean => Self::Boolean,
-            BasicType::Byte => Self::Byte,
-        }
-    }
-
-    /// Its Java type. Illegal has none.
-    pub const fn basic_type(self) -> Option<BasicType> {
-        Some(match self {
-            Self::Illegal => return None,
-            Self::Object => BasicType::Object,
-            Self::Long => BasicType::Long,
-            Self::Int => BasicType::Int,
-            Self::Double => BasicType::Double,
-            Self::Float => BasicType::Float,
-            Self::Boolean => BasicType::Boolean,
-            Self::Byte => BasicType::Byte,
-        })
-    }
-
     /// Its SPARC kind. A reference in a frame is never compressed, and Illegal has none.
     pub const fn sparc_kind(self) -> Option<SparcKind> {
-        match self.basic_type() {
-            Some(basic_type) => Some(SparcKind::of_java(basic_type)),
-            None => None,
-        }
+        Some(match self {
+            Self::Illegal => return None,
+            Self::Object | Self::Long => SparcKind::Xword,
+            Self::Int => SparcKind::Word,
+            Self::Double => SparcKind::Double,
+            Self::Float => SparcKind::Single,
+            Self::Boolean | Self::Byte => SparcKind::Byte,
+        })
     }
 }
 

@@ -1,12 +1,9 @@
 //! A value of any kind, and the cell that stores one.
 
-use core::fmt;
-
 use super::FrameSlotKind;
 use crate::memory::Address;
-use crate::oops::Value;
 
-/// The contents of a slot or argument. It displays as Java prints it.
+/// The contents of a slot or argument.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs, reason = "each holds the slot kind of that name")]
 pub enum SlotValue {
@@ -63,46 +60,6 @@ impl SlotValue {
             Self::Float(_) => FrameSlotKind::Float,
             Self::Boolean(_) => FrameSlotKind::Boolean,
             Self::Byte(_) => FrameSlotKind::Byte,
-        }
-    }
-
-    /// The value as a field would hold it. Illegal has none.
-    pub const fn to_java(self) -> Option<Value> {
-        Some(match self {
-            Self::Illegal => return None,
-            Self::Object(at) => Value::Object(at),
-            Self::Long(value) => Value::Long(value),
-            Self::Int(value) => Value::Int(value),
-            Self::Double(value) => Value::Double(value),
-            Self::Float(value) => Value::Float(value),
-            Self::Boolean(value) => Value::Boolean(value),
-            Self::Byte(value) => Value::Byte(value),
-        })
-    }
-}
-
-impl From<Value> for SlotValue {
-    /// A `char` or `short` is widened to an `int`.
-    fn from(value: Value) -> Self {
-        match value {
-            Value::Object(at) => Self::Object(at),
-            Value::Long(value) => Self::Long(value),
-            Value::Int(value) => Self::Int(value),
-            Value::Char(value) => Self::Int(value.into()),
-            Value::Short(value) => Self::Int(value.into()),
-            Value::Double(value) => Self::Double(value),
-            Value::Float(value) => Self::Float(value),
-            Value::Boolean(value) => Self::Boolean(value),
-            Value::Byte(value) => Self::Byte(value),
-        }
-    }
-}
-
-impl fmt::Display for SlotValue {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.to_java() {
-            Some(value) => value.fmt(f),
-            None => f.write_str("(cleared)"),
         }
     }
 }

@@ -48,7 +48,9 @@ impl Line {
     fn read(&self, terminator: u8) -> usize {
         // SAFETY: no shared reference is made until `length` is set.
         let bytes = unsafe { &mut *self.bytes.get() };
-        let length = ThisBoard::read_arguments(bytes).expect("the command line is too long");
+        let Some(length) = ThisBoard::read_arguments(bytes) else {
+            panic!("the command line is too long")
+        };
         let ends = bytes.iter_mut().take(length).filter(|byte| **byte == ARGUMENT_END);
         ends.for_each(|end| *end = terminator);
         self.length.set(Some(length));

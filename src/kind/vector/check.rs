@@ -1,12 +1,32 @@
 //! The known-answer check: each instruction against its portable form, on fixed inputs.
 
-use super::slices::CHECKS;
-use super::{Offset, Path, Reason, Scale, V32Byte, V32Hword, V64Byte, V64Hword, V64Word};
+use super::operand::Operand;
+use super::table::each_kernel;
+use super::{Offset, Scale, V32Byte, V32Hword, V64Byte, V64Hword, V64Word};
 use crate::arch::vis;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// An instruction's name, and whether it is right on a pair of probes.
-pub type Check = (&'static str, fn(u64, u64) -> bool);
+type Check = (&'static str, fn(u64, u64) -> bool);
+
+macro_rules! checks {
+    ($($name:ident($a:ident: $A:ident $(, $b:ident: $B:ty)? $(; $p:ident: $P:ty)?) -> $Out:ty
+        = $method:ident, $instruction:ident;)*) => {
+        &[
+            $((stringify!($instruction), |first, _second| {
+                let $a = $A::of(first);
+                $(let $b = <$B>::of(_second);)?
+                $(let $p = <$P>::of(_second);)?
+                let mut out = [0];
+                vis::$instruction(&[$a.bits()], $(&[$b.bits()],)? $($p.bits(),)? &mut out);
+                bytemuck::cast::<_, $Out>(out) == $a.$method($($b,)? $($p)?)
+            }),)*
+            ("pdist", |a, b| vis::pdist(&[a], &[b], a) == V64Byte(a).distance(V64Byte(b), a)),
+        ]
+    };
+}
+
+const CHECKS: &[Check] = each_kernel!(checks);
 
 /// Limits of each lane width, ties in rounding, lanes that a pack does not clip, and distinct
 /// bytes. Every ordered pair is tried.
@@ -25,48 +45,17 @@ const PASSED: usize = CHECKS.len();
 /// The index of the first failure. Callers that race store the same value, so none waits.
 static VERDICT: AtomicUsize = AtomicUsize::new(UNCHECKED);
 
+/// The first instruction that gives a wrong answer. The FPU must be on.
 #[inline]
-pub fn path() -> Path {
-    // Asked every time, since firmware may turn the FPU on and off.
-    if !vis::fpu_is_enabled() {
-        return Path::Portable(Reason::FpuOff);
-    }
-    if VERDICT.load(Relaxed) == PASSED { Path::Vis } else { check_once() }
+pub fn first_failure() -> Option<&'static str> {
+    if VERDICT.load(Relaxed) == PASSED { None } else { check_once() }
 }
 
 #[cold]
-fn check_once() -> Path {
+fn check_once() -> Option<&'static str> {
     let fails = |(_, check): &Check| PROBES.iter().any(|&a| PROBES.iter().any(|&b| !check(a, b)));
     if VERDICT.load(Relaxed) == UNCHECKED {
         VERDICT.store(CHECKS.iter().position(fails).unwrap_or(PASSED), Relaxed);
     }
-    match CHECKS.get(VERDICT.load(Relaxed)) {
-        Some((name, _)) => Path::Portable(Reason::WrongAnswer(name.trim_start_matches("r#"))),
-        None => Path::Vis,
-    }
-}
-
-/// An operand made of a probe's low bits.
-pub trait Operand {
-    fn of(probe: u64) -> Self;
-}
-
-macro_rules! operands {
-    ($probe:ident: $($name:ident => $value:expr,)*) => {$(
-        impl Operand for $name {
-            fn of($probe: u64) -> Self {
-                $value
-            }
-        }
-    )*};
-}
-
-operands! { probe:
-    V32Byte => Self(probe as u32),
-    V32Hword => Self(probe as u32),
-    V64Byte => Self(probe),
-    V64Hword => Self(probe),
-    V64Word => Self(probe),
-    Scale => Self::new(probe as u8 & Self::MAX).unwrap_or_default(),
-    Offset => Self::new(probe as u8 & Self::MAX).unwrap_or_default(),
+    CHECKS.get(VERDICT.load(Relaxed)).map(|(name, _)| name.trim_start_matches("r#"))
 }

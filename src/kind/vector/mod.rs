@@ -19,9 +19,12 @@ mod check;
 mod format;
 mod gsr;
 mod lanes;
+#[cfg(cpu = "v9")]
+mod operand;
 mod path;
 mod single;
 pub mod slices;
+mod table;
 
 pub use gsr::{Offset, Scale};
 pub use lanes::{V32Byte, V32Hword, V64Byte, V64Hword, V64Single, V64Word};

@@ -32,8 +32,13 @@ pub enum Reason {
 /// ```
 #[inline]
 pub fn path() -> Path {
+    // The FPU is asked every time, since firmware may turn it on and off.
     #[cfg(cpu = "v9")]
-    return super::check::path();
+    match crate::arch::vis::fpu_is_enabled().then(super::check::first_failure) {
+        None => Path::Portable(Reason::FpuOff),
+        Some(Some(instruction)) => Path::Portable(Reason::WrongAnswer(instruction)),
+        Some(None) => Path::Vis,
+    }
     #[cfg(not(cpu = "v9"))]
     Path::Portable(Reason::OtherTarget)
 }

@@ -14,11 +14,14 @@
 //! # Ok::<(), slices::LengthMismatch>(())
 //! ```
 
+use super::table::each_kernel;
 use super::{Offset, Scale, V32Byte, V32Hword, V64Byte, V64Hword, V64Word};
 #[cfg(cpu = "v9")]
-use super::{Path, check::Check, check::Operand, path};
+use super::{Path, operand::Operand, path};
 #[cfg(cpu = "v9")]
 use crate::arch::vis;
+#[cfg(cpu = "v9")]
+use bytemuck::{cast_slice, cast_slice_mut};
 use core::fmt;
 
 /// A kernel's slices differ in length.
@@ -44,7 +47,7 @@ fn same_length<A, B>(first: &[A], other: &[B]) -> Result<(), LengthMismatch> {
     if expected == found { Ok(()) } else { Err(LengthMismatch { expected, found }) }
 }
 
-/// From one table: each kernel, its portable twin and its check. So none goes unchecked.
+/// Each kernel, and its portable twin.
 macro_rules! kernels {
     ($($name:ident($a:ident: $A:ident $(, $b:ident: $B:ty)? $(; $p:ident: $P:ty)?) -> $Out:ty
         = $method:ident, $instruction:ident;)*) => {
@@ -56,7 +59,8 @@ macro_rules! kernels {
             ) -> Result<(), LengthMismatch> {
                 #[cfg(cpu = "v9")]
                 if $($a.len() == $b.len() &&)? $a.len() == out.len() && path() == Path::Vis {
-                    vis::$instruction($a, $($b,)? $($p,)? out);
+                    let (a, out) = (cast_slice($a), cast_slice_mut(out));
+                    vis::$instruction(a, $(cast_slice($b),)? $($p.bits(),)? out);
                     return Ok(());
                 }
                 portable::$name($a, $($b,)? $($p,)? out)
@@ -87,73 +91,17 @@ macro_rules! kernels {
                 Ok(a.iter().zip(b).fold(0, |sum, (a, &b)| a.distance(b, sum)))
             }
         }
-
-        #[cfg(cpu = "v9")]
-        pub(super) const CHECKS: &[Check] = &[
-            $((stringify!($instruction), |first, _second| {
-                let $a = $A::of(first);
-                $(let $b = <$B>::of(_second);)?
-                $(let $p = <$P>::of(_second);)?
-                let mut out = [<$Out>::default()];
-                vis::$instruction(&[$a], $(&[$b],)? $($p,)? &mut out);
-                out == [$a.$method($($b,)? $($p)?)]
-            }),)*
-            ("pdist", |a, b| {
-                vis::pdist(&[V64Byte(a)], &[V64Byte(b)], a) == V64Byte(a).distance(V64Byte(b), a)
-            }),
-        ];
     };
 }
 
-kernels! {
-    add16(a: V64Hword, b: V64Hword) -> V64Hword = add, fpadd16;
-    sub16(a: V64Hword, b: V64Hword) -> V64Hword = sub, fpsub16;
-    add32(a: V64Word, b: V64Word) -> V64Word = add, fpadd32;
-    sub32(a: V64Word, b: V64Word) -> V64Word = sub, fpsub32;
-    add16s(a: V32Hword, b: V32Hword) -> V32Hword = add, fpadd16s;
-    sub16s(a: V32Hword, b: V32Hword) -> V32Hword = sub, fpsub16s;
-
-    mul8x16(pixels: V32Byte, coefficients: V64Hword) -> V64Hword = mul8x16, fmul8x16;
-    mul8x16_au(pixels: V32Byte; coefficients: V32Hword) -> V64Hword = mul8x16_au, fmul8x16au;
-    mul8x16_al(pixels: V32Byte; coefficients: V32Hword) -> V64Hword = mul8x16_al, fmul8x16al;
-    mul8sux16(a: V64Hword, b: V64Hword) -> V64Hword = mul8sux16, fmul8sux16;
-    mul8ulx16(a: V64Hword, b: V64Hword) -> V64Hword = mul8ulx16, fmul8ulx16;
-    muld8sux16(a: V32Hword, b: V32Hword) -> V64Word = muld8sux16, fmuld8sux16;
-    muld8ulx16(a: V32Hword, b: V32Hword) -> V64Word = muld8ulx16, fmuld8ulx16;
-
-    cmp_eq16(a: V64Hword, b: V64Hword) -> u8 = cmp_eq, fcmpeq16;
-    cmp_ne16(a: V64Hword, b: V64Hword) -> u8 = cmp_ne, fcmpne16;
-    cmp_gt16(a: V64Hword, b: V64Hword) -> u8 = cmp_gt, fcmpgt16;
-    cmp_le16(a: V64Hword, b: V64Hword) -> u8 = cmp_le, fcmple16;
-    cmp_eq32(a: V64Word, b: V64Word) -> u8 = cmp_eq, fcmpeq32;
-    cmp_ne32(a: V64Word, b: V64Word) -> u8 = cmp_ne, fcmpne32;
-    cmp_gt32(a: V64Word, b: V64Word) -> u8 = cmp_gt, fcmpgt32;
-    cmp_le32(a: V64Word, b: V64Word) -> u8 = cmp_le, fcmple32;
-
-    pack16(fixed: V64Hword; scale: Scale) -> V32Byte = pack16, fpack16;
-    pack32(fixed: V64Word, pixels: V64Byte; scale: Scale) -> V64Byte = pack32, fpack32;
-    pack_fix(fixed: V64Word; scale: Scale) -> V32Hword = pack_fix, fpackfix;
-    expand(pixels: V32Byte) -> V64Hword = expand, fexpand;
-    merge(a: V32Byte, b: V32Byte) -> V64Byte = merge, fpmerge;
-    align(a: V64Byte, next: V64Byte; offset: Offset) -> V64Byte = align, faligndata;
-
-    not(a: V64Byte) -> V64Byte = not, fnot1;
-    and(a: V64Byte, b: V64Byte) -> V64Byte = and, fand;
-    or(a: V64Byte, b: V64Byte) -> V64Byte = or, r#for;
-    xor(a: V64Byte, b: V64Byte) -> V64Byte = xor, fxor;
-    nand(a: V64Byte, b: V64Byte) -> V64Byte = nand, fnand;
-    nor(a: V64Byte, b: V64Byte) -> V64Byte = nor, fnor;
-    xnor(a: V64Byte, b: V64Byte) -> V64Byte = xnor, fxnor;
-    and_not(a: V64Byte, b: V64Byte) -> V64Byte = and_not, fandnot2;
-    or_not(a: V64Byte, b: V64Byte) -> V64Byte = or_not, fornot2;
-}
+each_kernel!(kernels);
 
 /// The sum of the absolute differences of all pixels: [`V64Byte::distance`] along the slices.
 #[inline]
 pub fn distance(a: &[V64Byte], b: &[V64Byte]) -> Result<u64, LengthMismatch> {
     #[cfg(cpu = "v9")]
     if a.len() == b.len() && path() == Path::Vis {
-        return Ok(vis::pdist(a, b, 0));
+        return Ok(vis::pdist(cast_slice(a), cast_slice(b), 0));
     }
     portable::distance(a, b)
 }

@@ -1,0 +1,99 @@
+//! Java's types and values, as SPARC kinds and in slots.
+
+use core::fmt;
+
+use super::{FrameSlotKind, SlotValue};
+use crate::kind::SparcKind;
+use crate::oops::{BasicType, Encoding, Value};
+
+impl SparcKind {
+    /// The kind of a Java type. A reference is a full pointer here; see
+    /// [`of_reference`](Self::of_reference) for one in the heap.
+    pub const fn of_java(basic_type: BasicType) -> Self {
+        match basic_type {
+            BasicType::Boolean | BasicType::Byte => Self::Byte,
+            BasicType::Char | BasicType::Short => Self::Hword,
+            BasicType::Int => Self::Word,
+            BasicType::Long | BasicType::Object => Self::Xword,
+            BasicType::Float => Self::Single,
+            BasicType::Double => Self::Double,
+        }
+    }
+
+    /// The kind of a reference in the heap of a SPARC VM that runs with `encoding`.
+    pub const fn of_reference(encoding: &Encoding) -> Self {
+        if encoding.oops.is_some() { Self::Word } else { Self::Xword }
+    }
+}
+
+impl FrameSlotKind {
+    /// The kind of slot that holds a Java type. A `char` or `short` is widened to an `int`.
+    pub const fn of_java(basic_type: BasicType) -> Self {
+        match basic_type {
+            BasicType::Object => Self::Object,
+            BasicType::Long => Self::Long,
+            BasicType::Int | BasicType::Char | BasicType::Short => Self::Int,
+            BasicType::Double => Self::Double,
+            BasicType::Float => Self::Float,
+            BasicType::Boolean => Self::Boolean,
+            BasicType::Byte => Self::Byte,
+        }
+    }
+
+    /// Its Java type. Illegal has none.
+    pub const fn basic_type(self) -> Option<BasicType> {
+        Some(match self {
+            Self::Illegal => return None,
+            Self::Object => BasicType::Object,
+            Self::Long => BasicType::Long,
+            Self::Int => BasicType::Int,
+            Self::Double => BasicType::Double,
+            Self::Float => BasicType::Float,
+            Self::Boolean => BasicType::Boolean,
+            Self::Byte => BasicType::Byte,
+        })
+    }
+}
+
+impl SlotValue {
+    /// The value as a field would hold it. Illegal has none.
+    pub const fn to_java(self) -> Option<Value> {
+        Some(match self {
+            Self::Illegal => return None,
+            Self::Object(at) => Value::Object(at),
+            Self::Long(value) => Value::Long(value),
+            Self::Int(value) => Value::Int(value),
+            Self::Double(value) => Value::Double(value),
+            Self::Float(value) => Value::Float(value),
+            Self::Boolean(value) => Value::Boolean(value),
+            Self::Byte(value) => Value::Byte(value),
+        })
+    }
+}
+
+impl From<Value> for SlotValue {
+    /// A `char` or `short` is widened to an `int`.
+    fn from(value: Value) -> Self {
+        match value {
+            Value::Object(at) => Self::Object(at),
+            Value::Long(value) => Self::Long(value),
+            Value::Int(value) => Self::Int(value),
+            Value::Char(value) => Self::Int(value.into()),
+            Value::Short(value) => Self::Int(value.into()),
+            Value::Double(value) => Self::Double(value),
+            Value::Float(value) => Self::Float(value),
+            Value::Boolean(value) => Self::Boolean(value),
+            Value::Byte(value) => Self::Byte(value),
+        }
+    }
+}
+
+/// As Java prints it.
+impl fmt::Display for SlotValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.to_java() {
+            Some(value) => value.fmt(f),
+            None => f.write_str("(cleared)"),
+        }
+    }
+}
