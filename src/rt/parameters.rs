@@ -42,7 +42,8 @@ impl Line {
             interrupts::free(|| self.length.get().unwrap_or_else(|| self.read(terminator)));
         // SAFETY: the bytes are never written again.
         let bytes = unsafe { &*self.bytes.get() };
-        str::from_utf8(&bytes[..length]).ok().unwrap_or_else(|| panic!("the command is not UTF-8"))
+        let text = bytes.get(..length).and_then(|bytes| str::from_utf8(bytes).ok());
+        text.unwrap_or_else(|| panic!("the command is not UTF-8"))
     }
 
     fn read(&self, terminator: u8) -> usize {

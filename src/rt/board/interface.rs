@@ -25,7 +25,7 @@ pub trait Board {
     /// Only start-up calls it, before anything else here.
     unsafe fn init();
 
-    /// The bytes of RAM, which starts at address 0.
+    /// The bytes of RAM, which starts at address 0. Start-up asks once.
     fn ram_size() -> usize;
 
     /// Stops the machine.

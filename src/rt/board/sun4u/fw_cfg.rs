@@ -1,6 +1,7 @@
 //! QEMU's firmware configuration device, through which the runner passes named items.
 //!
-//! It has one read position, which a handler could move, so each read is a critical section.
+//! It has one read position, which a handler could move, so after start-up each read is a critical
+//! section.
 
 use super::registers::{PCI_IO, Register};
 use crate::rt::interrupts;
@@ -13,10 +14,8 @@ const RAM_SIZE: u16 = 0x03;
 const FILE_DIRECTORY: u16 = 0x19;
 
 pub fn ram_size() -> usize {
-    interrupts::free(|| {
-        select(RAM_SIZE);
-        usize::from_le_bytes(bytes())
-    })
+    select(RAM_SIZE);
+    usize::from_le_bytes(bytes())
 }
 
 pub fn has(name: &str) -> bool {
