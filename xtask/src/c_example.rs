@@ -3,20 +3,31 @@
 use crate::in_workspace;
 use anyhow::{Result, ensure};
 use hotcore_setup::{Boot, run, target_cc};
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const VM: &str = "tests/vms/sparcv9-jdk11";
 
 pub fn boot(archive: &Path) -> Result<()> {
+    let firmware = build(archive, "firmware", &["main.c".as_ref()])?;
+    let output = Boot::new(firmware).capture("")?;
+    print!("{}", output.stdout);
+    ensure!(output.status == 0, "the C example failed with status {}", output.status);
+    ensure!(output.stdout.ends_with("frames agree\n"), "the C example's output was lost");
+    Ok(())
+}
+
+/// Links all of the example but its `main.c` with what `arguments` give the compiler.
+pub fn build(archive: &Path, name: &str, arguments: &[&OsStr]) -> Result<PathBuf> {
     let folder = archive.with_file_name("c-example");
     fs::create_dir_all(&folder)?;
     let packed = io::BufReader::new(File::open(in_workspace(VM).join("snapshot.xz"))?);
     let mut snapshot = File::create(folder.join("snapshot"))?;
     io::copy(&mut lzma_rust2::XzReader::new(packed, true), &mut snapshot)?;
 
-    let firmware = folder.join("firmware.elf");
+    let firmware = folder.join(name).with_extension("elf");
     let mut gcc = target_cc()?;
     gcc.current_dir(in_workspace("examples/c"));
     gcc.args(["-nostdlib", "-static", "-no-pie", "-Tfirmware.ld", "-Wa,-Av9a"]);
@@ -26,12 +37,7 @@ pub fn boot(archive: &Path) -> Result<()> {
     {
         gcc.arg("-I").arg(include);
     }
-    gcc.args(["start.S", "data.S", "support.c", "heap.c", "main.c"]);
+    gcc.args(["start.S", "data.S", "support.c", "heap.c", "-I."]).args(arguments);
     run(gcc.arg(archive).arg("-o").arg(&firmware))?;
-
-    let output = Boot::new(firmware).capture("")?;
-    print!("{}", output.stdout);
-    ensure!(output.status == 0, "the C example failed with status {}", output.status);
-    ensure!(output.stdout.ends_with("frames agree\n"), "the C example's output was lost");
-    Ok(())
+    Ok(firmware)
 }

@@ -44,7 +44,7 @@ fn is_exported(name: &str) -> bool {
 
 /// Rust's archive also exports `memcpy`, libgcc's routines and the panic handler. This links it
 /// into one object in which those are local, so that none can clash with a firmware's.
-fn build() -> Result<PathBuf> {
+pub fn build() -> Result<PathBuf> {
     let rusts = library::build("hotcore-capi", &["--release"])?;
     let archive = rusts.with_file_name("libhotcore.a");
     let scratch = Scratch::inside(&rusts.with_file_name(""))?;

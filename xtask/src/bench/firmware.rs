@@ -19,14 +19,26 @@ impl Figures {
             let object = compile_c(&peer, &["-mvis", "-Wa,-Av9a", "-fno-math-errno"])?;
             cargo.arg("--").arg(format!("-Clink-arg={}", object.display()));
         }
-        let boot = Boot { image, icount: true, ..Boot::new(build_executable(&mut cargo)?) };
-        let output = boot.capture("")?;
-        ensure!(output.status == 0, "benchmark {name} failed: {}", output.stderr.trim());
+        Self::of(build_executable(&mut cargo)?, image).with_context(|| format!("benchmark {name}"))
+    }
+
+    /// Runs a firmware, counting instructions.
+    pub fn of(firmware: PathBuf, image: Option<PathBuf>) -> Result<Self> {
+        let output = Boot { image, icount: true, ..Boot::new(firmware) }.capture("")?;
+        ensure!(output.status == 0, "the firmware failed:\n{}{}", output.stdout, output.stderr);
         Ok(Self(output.stdout))
     }
 
+    fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.lines().filter_map(|line| line.rsplit_once(' '))
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.pairs().map(|(name, _)| name)
+    }
+
     pub fn get(&self, name: &str) -> Result<f64> {
-        let value = self.0.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' '));
+        let value = self.pairs().find(|pair| pair.0 == name).map(|(_, value)| value);
         Ok(value.with_context(|| format!("the firmware printed no figure {name}"))?.parse()?)
     }
 }

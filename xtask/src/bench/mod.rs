@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: one module per topic, each giving rows of figure, peer and target.
 
+mod calls;
 mod decoder;
 mod exec;
 mod firmware;
@@ -18,6 +19,7 @@ use std::process::ExitCode;
 type Topic = (&'static str, fn() -> Result<Vec<Row>>);
 
 const TOPICS: &[Topic] = &[
+    ("calls", calls::measure),
     ("decoder", decoder::measure),
     ("exec", exec::measure),
     ("frames", frames::measure),
