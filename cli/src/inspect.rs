@@ -1,26 +1,24 @@
 //! The monitor's commands, on the host.
 
-use anyhow::{Result, anyhow};
-use hotcore::exec::Image;
+use anyhow::Result;
 use hotcore::memory::Address;
-use hotcore::monitor::{Command, Excerpt, Monitor};
+use hotcore::monitor::{Command, Excerpt};
 
-use crate::histo;
 use crate::output::{note, with_stdout};
-use crate::source::{Need, Source};
+use crate::source::SourceArgs;
 
 #[derive(clap::Subcommand)]
 pub enum Inspect {
     /// Print a VM's architecture, release, collector and encodings, and which table is in use
     #[command(after_help = "Examples:\n  hotcore info 4711\n  hotcore info core --sysroot jdk")]
-    Info(Source),
+    Info(SourceArgs),
     /// Print a VM's tables of fields, types, constants and flags
     #[command(
         after_help = "Examples:\n  hotcore fields 4711 Klass::\n  hotcore fields core > tables.tsv"
     )]
     Fields {
         #[command(flatten)]
-        source: Source,
+        source: SourceArgs,
         /// Only the rows whose name contains this, in either case
         pattern: Option<String>,
     },
@@ -30,7 +28,7 @@ pub enum Inspect {
     )]
     Object {
         #[command(flatten)]
-        source: Source,
+        source: SourceArgs,
         /// The object's address, in hexadecimal
         address: Address,
         /// Start an array's elements, or a string's text, at this index
@@ -47,14 +45,14 @@ pub enum Inspect {
     #[command(
         after_help = "Examples:\n  hotcore histo 4711\n  hotcore histo core.zst | head -20\n  hotcore histo app.img"
     )]
-    Histo(Source),
+    Histo(SourceArgs),
     /// Print the address of each object of a class, or of the subtypes of an interface or abstract class
     #[command(
         after_help = "Examples:\n  hotcore instances core java.io.File\n  hotcore instances 4711 '[B'"
     )]
     Instances {
         #[command(flatten)]
-        source: Source,
+        source: SourceArgs,
         /// The class, as `histo` or Java spells it: java.util.HashMap.Node, 'int[]', '[B'
         class: String,
     },
@@ -64,7 +62,7 @@ pub enum Inspect {
     )]
     Graph {
         #[command(flatten)]
-        source: Source,
+        source: SourceArgs,
         /// The graph's address, in hexadecimal
         address: Option<Address>,
         /// Write Graphviz
@@ -75,14 +73,14 @@ pub enum Inspect {
     #[command(after_help = "Examples:\n  hotcore frame core 0x7bf7c6bc8")]
     Frame {
         #[command(flatten)]
-        source: Source,
+        source: SourceArgs,
         /// The frame's address, in hexadecimal
         address: Address,
     },
 }
 
 impl Inspect {
-    fn parts(&self) -> (&Source, Command<'_>) {
+    fn parts(&self) -> (&SourceArgs, Command<'_>) {
         match self {
             Self::Info(source) => (source, Command::Info),
             Self::Fields { source, pattern } => (source, Command::Fields(pattern.as_deref())),
@@ -103,36 +101,8 @@ impl Inspect {
 
 pub fn run(inspect: &Inspect) -> Result<u8> {
     let (source, command) = inspect.parts();
-    if let Some(bytes) = source.image()? {
-        let image = Image::parse(&bytes)?;
-        let (mut tallies, mut notes) = (histo::tallies(&image.vm())?, String::new());
-        let mut monitor = Monitor::new(image.vm(), image.heap(), &mut tallies);
-        let answer = with_stdout(|out| {
-            monitor.run(&command, out, &mut notes).map_err(|it| anyhow!("{it}"))
-        })?;
-        note(notes);
-        return Ok(answer.status());
-    }
-    let need = if matches!(command, Command::Info | Command::Fields(_)) {
-        Need::Tables
-    } else {
-        Need::Heap
-    };
-    source.open_for(need, |jvm| {
-        let mut tallies = if need == Need::Heap { histo::tallies(&jvm.vm())? } else { Vec::new() };
-        let mut notes = String::new();
-        let answer = with_stdout(|out| {
-            let answer = if let Command::Histo = command {
-                let (histogram, skipped) = histo::count(jvm, &mut tallies)?;
-                let monitor = Monitor::attached(&jvm.attached, &jvm.memory, &mut []);
-                monitor.report_histogram(histogram, skipped, out, &mut notes)
-            } else {
-                Monitor::attached(&jvm.attached, &jvm.memory, &mut tallies)
-                    .run(&command, out, &mut notes)
-            };
-            answer.map_err(|it| anyhow!("{it}"))
-        })?;
-        note(notes);
-        Ok(answer.status())
-    })
+    let mut notes = String::new();
+    let answer = with_stdout(|out| Ok(source.source().run(&command, out, &mut notes)?))?;
+    note(notes);
+    Ok(answer.status())
 }

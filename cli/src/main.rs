@@ -3,20 +3,15 @@
 mod build;
 mod calc;
 mod capture;
-mod elf_writer;
-mod histo;
 mod inspect;
 mod new;
 mod output;
 mod pack;
-mod parallel;
 mod progress;
 mod qemu;
-mod reach;
 mod run;
 mod rustc;
 mod source;
-mod spans;
 mod table;
 
 use std::process::ExitCode;

@@ -1,23 +1,50 @@
-//! Progress on standard error. Only a terminal is shown any, and it is erased at the end.
+//! Progress and warnings on standard error. Only a terminal is shown progress, and it is erased at
+//! the end.
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use std::sync::Mutex;
+
+use hotcore_host::{Observer, Task};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::output::note;
 
 /// Less than this is done before anyone could read a bar.
 const LONG_WORK: u64 = 128 << 20;
+const LONG_TO_UNPACK: u64 = 2 << 20;
 
-/// A bar for work on `bytes`, shown if that is long.
-pub fn bar(doing: &'static str, bytes: u64) -> ProgressBar {
-    let bar = ProgressBar::hidden();
-    if bytes >= LONG_WORK {
-        show(&bar, doing, bytes);
+#[derive(Default)]
+pub struct Terminal(Mutex<Option<ProgressBar>>);
+
+impl Observer for Terminal {
+    fn begin(&self, task: Task, bytes: u64) {
+        if task == Task::PreparingCopy {
+            // Should the copy meet a container's limit, the kernel then ends the tool and not the JVM.
+            let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
+        }
+        let (doing, long) = match task {
+            Task::Unpacking => ("unpacking", LONG_TO_UNPACK),
+            Task::PreparingCopy => ("preparing to copy", LONG_WORK),
+            Task::Copying => ("copying", LONG_WORK),
+            Task::Counting => ("counting", LONG_WORK),
+            Task::Writing => ("writing", LONG_WORK),
+        };
+        if bytes >= long {
+            let style = ProgressStyle::with_template("{msg} {wide_bar} {bytes}/{total_bytes}");
+            let bar = ProgressBar::new(bytes).with_style(style.expect("a valid template"));
+            bar.set_message(doing);
+            *self.0.lock().expect("no thread panics") = Some(bar);
+        }
     }
-    bar
-}
 
-pub fn show(bar: &ProgressBar, doing: &'static str, bytes: u64) {
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {bytes}/{total_bytes}");
-    bar.set_style(style.expect("a valid template"));
-    bar.set_length(bytes);
-    bar.set_draw_target(ProgressDrawTarget::stderr());
-    bar.set_message(doing);
+    fn advance(&self, bytes: u64) {
+        self.0.lock().expect("no thread panics").iter().for_each(|bar| bar.inc(bytes));
+    }
+
+    fn end(&self) {
+        self.0.lock().expect("no thread panics").take();
+    }
+
+    fn warn(&self, message: &str) {
+        note(format_args!("warning: {message}\n"));
+    }
 }

@@ -8,13 +8,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::builder::FalseyValueParser;
-use hotcore::config::snapshot;
 use hotcore::monitor::Answer;
+use hotcore_host::Source;
+use hotcore_host::unnamed_file::UnnamedFile;
 use hotcore_setup::{Boot, BootMode, path_of};
 
-use crate::capture::write_snapshot;
-use crate::source::{Options, Source};
-use hotcore_host::nameless::Nameless;
+use crate::source::Options;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -68,7 +67,7 @@ impl Args {
 
 /// Boots the firmware, and returns its exit status.
 pub fn run(args: Args) -> Result<u8> {
-    let image = args.image.map(|path| snapshot_of(&Source { path, options: args.options }));
+    let image = args.image.map(|path| snapshot_of(&args.options.source(&path)));
     let (image, answer) = image.transpose()?.unzip();
     let boot = Boot {
         image: image.as_ref().map(|it| path_of(&it.file)),
@@ -93,15 +92,20 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 }
 
 /// A snapshot in a file with no name, so that a heap's secrets do not outlive the tool.
-fn snapshot_of(source: &Source) -> Result<(Nameless, Answer)> {
-    let file = Nameless::temporary()?;
-    if let Some(image) = source.image()? {
+fn snapshot_of(source: &Source) -> Result<(UnnamedFile, Answer)> {
+    let file = UnnamedFile::temporary()?;
+    if let Some(image) = source.read_image()? {
         (&file).write_all(&image)?;
         return Ok((file, Answer::Whole));
     }
-    let answer = source.open(|jvm| match snapshot::read_note(&jvm.core)? {
-        Some(_) => Ok((&file).write_all(jvm.bytes).map(|()| Answer::Whole)?),
-        None => write_snapshot(jvm, &file),
-    })?;
+    let jvm = source.open()?;
+    let answer = match jvm.as_snapshot() {
+        Some(bytes) => {
+            let written = (&file).write_all(bytes);
+            jvm.ensure_unchanged()?;
+            written.map(|()| Answer::Whole)?
+        }
+        None => jvm.write_snapshot(&file)?,
+    };
     Ok((file, answer))
 }

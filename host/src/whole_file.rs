@@ -14,8 +14,8 @@ use nix::sys::statfs::{PROC_SUPER_MAGIC, statfs};
 use nix::unistd::{AccessFlags, access, linkat};
 use tempfile::{Builder, NamedTempFile};
 
-use crate::nameless::Nameless;
 use crate::paths::{folder_of, name};
+use crate::unnamed_file::UnnamedFile;
 
 /// Who may read an output.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,7 +30,7 @@ pub enum Readers {
 ///
 /// Each error names the path, those of `Write` too.
 pub struct WholeFile {
-    draft: Nameless,
+    draft: UnnamedFile,
     /// Where the path's links lead, since they are to stay links.
     target: PathBuf,
 }
@@ -53,7 +53,7 @@ impl WholeFile {
         let folder = folder_of(&target);
         ensure!(folder.is_dir(), "there is no such folder");
         let mode = if readers == Readers::Owner { 0o600 } else { 0o666 };
-        let draft = Nameless::inside(folder, mode, cannot_write(path))?;
+        let draft = UnnamedFile::inside(folder, mode, cannot_write(path))?;
         if let Ok(earlier) = fs::metadata(&target) {
             // A rename would pay no heed to write protection.
             access(&target, AccessFlags::W_OK).map_err(io::Error::from)?;

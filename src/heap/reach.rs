@@ -1,6 +1,7 @@
 //! Which objects can be reached, for a collector that keeps no marks of its own.
 
-use crate::memory::{Address, Span};
+use crate::memory::{Address, Memory, Span};
+use crate::oops::{Error, References, Vm};
 
 /// A byte for four places that are [`Reach::Surely`].
 const ALL_SURELY: u8 = 0b1010_1010;
@@ -72,6 +73,26 @@ impl<B: AsRef<[u8]>> Reached<B> {
         let ((index, shift), is_better) = (self.place(at), reach > self.of(at));
         let bits = self.bits.as_mut().get_mut(index).filter(|_| is_better);
         bits.map(|bits| *bits |= (reach as u8) << shift).is_some()
+    }
+
+    /// [Raises](Self::raise) each object that the one at `object` refers to, and calls `raised` with
+    /// those for which that is a better way. `references` are those of its klass.
+    pub fn raise_targets<M: Memory>(
+        &mut self,
+        vm: &Vm<'_, M>,
+        references: &References,
+        object: Address,
+        reach: Reach,
+        mut raised: impl FnMut(Address),
+    ) -> Result<(), Error>
+    where
+        B: AsMut<[u8]>,
+    {
+        references.for_each(vm, object, |reference| {
+            if self.raise(reference.target, reach) {
+                raised(reference.target);
+            }
+        })
     }
 
     /// Notes that an object which is surely reached covers `span`.

@@ -3,7 +3,7 @@
 use core::fmt::Write;
 
 use super::{Answer, Error, Monitor};
-use crate::heap::{Histogram, Skipped};
+use crate::heap::{Histogram, Skipped, Tally};
 use crate::memory::Memory;
 
 impl<M: Memory> Monitor<'_, M> {
@@ -15,25 +15,26 @@ impl<M: Memory> Monitor<'_, M> {
         let tallies = core::mem::take(&mut self.tallies);
         let mut histogram = Histogram::new(tallies);
         let skipped = self.heap.walk(&self.vm, &mut histogram);
-        let answer =
-            skipped.and_then(|skipped| self.report_histogram(histogram, skipped, out, notes));
+        let answer = skipped.and_then(|mut skipped| {
+            let classes = histogram.into_loaded(&self.vm, &self.heap, &mut skipped);
+            self.report_histogram(classes, skipped, out, notes)
+        });
         self.tallies = tallies;
         answer
     }
 
-    /// Prints what `histo` prints, for a histogram that the caller has made, on several threads
-    /// perhaps. The columns are those of `jcmd GC.class_histogram`.
+    /// Prints what `histo` prints, for the [loaded classes](Histogram::into_loaded) of a histogram that
+    /// the caller has made. The columns are those of `jcmd GC.class_histogram`.
     pub fn report_histogram(
         &self,
-        histogram: Histogram<'_>,
-        mut skipped: Skipped,
+        classes: &[Tally],
+        skipped: Skipped,
         out: &mut dyn Write,
         notes: &mut dyn Write,
     ) -> Result<Answer, Error<'static>> {
         writeln!(out, " num     #instances         #bytes  class name\n{:-<46}", "")?;
         let (mut all_instances, mut all_bytes, mut unnamed) = (0u64, 0u64, None);
-        let tallies = histogram.into_loaded(&self.vm, &self.heap, &mut skipped);
-        for (tally, rank) in tallies.iter().zip(1..) {
+        for (tally, rank) in classes.iter().zip(1..) {
             let (instances, bytes) = (tally.instances(), tally.bytes());
             write!(out, "{rank:4}: {instances:13} {bytes:14}  ")?;
             match self.vm.klass(tally.klass()).and_then(|klass| klass.name()) {

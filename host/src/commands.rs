@@ -1,0 +1,140 @@
+//! The monitor's commands, each of which reads no more of a source than it needs.
+
+use std::fmt::{self, Write};
+
+use anyhow::{Context, anyhow};
+use hotcore::exec::Image;
+use hotcore::heap::Tally;
+use hotcore::memory::{Address, Memory};
+use hotcore::monitor::{Answer, Command, Monitor};
+use hotcore::oops::Vm;
+
+use crate::error::{Error, Result};
+use crate::source::Source;
+use crate::{histogram, live, reach};
+
+/// A walk to one object remembers this many classes' sizes, and decodes any others each time.
+const TALLIES_FOR_ONE_OBJECT: usize = 1 << 14;
+/// The most text that is made while a JVM waits. A longer answer is quicker to make from a copy.
+const MAX_TEXT_IN_PAUSE: usize = 4 << 20;
+
+impl Source {
+    /// Runs one of the monitor's commands. Its result goes to `out`, and what it could not read to
+    /// `notes`. The source may also be an image of a Java program.
+    ///
+    /// One object, frame or graph of a live JVM is read in place, and its heap is not copied.
+    ///
+    /// ```
+    /// # let source = hotcore_host::Source::new("../tests/vms/sparcv9-jdk8/snapshot.xz");
+    /// use hotcore_host::hotcore::monitor::Command;
+    ///
+    /// let (mut out, mut notes) = (String::new(), String::new());
+    /// source.run(&Command::Instances("Zoo$Owl"), &mut out, &mut notes)?;
+    /// assert_eq!(out, "0x7bf592d78\n");
+    /// # Ok::<(), hotcore_host::Error>(())
+    /// ```
+    pub fn run(
+        &self,
+        command: &Command<'_>,
+        out: &mut dyn Write,
+        notes: &mut dyn Write,
+    ) -> Result<Answer> {
+        if let Some(bytes) = self.read_image()? {
+            return run_on_image(&bytes, command, out, notes).map_err(Error);
+        }
+        if let Some(printed) = self.run_in_place(command).map_err(Error)? {
+            return printed.repeat(out, notes).map_err(Error);
+        }
+        let jvm = match command {
+            Command::Info | Command::Fields(_) | Command::Calc(_) => self.open_tables()?,
+            _ => self.open()?,
+        };
+        let counted = (*command == Command::Histo).then(|| jvm.histogram()).transpose()?;
+        jvm.read(|view| {
+            let mut tallies =
+                if counted.is_some() { vec![] } else { tallies(command, &view.vm())? };
+            let mut monitor = Monitor::attached(&view.attached, &view.memory, &mut tallies);
+            let answer = match counted {
+                Some(it) => monitor.report_histogram(&it.classes, it.skipped, out, notes),
+                None => monitor.run(command, out, notes),
+            };
+            answer.map_err(|it| anyhow!("{it}"))
+        })
+    }
+
+    /// Runs a command about one object of a live JVM. It is `None` if that needs a copy after all.
+    fn run_in_place(&self, command: &Command<'_>) -> anyhow::Result<Option<Printed>> {
+        let Some((id, _)) = self.process_id().zip(subject(command)) else { return Ok(None) };
+        self.saved_tables()?;
+        let printed = live::read_in_place(id, |attached, memory| {
+            let (mut out, mut notes) = (LimitedText::default(), String::new());
+            let mut tallies = vec![Tally::EMPTY; TALLIES_FOR_ONE_OBJECT];
+            let answer = Monitor::attached(attached, memory, &mut tallies)
+                .run(command, &mut out, &mut notes);
+            // Tracing may settle the doubt, and it reads the whole heap.
+            let needs_tracing = answer != Ok(Answer::Whole)
+                && reach::span_to_trace(&attached.vm(memory), attached.heap()).is_some();
+            let answer = answer.map_err(|it| anyhow!("{it}"));
+            (!out.is_full && !needs_tracing).then_some(Printed { out: out.text, notes, answer })
+        });
+        Ok(printed.with_context(|| self.name())?.flatten())
+    }
+}
+
+/// The one object that a command is about.
+const fn subject(command: &Command<'_>) -> Option<Address> {
+    match *command {
+        Command::Object(at)
+        | Command::Excerpt(at, _)
+        | Command::Frame(at)
+        | Command::Graph { at, .. } => Some(at),
+        _ => None,
+    }
+}
+
+fn tallies(command: &Command<'_>, vm: &Vm<'_, impl Memory>) -> anyhow::Result<Vec<Tally>> {
+    match command {
+        Command::Info | Command::Fields(_) | Command::Calc(_) => Ok(Vec::new()),
+        _ if subject(command).is_some() => Ok(vec![Tally::EMPTY; TALLIES_FOR_ONE_OBJECT]),
+        _ => histogram::tallies(vm),
+    }
+}
+
+fn run_on_image(
+    bytes: &[u8],
+    command: &Command<'_>,
+    out: &mut dyn Write,
+    notes: &mut dyn Write,
+) -> anyhow::Result<Answer> {
+    let image = Image::parse(bytes)?;
+    let mut tallies = tallies(command, &image.vm())?;
+    let mut monitor = Monitor::new(image.vm(), image.heap(), &mut tallies);
+    monitor.run(command, out, notes).map_err(|it| anyhow!("{it}"))
+}
+
+/// A command's outcome, held back until the JVM runs again, since a reader may block.
+struct Printed {
+    out: String,
+    notes: String,
+    answer: anyhow::Result<Answer>,
+}
+
+impl Printed {
+    fn repeat(self, out: &mut dyn Write, notes: &mut dyn Write) -> anyhow::Result<Answer> {
+        out.write_str(&self.out).and_then(|()| notes.write_str(&self.notes))?;
+        self.answer
+    }
+}
+
+#[derive(Default)]
+struct LimitedText {
+    text: String,
+    is_full: bool,
+}
+
+impl Write for LimitedText {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.is_full |= self.text.len() + text.len() > MAX_TEXT_IN_PAUSE;
+        if self.is_full { Err(fmt::Error) } else { self.text.write_str(text) }
+    }
+}

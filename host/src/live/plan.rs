@@ -1,0 +1,83 @@
+//! Choosing what to copy from a live JVM.
+
+use anyhow::Result;
+use hotcore::memory::{Segments, Span};
+use hotcore::monitor::Attached;
+
+use super::direct_buffers::DirectBuffers;
+use super::library::Library;
+use super::part::{OutsideRuns, Part};
+use super::process::{Mapping, Process};
+use super::remote::RemoteMemory;
+use crate::mappings::{FileMapping, archives};
+use crate::spans::{gaps, merged, to_pages, within};
+
+pub struct Planner<'a> {
+    process: &'a Process,
+    libjvm: &'a Library,
+    attached: Option<&'a Attached<'a>>,
+    direct_buffers: Option<DirectBuffers>,
+}
+
+impl<'a> Planner<'a> {
+    pub fn new(
+        process: &'a Process,
+        libjvm: &'a Library,
+        attached: Option<&'a Attached<'a>>,
+    ) -> Self {
+        let memory = RemoteMemory::new(process, libjvm.machine.byte_order());
+        let direct_buffers = attached.and_then(|it| DirectBuffers::bind(&it.vm(&memory)));
+        Self { process, libjvm, attached, direct_buffers }
+    }
+
+    /// The used heap, libjvm, the archives, and all other private data but machine code and direct
+    /// buffers, as the process has them now.
+    pub fn parts(&self) -> Result<Vec<Part>> {
+        let mut mappings = self.process.mappings()?;
+        mappings.retain(|it| self.libjvm.machine.can_address(it.span));
+        let (heap, direct) = (self.heap(&mappings), self.direct_pages().unwrap_or_default());
+        let reserved = Vec::from_iter(heap.iter().map(|heap| heap.span));
+        let files = mappings.iter().filter_map(|it| {
+            let (file, offset) = it.file.as_ref()?;
+            Some(FileMapping { span: it.span, offset: *offset, path: &file.path })
+        });
+        let archives = archives(&files.collect::<Vec<_>>());
+
+        let mut parts = Vec::from_iter(heap);
+        for mapping in mappings.iter().filter(|it| it.is_private) {
+            let rest = match &mapping.file {
+                Some((file, _)) if *file == self.libjvm.file || archives.contains(&*file.path) => {
+                    OutsideRuns::File
+                }
+                None if mapping.is_writable && !mapping.is_code => OutsideRuns::Zeros,
+                _ => continue,
+            };
+            for span in gaps(&reserved, mapping.span) {
+                let written =
+                    if mapping.is_writable { self.process.written(span)? } else { vec![] };
+                let runs = written.into_iter().flat_map(|run| gaps(&direct, run)).collect();
+                parts.push(Part { span, rest, runs, left_out: within(&direct, span).collect() });
+            }
+        }
+        Ok(parts)
+    }
+
+    fn direct_pages(&self) -> Option<Vec<Span>> {
+        let memory = RemoteMemory::new(self.process, self.libjvm.machine.byte_order());
+        Some(self.direct_buffers.as_ref()?.pages(&self.attached?.vm(&memory)))
+    }
+
+    /// The heap's reserved addresses and the used ones. Without this it is copied like any other data.
+    fn heap(&self, mappings: &[Mapping]) -> Option<Part> {
+        let nothing = Segments::new(self.libjvm.machine.byte_order(), &[]);
+        let memory = RemoteMemory::recording(self.process, nothing);
+        let (vm, config) = (self.attached?.vm(&memory), self.attached?.heap().config()?);
+        let (span, mut used) = (config.reserved_span(&vm).ok()?, Vec::new());
+        config.for_each_used(&vm, |span| used.push(to_pages(span))).ok()?;
+        // Whatever was read to find the areas will be read again from the copy.
+        used.extend(memory.into_pages().into_keys().map(|page| to_pages(Span::sized(page, 1))));
+        let (used, readable) = (merged(used), merged(mappings.iter().map(|it| it.span).collect()));
+        let runs = within(&readable, span).flat_map(|readable| within(&used, readable)).collect();
+        (!span.is_empty()).then(|| Part::new(span, OutsideRuns::Absent, runs))
+    }
+}
