@@ -82,6 +82,8 @@ pub trait Memory {
 pub(crate) fn check_readable(memory: &impl Memory, span: Span) -> Result<(), MemoryError> {
     let mut at = span.start;
     while at < span.end {
+        // The end comes first, where a damaged length shows at once.
+        memory.load::<u8>(span.end + u64::MAX)?;
         memory.load::<u8>(at)?;
         // The word around `at`, and the one around the last byte, may reach beyond the span.
         let word = Address::new(at.get() & !3);

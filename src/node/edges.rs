@@ -1,6 +1,7 @@
 //! Nodes and the edges between them.
 
 use super::{EdgeKind, Member, Members, NodeClass};
+use crate::memory::Memory;
 use crate::oops::{Array, Backing, BasicType, Error, JavaString, Known, Object, Value, handle};
 
 /// An object that is a Graal node.
@@ -29,13 +30,12 @@ impl<'v, M: Backing> Node<'v, M> {
 
     /// Its number in its graph. It is negative before the node is added and after it is deleted.
     pub fn id(&self) -> Result<i32, Error> {
-        let id = match self.object.node_field(Known::NodeId) {
+        match self.object.node_field(Known::NodeId) {
+            Ok(at) => Ok(self.object.vm().memory().load::<u32>(at)?.cast_signed()),
             // A firmware's own class can be made a node with no base class.
-            Err(Error::Expected(..)) => self.object.get("id"),
-            id => id,
-        };
-        let Value::Int(id) = id? else { return Err(Error::BadField("id")) };
-        Ok(id)
+            Err(Error::Expected(..)) => self.object.int("id"),
+            Err(error) => Err(error),
+        }
     }
 
     /// Its edges of one kind, in Graal's order: single edges, then each list's elements.

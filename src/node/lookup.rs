@@ -1,9 +1,7 @@
 //! From a node's header to its `NodeClass` object.
 
 use crate::memory::{Address, Memory, MemoryError};
-use crate::oops::{
-    Backing, Error, KlassEncoding, Known, KnownKlass, LayoutHelper, Object, Value, Vm,
-};
+use crate::oops::{Backing, Error, KlassEncoding, Known, KnownKlass, LayoutHelper, Object, Vm};
 
 const fn not_a_node(at: Address) -> Error {
     Error::Expected(at, &"a Graal node")
@@ -80,22 +78,19 @@ impl<M: Backing> Vm<'_, M> {
 
     #[inline(never)]
     fn node_class_field(&self, node: Address) -> Result<Address, Error> {
-        let object = self.object(node)?;
-        match object.node_field(Known::NodeClass)? {
-            Value::Object(class) if !class.is_null() => Ok(class),
-            _ => Err(Error::BadField(Known::NodeClass.name())),
-        }
+        let at = self.object(node)?.node_field(Known::NodeClass)?;
+        self.reference(at)?.non_null().ok_or(Error::BadField(Known::NodeClass.name()))
     }
 }
 
 impl<M: Backing> Object<'_, M> {
-    /// A field that `Node` itself declares. A subclass may have another of the same name.
+    /// Where it has a field that `Node` itself declares. A subclass may have another of that name.
     #[inline(always)]
-    pub(super) fn node_field(&self, field: Known) -> Result<Value, Error> {
-        if let Some(value) = self.bound_value(field)? {
-            return Ok(value);
+    pub(super) fn node_field(&self, field: Known) -> Result<Address, Error> {
+        if let Some(bound) = self.bound(field)? {
+            return Ok(self.address() + bound.offset());
         }
         let base = self.klass().graal_base(KnownKlass::Node)?.ok_or(not_a_node(self.address()))?;
-        self.value_of(&base.field(field.name())?.ok_or(Error::NoField(field.name()))?)
+        Ok(self.address() + base.field(field.name())?.ok_or(Error::NoField(field.name()))?.offset())
     }
 }

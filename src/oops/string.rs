@@ -76,9 +76,8 @@ impl<'v, M: Backing> JavaString<'v, M> {
         self.units().eq(text.encode_utf16())
     }
 
-    /// Checks that all of it is there: from the end, where a damaged length shows at once.
+    /// Checks that all of it is there.
     fn read(self) -> Result<Self, Error> {
-        self.length.checked_sub(1).map(|last| self.unit(last)).transpose()?;
         let text = Span::sized(self.start, self.coder.bytes(self.length.into()));
         check_readable(M::memory_of(self.backing), text)?;
         Ok(self)

@@ -4,7 +4,7 @@ use core::fmt;
 
 use super::suffix::Suffix;
 use super::{Backing, Error, Vm, write_escaped};
-use crate::memory::{Address, Memory, Span, check_readable};
+use crate::memory::{Address, Memory, MemoryError, Span, check_readable};
 
 /// A name of a class, field or method, or a signature.
 pub struct Symbol<'v, M> {
@@ -61,27 +61,31 @@ impl<'v, M: Backing> Symbol<'v, M> {
 
     /// Whether it is exactly `text`. Class names are spelled `java/lang/String` here.
     pub fn is(&self, text: &str) -> Result<bool, Error> {
-        // A symbol never has fewer bytes than the same text in UTF-8.
-        if self.body.len() < text.len() as u64 {
-            return Ok(false);
+        if self.body.len() == text.len() as u64 {
+            return Ok(self.starts_with(text)?);
         }
-        for (byte, at) in text.bytes().zip(0..) {
-            if !matches!(byte, 1..0xf0) {
-                // Only NUL and characters beyond 16 bits are encoded differently.
-                return Ok(self.text()?.is(text));
-            } else if self.memory().load::<u8>(self.body.start + at)? != byte {
-                return Ok(false);
-            }
-        }
-        Ok(self.body.len() == text.len() as u64)
+        // Only NUL and characters beyond 16 bits are encoded differently, and in more bytes.
+        let differs = |byte| !matches!(byte, 1..0xf0);
+        Ok(self.body.len() > text.len() as u64
+            && text.bytes().any(differs)
+            && self.text()?.is(text))
     }
 
     /// What follows `prefix`, which is ASCII, if it starts with that.
-    pub(crate) fn after(&self, prefix: &str) -> Result<Option<Self>, Error> {
-        let Span { start, end } = self.body;
-        let middle = end.min(start + prefix.len() as u64);
-        let matches = Self { body: Span::new(start, middle), ..*self }.is(prefix)?;
-        Ok(matches.then_some(Self { body: Span::new(middle, end), ..*self }))
+    pub(crate) fn after(&self, prefix: &str) -> Result<Option<Self>, MemoryError> {
+        let rest = Span::new(self.body.start + prefix.len() as u64, self.body.end);
+        let matches = rest.start <= rest.end && self.starts_with(prefix)?;
+        Ok(matches.then_some(Self { body: rest, ..*self }))
+    }
+
+    /// `text` is no longer than the symbol.
+    fn starts_with(&self, text: &str) -> Result<bool, MemoryError> {
+        for (byte, index) in text.bytes().zip(0..) {
+            if self.memory().load::<u8>(self.body.start + index)? != byte {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     #[inline(always)]
@@ -172,7 +176,8 @@ impl<'v, M: Backing> Text<'v, M> {
     }
 
     fn byte(&self, index: u64) -> Option<u8> {
-        self.symbol.byte(index).ok()?
+        let Span { start, end } = self.symbol.body;
+        Some(start + index).filter(|&at| at < end).and_then(|at| self.symbol.memory().load(at).ok())
     }
 }
 

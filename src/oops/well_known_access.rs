@@ -53,7 +53,12 @@ fn found_among_subclasses<'v, M: Backing>(
 
 /// What follows Graal's root package in a class's name.
 fn within_graal<'v, M: Backing>(name: &Symbol<'v, M>) -> Result<Option<Symbol<'v, M>>, Error> {
-    GRAAL.iter().find_map(|package| name.after(package).transpose()).transpose()
+    for package in GRAAL {
+        if let Some(rest) = name.after(package)? {
+            return Ok(Some(rest));
+        }
+    }
+    Ok(None)
 }
 
 fn route<M: Backing>(vm: &Vm<'_, M>, field: BoundField<Value>) -> Option<NodeRoute> {
@@ -99,21 +104,17 @@ impl<'v, M: Backing> Klass<'v, M> {
 
     fn is_named(&self, which: KnownKlass) -> Result<bool, Error> {
         let name = self.symbol()?;
-        match which {
-            KnownKlass::String => name.is(which.name()),
-            _ => within_graal(&name)?.map_or(Ok(false), |rest| rest.is(which.name())),
-        }
+        let name = if which == KnownKlass::String { Some(name) } else { within_graal(&name)? };
+        name.map_or(Ok(false), |name| name.is(which.name()))
     }
 }
 
 impl<'v, M: Backing> Object<'v, M> {
-    /// The value of a well-known field, if that is bound and this object has it.
+    /// A well-known field, if that is bound and this object has it.
     #[inline(always)]
-    pub(crate) fn bound_value(&self, field: Known) -> Result<Option<Value>, Error> {
+    pub(crate) fn bound(&self, field: Known) -> Result<Option<&'v BoundField<Value>>, Error> {
         match self.vm().well_known().and_then(|it| it.fields[field as usize].as_ref()) {
-            Some(field) if self.is_a(&field.holder)? => {
-                Ok(Some(self.vm().value(self.address() + field.offset(), field.basic_type)?))
-            }
+            Some(field) if self.is_a(&field.holder)? => Ok(Some(field)),
             _ => Ok(None),
         }
     }
@@ -121,7 +122,12 @@ impl<'v, M: Backing> Object<'v, M> {
     /// As [`get`](Self::get), with no look at a name where the field is bound.
     #[inline(always)]
     pub(crate) fn known(&self, field: Known) -> Result<Value, Error> {
-        self.bound_value(field)?.map_or_else(|| self.get(field.name()), Ok)
+        match self.bound(field)? {
+            Some(field) => {
+                Ok(self.vm().value(self.address() + field.offset(), field.basic_type)?)
+            }
+            None => self.get(field.name()),
+        }
     }
 
     /// A well-known `int` field that holds a count.
