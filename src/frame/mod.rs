@@ -24,10 +24,12 @@
 
 mod descriptor;
 mod error;
+#[cfg(feature = "decoder")]
 mod java;
 mod slot;
 mod slot_kind;
 mod stack;
+#[cfg(feature = "decoder")]
 mod truffle;
 mod value;
 mod window;
@@ -37,6 +39,7 @@ pub use error::FrameError;
 pub use slot::Slot;
 pub use slot_kind::FrameSlotKind;
 pub use stack::Stack;
+#[cfg(feature = "decoder")]
 pub use truffle::{TruffleFrame, TruffleSlot};
 pub use value::{Cell, SlotValue};
 pub use window::Frame;

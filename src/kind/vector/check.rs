@@ -19,7 +19,7 @@ macro_rules! checks {
                 $(let $p = <$P>::of(_second);)?
                 let mut out = [0];
                 vis::$instruction(&[$a.bits()], $(&[$b.bits()],)? $($p.bits(),)? &mut out);
-                bytemuck::cast::<_, $Out>(out) == $a.$method($($b,)? $($p)?)
+                out == [$a.$method($($b,)? $($p)?).bits()]
             }),)*
             ("pdist", |a, b| vis::pdist(&[a], &[b], a) == V64Byte(a).distance(V64Byte(b), a)),
         ]

@@ -82,11 +82,6 @@ macro_rules! vectors {
             }
         }
 
-        // SAFETY: it is an integer in a transparent struct.
-        unsafe impl bytemuck::Zeroable for $name {}
-        // SAFETY: as above.
-        unsafe impl bytemuck::Pod for $name {}
-
         const _: () = assert!(
             $name::KIND.size_in_bits() == <$bits>::BITS && $name::KIND.vector_length() == $count
         );

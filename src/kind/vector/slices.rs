@@ -14,14 +14,14 @@
 //! # Ok::<(), slices::LengthMismatch>(())
 //! ```
 
+#[cfg(cpu = "v9")]
+use super::operand::{Operand, as_bits, as_bits_mut};
 use super::table::each_kernel;
 use super::{Offset, Scale, V32Byte, V32Hword, V64Byte, V64Hword, V64Word};
 #[cfg(cpu = "v9")]
-use super::{Path, operand::Operand, path};
+use super::{Path, path};
 #[cfg(cpu = "v9")]
 use crate::arch::vis;
-#[cfg(cpu = "v9")]
-use bytemuck::{cast_slice, cast_slice_mut};
 use core::fmt;
 
 /// A kernel's slices differ in length.
@@ -59,8 +59,8 @@ macro_rules! kernels {
             ) -> Result<(), LengthMismatch> {
                 #[cfg(cpu = "v9")]
                 if $($a.len() == $b.len() &&)? $a.len() == out.len() && path() == Path::Vis {
-                    let (a, out) = (cast_slice($a), cast_slice_mut(out));
-                    vis::$instruction(a, $(cast_slice($b),)? $($p.bits(),)? out);
+                    let (a, out) = (as_bits($a), as_bits_mut(out));
+                    vis::$instruction(a, $(as_bits($b),)? $($p.bits(),)? out);
                     return Ok(());
                 }
                 portable::$name($a, $($b,)? $($p,)? out)
@@ -101,7 +101,7 @@ each_kernel!(kernels);
 pub fn distance(a: &[V64Byte], b: &[V64Byte]) -> Result<u64, LengthMismatch> {
     #[cfg(cpu = "v9")]
     if a.len() == b.len() && path() == Path::Vis {
-        return Ok(vis::pdist(cast_slice(a), cast_slice(b), 0));
+        return Ok(vis::pdist(as_bits(a), as_bits(b), 0));
     }
     portable::distance(a, b)
 }
