@@ -1,5 +1,12 @@
 //! HotSpot's object model as a freestanding runtime core, for bare-metal SPARC V9 and any host.
 //!
+//! This firmware opens the snapshot of a real SPARC JVM with a const table, follows its pointers from
+//! a header to a klass to a Graal node class, and computes with a SPARC kind. It needs the feature `rt`.
+//!
+//! ```no_run
+#![doc = include_str!("../examples/nodes.rs")]
+//! ```
+//!
 //! Each module uses only those above it in this table. Turn the default features off to compile only
 //! the modules that you name.
 //!
@@ -61,4 +68,5 @@ pub mod testing;
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/field-tables.md")]
+#[doc = include_str!("../docs/own-klasses.md")]
 struct Manual;

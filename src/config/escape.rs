@@ -36,7 +36,7 @@ fn escape(out: &mut dyn Write, units: &mut dyn Iterator<Item = u16>) -> fmt::Res
 }
 
 pub(super) fn is_harmful(character: char) -> bool {
-    HARMFUL.iter().any(|it| it.contains(&character))
+    !matches!(character, ' '..='~') && HARMFUL.iter().any(|it| it.contains(&character))
 }
 
 /// Controls, marks that break a line or turn its direction, and what XML has no room for.

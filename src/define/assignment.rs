@@ -38,13 +38,27 @@ impl<M: MemoryMut> Space<M> {
             .map(|index| Ok(klass.vm().klass(self.secondary(klass.address(), index)?)?));
         for supertype in klass.supers().map(|it| it.map_err(DefineError::from)).chain(secondaries) {
             let own = supertype?.symbol()?.body();
-            if own.len() == name.len() && self.letters(own).eq(self.letters(name)) {
+            if self.is_same_name(own, name)? {
                 return Ok(true);
             }
         }
         let is_named = |text: &&str| self.letters(name).eq(text.bytes().map(Ok));
         Ok(klass.address() == klass.vm().roots()?.class_klass
             && MIRROR_INTERFACES.iter().any(is_named))
+    }
+
+    fn is_same_name(&self, one: Span, other: Span) -> Result<bool> {
+        if one.len() != other.len() {
+            return Ok(false);
+        }
+        // From the end, since names differ there more often than in their packages.
+        for index in (0..one.len()).rev() {
+            let [a, b] = [one, other].map(|name| self.memory.load::<u8>(name.start + index));
+            if !matches!((a?, b?), (b'.', b'/') | (b'/', b'.')) && a != b {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// A descriptor, less the `L` and `;` around a class's name.

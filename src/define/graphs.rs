@@ -1,8 +1,9 @@
 //! Node classes, nodes and graphs of a firmware's own.
 
 use super::{ClassSpec, Result, Space};
-use crate::memory::{Address, MemoryMut};
-use crate::oops::{BasicType, Error, Value};
+use crate::memory::{Address, Memory, MemoryMut};
+use crate::node::Graph;
+use crate::oops::{BasicType, BoundField, Error, Klass, Value};
 
 const NODE: &str = "Lorg/graalvm/compiler/graph/Node;";
 const NODES: &str = "[Lorg/graalvm/compiler/graph/Node;";
@@ -45,38 +46,56 @@ pub struct Graphs<'s, M> {
     edges: Address,
     list: Address,
     graph: Address,
+    node_id: BoundField<i32>,
+    node_graph: BoundField<Address>,
+    /// Those of the graph that was last added to. A copied graph has another class than `graph`.
+    graph_fields: GraphFields,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct GraphFields {
+    nodes: BoundField<Address>,
+    size: BoundField<i32>,
+}
+
+impl GraphFields {
+    fn of(klass: Klass<'_, impl Memory>) -> Result<Self, Error> {
+        Ok(Self { nodes: klass.bind_field("nodes")?, size: klass.bind_field("nodesSize")? })
+    }
 }
 
 impl<'s, M: MemoryMut> Graphs<'s, M> {
     /// Defines the base classes in `space`.
     pub fn new(space: &'s mut Space<M>) -> Result<Self> {
         let mut class = |name, fields| space.class(ClassSpec { fields, ..ClassSpec::new(name) });
-        Ok(Self {
-            node: class(
-                "org/graalvm/compiler/graph/Node",
-                &[("id", "I"), ("graph", "Lorg/graalvm/compiler/graph/Graph;")],
-            )?,
-            node_class: class(
-                "org/graalvm/compiler/graph/NodeClass",
-                &[
-                    ("clazz", "Ljava/lang/Class;"),
-                    ("shortName", STRING),
-                    ("inputs", EDGES),
-                    ("successors", EDGES),
-                    ("data", EDGES),
-                ],
-            )?,
-            edges: class(
-                "org/graalvm/compiler/graph/Edges",
-                &[("offsets", "[J"), ("names", "[Ljava/lang/String;"), ("directCount", "I")],
-            )?,
-            list: class("org/graalvm/compiler/graph/NodeList", &[("nodes", NODES), ("size", "I")])?,
-            graph: class(
-                "org/graalvm/compiler/graph/Graph",
-                &[("name", STRING), ("nodes", NODES), ("nodesSize", "I")],
-            )?,
-            space,
-        })
+        let node = class(
+            "org/graalvm/compiler/graph/Node",
+            &[("id", "I"), ("graph", "Lorg/graalvm/compiler/graph/Graph;")],
+        )?;
+        let node_class = class(
+            "org/graalvm/compiler/graph/NodeClass",
+            &[
+                ("clazz", "Ljava/lang/Class;"),
+                ("shortName", STRING),
+                ("inputs", EDGES),
+                ("successors", EDGES),
+                ("data", EDGES),
+            ],
+        )?;
+        let edges = class(
+            "org/graalvm/compiler/graph/Edges",
+            &[("offsets", "[J"), ("names", "[Ljava/lang/String;"), ("directCount", "I")],
+        )?;
+        let list =
+            class("org/graalvm/compiler/graph/NodeList", &[("nodes", NODES), ("size", "I")])?;
+        let graph = class(
+            "org/graalvm/compiler/graph/Graph",
+            &[("name", STRING), ("nodes", NODES), ("nodesSize", "I")],
+        )?;
+        let vm = space.vm();
+        let (base, graph_fields) = (vm.klass(node)?, GraphFields::of(vm.klass(graph)?)?);
+        let (node_id, node_graph) = (base.bind_field("id")?, base.bind_field("graph")?);
+        Ok(Self { space, node, node_class, edges, list, graph, node_id, node_graph, graph_fields })
     }
 
     /// The space, to make a node's data or to set an edge to a later node.
@@ -150,25 +169,29 @@ impl<'s, M: MemoryMut> Graphs<'s, M> {
         if vm.klass(klass)?.superclass()?.map(|it| it.address()) != Some(self.node) {
             return Err(Error::Expected(self.space.mirror(klass)?, &"a class of nodes").into());
         }
-        let object = vm.object(graph)?;
-        let (id, old) =
-            (object.int("nodesSize")?, object.follow_array("nodes", BasicType::Object)?);
+        self.space.klass_of(graph)?;
+        let object = Graph::new(vm.object(graph)?)?.object();
+        if !object.is_a(&self.graph_fields.nodes.holder())? {
+            self.graph_fields = GraphFields::of(object.klass())?;
+        }
+        let GraphFields { nodes: nodes_field, size } = self.graph_fields;
+        let (id, old) = (object.read(&size)?, vm.object(object.read(&nodes_field)?)?.as_array()?);
+        let old = old.ok_or(Error::BadField("nodes"))?;
         let (mut nodes, capacity) = (old.object().address(), old.len());
         if id.cast_unsigned() == capacity {
             let full = core::mem::replace(&mut nodes, self.nodes(capacity * 2)?);
             for index in 0..capacity {
                 let node = self.space.vm().reference(self.space.element(full, index)?.0)?;
-                self.space.set_element(nodes, index, Value::Object(node))?;
+                self.space.store_element(nodes, index, Value::Object(node))?;
             }
-            self.space.set(graph, "nodes", Value::Object(nodes))?;
+            self.space.store(graph + nodes_field.offset(), Value::Object(nodes))?;
         }
+        // The classes of the node and the graph are checked above, so these stores need no check.
         let node = self.space.instance(klass, fields)?;
-        // By the base class's slots, since a node may have data of these names.
-        for (name, value) in [("id", Value::Int(id)), ("graph", Value::Object(graph))] {
-            self.space.set_slot(node, self.space.slot(self.node, name)?, value)?;
-        }
-        self.space.set_element(nodes, id.cast_unsigned(), Value::Object(node))?;
-        self.space.set(graph, "nodesSize", Value::Int(id + 1))?;
+        self.space.store(node + self.node_id.offset(), Value::Int(id))?;
+        self.space.store(node + self.node_graph.offset(), Value::Object(graph))?;
+        self.space.store_element(nodes, id.cast_unsigned(), Value::Object(node))?;
+        self.space.store(graph + size.offset(), Value::Int(id + 1))?;
         Ok(node)
     }
 

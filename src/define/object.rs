@@ -50,8 +50,11 @@ impl<M: MemoryMut> Space<M> {
         let value = self.array(bytes, u32::try_from(size).unwrap_or(u32::MAX))?;
         let start = value + self.array_header();
         coder.store(&mut self.memory, start, units)?;
-        let fields = [("value", Value::Object(value)), ("coder", Value::Byte(coder as i8))];
-        self.instance(self.string_klass(), &fields)
+        let (string, [value_offset, coder_offset]) =
+            (self.instance(self.string_klass(), &[])?, self.string_offsets);
+        self.store(string + value_offset, Value::Object(value))?;
+        self.memory.store(string + coder_offset, coder as u8)?;
+        Ok(string)
     }
 
     /// Sets a field of `object`. The value must be of the field's type.

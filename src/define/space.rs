@@ -86,6 +86,8 @@ pub struct Space<M> {
     pub(super) roots: Option<Roots>,
     /// The klasses of [`BUILT_IN`].
     pub(super) built_in: [Address; BUILT_IN.len()],
+    /// Where a string has `value` and `coder`.
+    pub(super) string_offsets: [u64; 2],
     /// By [`BasicType`](crate::oops::BasicType), once they are needed.
     pub(super) primitive_arrays: [Address; 8],
     /// The same, and then `void`.
@@ -118,6 +120,7 @@ impl<M: MemoryMut> Space<M> {
             objects: Region::new("object", objects, &encoding),
             roots: None,
             built_in: Default::default(),
+            string_offsets: Default::default(),
             primitive_arrays: Default::default(),
             primitive_mirrors: Default::default(),
         };
@@ -136,6 +139,8 @@ impl<M: MemoryMut> Space<M> {
             let mirror = space.new_mirror(space.mirror_header()?)?;
             space.attach_mirror(klass, mirror)?;
         }
+        let offset = |name| Ok::<_, DefineError>(space.slot(space.string_klass(), name)?.offset);
+        space.string_offsets = [offset("value")?, offset("coder")?];
         Ok(space)
     }
 
