@@ -18,35 +18,21 @@
 //! assert_eq!(machine.call(gaps, &[Value::Int(1000), Value::Int(0)], console)?, Value::Int(168));
 //! # Ok::<(), Box<dyn core::error::Error>>(())
 //! ```
+//!
+//! There are three parts, and each uses only those before it:
+//!
+//! | Part | Holds |
+//! |---|---|
+//! | [`image`] | The file's format, and its methods as typed, verified graphs |
+//! | `runtime` | What running code needs however it runs: the heap, the collector, handles, strings, exceptions and natives |
+//! | `interpreter` | One back end: the compact code, and the loop that runs it |
 
-mod allocation;
-mod collector;
-mod declared;
-mod description;
-mod driver;
-mod error;
-mod exceptions;
-mod handles;
-mod image;
-mod instruction;
+pub mod image;
 mod interpreter;
-mod known;
-mod load;
-mod machine;
-mod managed;
-mod program;
-mod step;
-mod strings;
-mod substitutions;
-#[cfg(threaded_code)]
-mod threaded;
-mod value;
+mod runtime;
 
-pub use description::{Entry, Name};
-pub use error::{Error, NativeName};
-pub use exceptions::Exception;
-pub use handles::Handle;
-pub use image::{Contents, Image, ImageError};
-pub use machine::{Limits, Machine, Statistics};
-pub use managed::ManagedHeap;
-pub use value::{Call, Console, Native, Value};
+pub use image::{Contents, Entry, Exception, Image, ImageError, Name};
+pub use runtime::{
+    Call, Console, Error, Handle, Limits, Machine, ManagedHeap, Native, NativeName, Statistics,
+    Value,
+};

@@ -1,0 +1,214 @@
+//! The file that `hotcore build` writes.
+
+use core::fmt;
+
+use super::bytes::Bytes;
+use crate::define::LAYOUT;
+use crate::heap::Heap;
+use crate::memory::{Address, Buffer, ByteOrder, Memory, MemoryError, Scalar, Span};
+use crate::oops::{Encoding, Roots, Vm};
+
+const MAGIC: &[u8; 8] = b"HOTIMAGE";
+/// Where the bytes that the checksum covers start.
+const CHECKED: usize = 16;
+
+/// Where an image's parts are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Contents {
+    /// The program's own objects. Klasses lie before them, and graphs after.
+    pub objects: Span,
+    /// The `hotcore.Program` object.
+    pub program: Address,
+    /// What the decoder needs to know of mirrors.
+    pub roots: Roots,
+}
+
+/// A Java program as graphs, klasses and a heap. It is also the [`Memory`] that holds them.
+///
+/// ```
+/// use hotcore::exec::{Image, ImageError};
+///
+/// assert_eq!(Image::parse(b"HOTIMAGE\0\0\0\x07").unwrap_err(), ImageError::UnknownVersion(7));
+/// ```
+#[derive(Clone, Copy)]
+pub struct Image<'a> {
+    bytes: &'a [u8],
+    contents: Contents,
+    checksum: u32,
+}
+
+impl<'a> Image<'a> {
+    /// The format version that this release writes.
+    pub const VERSION: u32 = 1;
+    /// The size of the header. An address is an offset in the file, so memory starts here.
+    pub const HEADER_BYTES: u64 = 80;
+    /// The most bytes that an image may have.
+    pub const MAX_BYTES: u64 = 1 << 31;
+    /// How its objects are encoded.
+    pub const ENCODING: Encoding = Encoding::ZERO_BASED;
+    /// Its byte order, which is SPARC's.
+    pub const BYTE_ORDER: ByteOrder = ByteOrder::Big;
+
+    /// Whether `bytes` start as an image does.
+    pub fn is_image(bytes: &[u8]) -> bool {
+        bytes.starts_with(MAGIC)
+    }
+
+    /// Checks the version, the length and the checksum.
+    pub fn parse(bytes: &'a [u8]) -> Result<Self, ImageError> {
+        if !Self::is_image(bytes) {
+            return Err(ImageError::NotAnImage);
+        }
+        let file = Bytes(bytes);
+        let half = |at| file.load::<u32>(Address::new(at)).map_err(|_| ImageError::CutOff);
+        let word = |index: u64| {
+            file.load::<u64>(Address::new(16 + 8 * index)).map_err(|_| ImageError::CutOff)
+        };
+        let address = |index| word(index).map(Address::new);
+        match half(8)? {
+            Self::VERSION => {}
+            other => return Err(ImageError::UnknownVersion(other)),
+        }
+        let contents = Contents {
+            objects: Span::new(address(1)?, address(2)?),
+            program: address(3)?,
+            roots: Roots {
+                class_klass: address(4)?,
+                mirror_klass_offset: word(5)?,
+                mirror_array_klass_offset: word(6)?,
+                mirror_size_offset: word(7)?,
+                vm_symbols: Address::NULL,
+            },
+        };
+        let (length, Span { start, end }) = (bytes.len() as u64, contents.objects);
+        let is_in_order =
+            [Self::HEADER_BYTES, start.get(), end.get(), length, Self::MAX_BYTES].is_sorted();
+        if word(0)? > length {
+            Err(ImageError::CutOff)
+        } else if half(12)? != checksum(bytes)
+            || !is_in_order
+            || !start.is_aligned(8)
+            || !end.is_aligned(8)
+        {
+            Err(ImageError::Damaged)
+        } else {
+            Ok(Self { bytes, contents, checksum: half(12)? })
+        }
+    }
+
+    /// Writes the header of an image whose memory is already in `bytes`.
+    pub fn seal(bytes: &mut [u8], contents: &Contents) -> Result<(), MemoryError> {
+        use crate::memory::MemoryMut;
+
+        let Contents { objects, program, roots } = *contents;
+        let words = [
+            u64::from_be_bytes(*MAGIC),
+            u64::from(Self::VERSION) << 32,
+            bytes.len() as u64,
+            objects.start.get(),
+            objects.end.get(),
+            program.get(),
+            roots.class_klass.get(),
+            roots.mirror_klass_offset,
+            roots.mirror_array_klass_offset,
+            roots.mirror_size_offset,
+        ];
+        let mut file = Buffer::new(Address::NULL, Self::BYTE_ORDER, bytes);
+        words
+            .into_iter()
+            .zip(0..)
+            .try_for_each(|(word, index)| file.store(Address::new(8 * index), word))?;
+        file.store(Address::new(12), checksum(file.bytes()))
+    }
+
+    /// Where its parts are.
+    pub const fn contents(&self) -> &Contents {
+        &self.contents
+    }
+
+    pub(crate) const fn checksum(&self) -> u32 {
+        self.checksum
+    }
+
+    /// The whole file.
+    pub const fn bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+
+    /// The decoder of its objects and graphs.
+    pub const fn vm(&self) -> Vm<'_, Self> {
+        Vm::new(self, LAYOUT, Self::ENCODING).with_roots(self.contents.roots)
+    }
+
+    /// All its objects, graphs included.
+    pub const fn heap(&self) -> Heap<'static> {
+        Heap::Contiguous(Span::new(
+            self.contents.objects.start,
+            Address::new(self.bytes.len() as u64),
+        ))
+    }
+}
+
+fn checksum(bytes: &[u8]) -> u32 {
+    crc32fast::hash(bytes.get(CHECKED..).unwrap_or_default())
+}
+
+impl Memory for Image<'_> {
+    type Window<'a>
+        = &'a [u32]
+    where
+        Self: 'a;
+
+    fn byte_order(&self) -> ByteOrder {
+        Self::BYTE_ORDER
+    }
+
+    #[inline]
+    fn load<T: Scalar>(&self, at: Address) -> Result<T, MemoryError> {
+        Bytes(self.bytes).load(at)
+    }
+
+    fn window(&self, span: Span) -> &[u32] {
+        Bytes(self.bytes).words(span)
+    }
+}
+
+impl fmt::Debug for Image<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Image").field("contents", &self.contents).finish_non_exhaustive()
+    }
+}
+
+/// Why a file does not open as an image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ImageError {
+    /// It does not start as an image does.
+    NotAnImage,
+    /// Another release of hotcore wrote it, in this format version.
+    UnknownVersion(u32),
+    /// It is shorter than its header says.
+    CutOff,
+    /// Its checksum or its header is wrong.
+    Damaged,
+}
+
+impl fmt::Display for ImageError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotAnImage => {
+                f.write_str("not an image of a Java program; `hotcore build` makes one")
+            }
+            Self::UnknownVersion(version) => {
+                write!(
+                    f,
+                    "the image has format version {version}; this hotcore reads {}",
+                    Image::VERSION
+                )
+            }
+            Self::CutOff => f.write_str("the image is cut off"),
+            Self::Damaged => f.write_str("the image is damaged: it does not match its checksum"),
+        }
+    }
+}
+
+impl core::error::Error for ImageError {}

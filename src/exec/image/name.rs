@@ -1,0 +1,71 @@
+//! The text of a string, read in place.
+
+use core::fmt;
+
+use super::bytes::Bytes;
+use crate::memory::{Address, Memory};
+use crate::oops::{Coder, Error, Symbol, write_escaped};
+
+/// Text in an image. It displays as [`write_escaped`] writes it.
+#[derive(Clone, Copy, Debug)]
+pub struct Name<'a> {
+    bytes: &'a [u8],
+    coder: Coder,
+}
+
+impl<'a> Name<'a> {
+    pub(super) const fn new(bytes: &'a [u8], coder: Coder) -> Self {
+        Self { bytes, coder }
+    }
+
+    /// The text in UTF-16.
+    pub fn units(&self) -> impl Iterator<Item = u16> + Clone + use<'a> {
+        let Self { bytes, coder } = *self;
+        (0..u32::MAX).map_while(move |index| coder.load(&Bytes(bytes), Address::NULL, index).ok())
+    }
+
+    /// Whether the text is exactly `text`.
+    pub fn is(&self, text: &str) -> bool {
+        match self.coder {
+            Coder::Latin1 if self.bytes.len() == text.len() => {
+                self.bytes == text.as_bytes() && text.is_ascii()
+            }
+            Coder::Latin1 if text.is_ascii() => false,
+            _ => self.units().eq(text.encode_utf16()),
+        }
+    }
+
+    /// The first `units`, and the rest.
+    pub(crate) fn split_at(self, units: usize) -> Option<(Self, Self)> {
+        let (first, rest) = self.bytes.split_at_checked(self.coder.bytes(units as u64) as usize)?;
+        Some((Self { bytes: first, ..self }, Self { bytes: rest, ..self }))
+    }
+
+    /// The first of `candidates` whose symbol, which lies in `image`, has this text.
+    pub(crate) fn find<'v, M: Memory + 'v, T>(
+        self,
+        image: &[u8],
+        candidates: impl Iterator<Item = Result<T, Error>>,
+        symbol_of: impl Fn(&T) -> Result<Symbol<'v, M>, Error>,
+    ) -> Result<Option<T>, Error> {
+        let is_ascii = self.coder == Coder::Latin1 && self.bytes.is_ascii();
+        for candidate in candidates {
+            let candidate = candidate?;
+            let symbol = symbol_of(&candidate)?;
+            let is_same = match is_ascii {
+                true => Bytes(image).slice(symbol.body().start, symbol.body().len())? == self.bytes,
+                false => symbol.text()?.units().eq(self.units()),
+            };
+            if is_same {
+                return Ok(Some(candidate));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl fmt::Display for Name<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_escaped(f, self.units())
+    }
+}

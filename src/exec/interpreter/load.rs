@@ -1,0 +1,33 @@
+//! Loading an image for the interpreter.
+
+use super::emit::emit;
+use super::outer_loop::Interpreter;
+use crate::exec::image::{Image, Program};
+use crate::exec::runtime::{Error, Limits, Machine, ManagedHeap, Native};
+
+impl<'a> Machine<'a> {
+    /// Enough words for [`load`](Self::load). The part for code is an upper estimate.
+    pub fn words_needed(image: &Image<'_>, limits: &Limits) -> usize {
+        let heap = ManagedHeap::words_needed(image, limits.heap_bytes / 16, u16::MAX);
+        let others = [limits.stack_bytes / 8, limits.handles, image.bytes().len() / 4];
+        others.into_iter().fold(heap, usize::saturating_add)
+    }
+
+    /// Decodes and verifies every graph, and copies the image's objects into a new heap.
+    ///
+    /// `natives` are bound by name and descriptor. They come before the machine's own, but may not
+    /// replace one that allocates: see [`Error::Reserved`].
+    pub fn load(
+        image: Image<'a>,
+        limits: Limits,
+        natives: &'a [Native],
+        memory: &'a mut [u64],
+    ) -> Result<Self, Error> {
+        let (program, words) = (Program::bind(image)?, memory.len());
+        let (code, free) = emit(&program, memory)?;
+        Self::new(program, &Interpreter, code, limits, natives, free).map_err(|error| match error {
+            Error::TooSmall(_) => Error::TooSmall(words),
+            other => other,
+        })
+    }
+}

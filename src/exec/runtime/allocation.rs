@@ -1,0 +1,100 @@
+//! Collecting, and making objects.
+
+use super::collector::Collection;
+use super::error::Error;
+use super::heap::UNLOCKED;
+use super::machine::{Machine, RESERVED_TRACE};
+use super::pool::pair;
+use super::value::Handle;
+use crate::exec::image::{ARRAY_DATA, Exception, address, compress};
+use crate::memory::{Address, Memory};
+use crate::oops::Shape;
+
+impl Machine<'_> {
+    /// Collects now. The roots are the frames' live Object slots, the handles and the statics.
+    pub fn collect(&mut self) -> Result<(), Error> {
+        let mut collection = Collection::start(&mut self.heap, self.pool);
+        let handles = self.handles.update(|object| collection.forward(object));
+        let frames = self.backend.forward_roots(&self.code, &mut self.stack, &mut collection);
+        self.is_broken |= handles.and(frames).and(collection.finish(self.image_roots)).is_none();
+        self.reset_limit();
+        if self.is_broken { Err(Error::Corrupt) } else { Ok(()) }
+    }
+
+    pub(super) const fn reset_limit(&mut self) {
+        self.heap.limit = if self.collects_always { 0 } else { self.heap.active.end };
+    }
+
+    /// A zeroed object, unless the heap is full even after a collection.
+    fn allocate(&mut self, klass: u32, length: u32, bytes: u64) -> Result<u32, Error> {
+        let words = usize::try_from(bytes.div_ceil(8))
+            .unwrap_or(usize::MAX)
+            .clamp(2, u32::MAX as usize / 2);
+        let mut object = self.heap.take(words);
+        if object.is_none() {
+            self.collect()?;
+            self.heap.limit = self.heap.active.end;
+            object = self.heap.take(words);
+            self.reset_limit();
+        }
+        let object = object.ok_or_else(|| self.out_of_memory())?;
+        self.heap.words[object..object + 2]
+            .copy_from_slice(&[UNLOCKED, pair(klass, length)].map(u64::to_be));
+        Ok(object as u32)
+    }
+
+    /// Throws the one `OutOfMemoryError`, which needs no room.
+    pub(super) fn out_of_memory(&mut self) -> Error {
+        let trace = &mut self.reserved_trace;
+        trace.clear();
+        self.backend.trace(&self.code, &self.stack, RESERVED_TRACE, &mut |it| _ = trace.push(it));
+        let prototype = self.prototypes[Exception::OutOfMemory as usize];
+        self.handle(prototype).map_or_else(|error| error, Error::Thrown)
+    }
+
+    pub(crate) fn allocate_instance(&mut self, klass: u32) -> Result<u32, Error> {
+        let is_mirror = address(klass) == self.image().contents().roots.class_klass;
+        match self.heap.shape(klass)? {
+            Shape::Instance { size } if !is_mirror => self.allocate(klass, 0, size.into()),
+            _ => Err(Error::Corrupt),
+        }
+    }
+
+    pub(super) fn allocate_array(&mut self, klass: u32, length: u64) -> Result<u32, Error> {
+        let Shape::Array { shift, .. } = self.heap.shape(klass)? else {
+            return Err(Error::Corrupt);
+        };
+        match i32::try_from(length) {
+            Ok(_) => self.allocate(klass, length as u32, ARRAY_DATA as u64 + (length << shift)),
+            Err(_) => Err(self.out_of_memory()),
+        }
+    }
+
+    /// A new object with the same contents, and no identity hash yet.
+    pub(super) fn duplicate(&mut self, original: Handle) -> Result<Handle, Error> {
+        let bytes = self.inspect(original, |object| object.size())??;
+        let klass = self.klass_of(original)?;
+        let copy = self.allocate(klass, 0, bytes)?;
+        self.heap.copy(
+            self.address_of(original)? + 8,
+            address(copy) + 8,
+            bytes.saturating_sub(8),
+        )?;
+        self.handle(copy)
+    }
+
+    /// The compressed klass of arrays of a `Class`.
+    pub(super) fn array_klass_of(&self, mirror: Address) -> Result<u32, Error> {
+        let offset = self.image().contents().roots.mirror_array_klass_offset;
+        let klass =
+            Address::new(self.heap.load(mirror + offset)?).non_null().ok_or(Error::NoArrayClass)?;
+        // One that only descriptions use has its mirror among them, which the machine has not copied.
+        let mirror = self.image().vm().klass(klass)?.mirror()?.address();
+        self.image()
+            .contents()
+            .objects
+            .contains(mirror)
+            .then_some(compress(klass))
+            .ok_or(Error::NoArrayClass)
+    }
+}

@@ -1,0 +1,78 @@
+//! Putting a machine together in the caller's memory.
+
+use super::declared::Types;
+use super::dispatch::Selectors;
+use super::error::Error;
+use super::handles::Handles;
+use super::heap::ManagedHeap;
+use super::machine::{Backend, Limits, Machine, Native};
+use super::natives::{function_of, require_replaceable};
+use super::pool::{PoolWriter, pair};
+use super::references::{map_klasses, map_objects};
+use super::stack::{Code, Stack};
+use crate::exec::image::{Exception, Program, compress};
+
+impl<'a> Machine<'a> {
+    /// A machine for the `code` that `backend` has made of `program`. Its heap, stack, handles and
+    /// tables go into `memory`.
+    pub(crate) fn new(
+        program: Program<'a>,
+        backend: &'static dyn Backend,
+        code: Code<'a>,
+        limits: Limits,
+        natives: &'a [Native],
+        mut memory: &'a mut [u64],
+    ) -> Result<Self, Error> {
+        require_replaceable(natives)?;
+        let (image, half, too_small) =
+            (program.image(), limits.heap_bytes / 16, Error::TooSmall(memory.len()));
+        let heap_words = ManagedHeap::words_needed(image, half, code.largest_offset);
+        // A compressed reference is the index of a word.
+        u32::try_from(heap_words).map_err(|_| too_small)?;
+        let mut take = |words| memory.split_off_mut(..words).ok_or(too_small);
+        let mut heap = ManagedHeap::new(image, half, take(heap_words)?);
+        // Never empty, so that its address tells one machine from another.
+        let stack = Stack { words: take((limits.stack_bytes / 8).max(1))?, top: None };
+        let handles = Handles::new(take(limits.handles)?);
+
+        let mut pool = PoolWriter::new(memory);
+        let klasses = map_klasses(&mut pool, image, &mut heap)?;
+        let (image_roots, primitive_mirrors) = map_objects(&mut pool, image, &heap)?;
+        let selectors = Selectors::write(&mut pool, &program)?;
+        let bindings = pool.table(program.methods(), |pool, method| {
+            let function = if method.is_native { function_of(natives, &method) } else { 0 };
+            match method.is_entry || method.is_native {
+                true => Ok(pair(Types::write(pool, image, klasses, &method)?, function)),
+                false => Ok(0),
+            }
+        })?;
+        let (_, _, pool) = pool.finish();
+
+        let mut prototypes = [0; _];
+        for exception in Exception::ALL {
+            prototypes[exception as usize] = compress(program.prototype(exception)?);
+        }
+        let mut machine = Self {
+            program,
+            backend,
+            code,
+            stack,
+            heap,
+            handles,
+            selectors: Selectors::new(pool, selectors),
+            natives,
+            pool,
+            bindings: &pool.record(bindings)[..program.methods().len()],
+            image_roots,
+            primitive_mirrors,
+            prototypes,
+            reserved_trace: heapless::Vec::new(),
+            collects_always: limits.collects_always,
+            last_hash: 0x2545_f491,
+            held_surrogate: [None; 2],
+            is_broken: false,
+        };
+        machine.reset_limit();
+        Ok(machine)
+    }
+}

@@ -1,0 +1,151 @@
+//! What can go wrong in loading and running.
+
+use core::fmt;
+
+use super::value::Handle;
+use crate::exec::image::VerifyError;
+use crate::memory::{Address, MemoryError};
+use crate::oops::{self, Escaped};
+
+/// Why an image does not load, or a call has no result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// Something in the image does not decode.
+    Decode(oops::Error),
+    /// The node or description at this address breaks this rule.
+    Invalid(Address, &'static str),
+    /// The caller's memory, of this many words, does not hold the program with these limits.
+    TooSmall(usize),
+    /// Java code threw this, and did not catch it.
+    Thrown(Handle),
+    /// Java code called a native method that nobody has supplied.
+    Unbound(NativeName),
+    /// A native was given for a method that makes objects. Java code trusts their class.
+    Reserved(NativeName),
+    /// The values are not what the method takes or returns.
+    WrongValues,
+    /// The argument at this index is not of its parameter's class, or not within its range.
+    WrongArgument(usize),
+    /// This native method's result is not of the class, or within the range, that it declares.
+    WrongResult(NativeName),
+    /// An object that is no `Throwable` was given as an exception.
+    NotThrowable,
+    /// The entry is of another image.
+    ForeignEntry,
+    /// The handle has been released, or is another machine's.
+    StaleHandle,
+    /// Every handle is in use.
+    TooManyHandles {
+        /// How many there are.
+        capacity: usize,
+    },
+    /// A native method tried to call Java code.
+    Reentered,
+    /// The program used an object as one of another class, which no image from `hotcore build` does.
+    Corrupt,
+    /// The program asked for an array of a class that the image does not have.
+    NoArrayClass,
+    /// The console refused more text.
+    Output,
+}
+
+/// The start of a native method's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NativeName([u8; 47]);
+
+impl NativeName {
+    pub(crate) fn new(units: impl Iterator<Item = u16>) -> Self {
+        let (mut bytes, mut text) = ([0; 47], heapless::String::<47>::new());
+        let _cut_short = char::decode_utf16(units).flatten().try_for_each(|it| text.push(it));
+        bytes[..text.len()].copy_from_slice(text.as_bytes());
+        Self(bytes)
+    }
+
+    /// The name, such as `App.blink`.
+    pub fn as_str(&self) -> &str {
+        str::from_utf8(&self.0).unwrap_or_default().trim_end_matches('\0')
+    }
+}
+
+impl From<VerifyError> for Error {
+    fn from(error: VerifyError) -> Self {
+        match error {
+            VerifyError::Decode(error) => Self::Decode(error),
+            VerifyError::Invalid(at, rule) => Self::Invalid(at, rule),
+        }
+    }
+}
+
+impl From<oops::Error> for Error {
+    fn from(error: oops::Error) -> Self {
+        Self::Decode(error)
+    }
+}
+
+impl From<MemoryError> for Error {
+    fn from(error: MemoryError) -> Self {
+        Self::Decode(error.into())
+    }
+}
+
+impl From<fmt::Error> for Error {
+    fn from(_: fmt::Error) -> Self {
+        Self::Output
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Decode(error) => VerifyError::Decode(*error).fmt(f),
+            Self::Invalid(at, rule) => VerifyError::Invalid(*at, rule).fmt(f),
+            Self::TooSmall(words) => {
+                write!(f, "{words} words of memory do not hold the program, its heap and its stack")
+            }
+            Self::Thrown(_) => f.write_str("an exception was not caught"),
+            Self::Unbound(name) => {
+                write!(
+                    f,
+                    "no Rust function is bound to the native method {}",
+                    Escaped(name.as_str())
+                )
+            }
+            Self::WrongValues => f.write_str("the values are not those of the method's descriptor"),
+            Self::Reserved(name) => {
+                write!(f, "the machine's own {} cannot be replaced", name.as_str())
+            }
+            Self::WrongArgument(index) => {
+                write!(
+                    f,
+                    "argument {index} is not of its parameter's class, or not within its range"
+                )
+            }
+            Self::WrongResult(name) => {
+                let name = Escaped(name.as_str());
+                write!(
+                    f,
+                    "the native method {name} returned a value that is not of its result's type"
+                )
+            }
+            Self::NotThrowable => f.write_str("the exception is not a Throwable"),
+            Self::ForeignEntry => f.write_str("the entry is of another image"),
+            Self::StaleHandle => {
+                f.write_str("the handle has been released, or is another machine's")
+            }
+            Self::TooManyHandles { capacity } => {
+                write!(f, "the table of handles is full: it holds {capacity}")
+            }
+            Self::Reentered => f.write_str("a native method cannot call Java code"),
+            Self::Corrupt => {
+                f.write_str("the image is damaged: it uses an object as another class")
+            }
+            Self::NoArrayClass => {
+                f.write_str("the image lacks the class of an array that it makes")
+            }
+            Self::Output => f.write_str("the output cannot be written"),
+        }
+    }
+}
+
+impl core::error::Error for Error {}

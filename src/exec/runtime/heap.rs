@@ -1,0 +1,227 @@
+//! The machine's heap: a copy of the image's klasses and objects, then two halves for new objects.
+//!
+//! A compressed reference is the index of a word here.
+
+use core::ops::Range;
+
+use super::error::Error;
+use super::pool::halves;
+use crate::config::tables::SPARC_11;
+use crate::define::LAYOUT;
+use crate::exec::image::{Bytes, Image, KLASS, LAYOUT_HELPER, address, compress};
+use crate::heap::Heap;
+use crate::memory::{Address, ByteOrder, Memory, MemoryError, MemoryMut, Scalar, Span};
+use crate::oops::{Klass, LayoutHelper, Roots, Shape, Vm};
+
+pub const UNLOCKED: u64 = SPARC_11.constant("markOopDesc::unlocked_value") as u64;
+/// HotSpot finds a klass's map of references by this length. Here it names the map's record.
+pub const REFERENCE_MAP: u64 = SPARC_11.offset("Klass::_vtable_len");
+
+static_assertions::const_assert!(LAYOUT.mark() == 0 && KLASS == 8 && LAYOUT_HELPER == 8);
+
+/// What a [`Machine`](super::Machine) has done so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Statistics {
+    /// The size of every object that it has made.
+    pub allocated_bytes: u64,
+    /// How many times it has collected.
+    pub collections: u64,
+}
+
+/// A [`Machine`](super::Machine)'s memory. The decoder and the monitor read it as any other.
+#[derive(Debug)]
+pub struct ManagedHeap<'a> {
+    /// Big-endian, like the image. After the second half comes room for the largest field offset.
+    pub(super) words: &'a mut [u64],
+    image_objects: Span,
+    roots: Roots,
+    /// The half in which objects are made. It is all zeros from `top` on.
+    pub(super) active: Range<usize>,
+    pub(super) spare: Range<usize>,
+    pub(super) top: usize,
+    /// Where [`take`](Self::take) gives up.
+    pub(super) limit: usize,
+    objects_end: usize,
+    /// The count of allocated bytes lacks those from `counted` to `top`.
+    pub(super) statistics: Statistics,
+    pub(super) counted: usize,
+}
+
+impl<'a> ManagedHeap<'a> {
+    /// How many words hold the image's part, two halves, and the room after them.
+    pub(crate) const fn words_needed(image: &Image<'_>, half: usize, largest_offset: u16) -> usize {
+        let fixed = (image.contents().objects.end.get() as usize + largest_offset as usize) / 8 + 4;
+        fixed.saturating_add(half.saturating_mul(2))
+    }
+
+    pub(super) fn new(image: &Image<'_>, half: usize, words: &'a mut [u64]) -> Self {
+        let contents = image.contents();
+        let start = contents.objects.end.get() as usize / 8;
+        let (copy, rest) = words.split_at_mut(start);
+        bytemuck::cast_slice_mut(copy).copy_from_slice(&image.bytes()[..8 * start]);
+        // Under an OS a page that is only read takes no memory.
+        let (lines, last) = rest.as_chunks_mut::<8>();
+        let is_used = |line: &&mut [u64; 8]| line.iter().fold(0, |bits, word| bits | word) != 0;
+        lines.iter_mut().filter(is_used).for_each(|line| line.fill(0));
+        last.fill(0);
+        let (middle, objects_end) = (start + half, start + 2 * half);
+        Self {
+            words,
+            image_objects: contents.objects,
+            roots: contents.roots,
+            active: start..middle,
+            spare: middle..objects_end,
+            top: start,
+            limit: start,
+            objects_end,
+            statistics: Statistics::default(),
+            counted: start,
+        }
+    }
+
+    pub(super) const fn vm(&self) -> Vm<'_, Self> {
+        Vm::new(self, LAYOUT, Image::ENCODING).with_roots(self.roots)
+    }
+
+    pub(super) const fn heap(&self) -> Heap<'static> {
+        let new = Span::new(address(self.active.start as u32), address(self.top as u32));
+        Heap::Managed { image: self.image_objects, new }
+    }
+
+    pub(super) const fn statistics(&self) -> Statistics {
+        let uncounted = 8 * (self.top - self.counted) as u64;
+        Statistics {
+            allocated_bytes: self.statistics.allocated_bytes + uncounted,
+            ..self.statistics
+        }
+    }
+
+    /// No object starts at this word or beyond.
+    pub(crate) const fn objects_end(&self) -> usize {
+        self.objects_end
+    }
+
+    #[inline(always)]
+    pub(crate) const fn as_mut_ptr(&mut self) -> *mut u8 {
+        self.words.as_mut_ptr().cast()
+    }
+
+    /// Takes zeroed words, if that needs no collection.
+    #[inline(always)]
+    pub(crate) const fn take(&mut self, words: usize) -> Option<usize> {
+        let object = self.top;
+        if object + words >= self.limit {
+            return None;
+        }
+        self.top += words;
+        Some(object)
+    }
+
+    #[inline(always)]
+    pub(super) fn word(&self, index: usize) -> Option<u64> {
+        self.words.get(index).copied().map(u64::from_be)
+    }
+
+    /// The compressed klass of an object, and what would be its length.
+    #[inline(always)]
+    pub(crate) fn header(&self, object: u32) -> Option<(u32, u32)> {
+        self.word(object as usize + 1).map(halves)
+    }
+
+    /// The compressed klass of an object.
+    pub(super) fn klass_of(&self, object: u32) -> Result<u32, Error> {
+        Ok(self.header(object).ok_or(Error::Corrupt)?.0)
+    }
+
+    #[inline(always)]
+    pub(super) fn layout_helper(&self, klass: u32) -> Option<LayoutHelper> {
+        // It lies in a klass where the klass does in an object.
+        self.header(klass).map(|(helper, _)| LayoutHelper(helper))
+    }
+
+    #[inline]
+    pub(super) fn shape(&self, klass: u32) -> Result<Shape, Error> {
+        let shape = self.layout_helper(klass).and_then(|it| it.shape(LAYOUT, 4));
+        shape.ok_or(Error::Corrupt)
+    }
+
+    pub(super) fn bytes(&self) -> Bytes<'_> {
+        Bytes(bytemuck::cast_slice(self.words))
+    }
+
+    pub(crate) fn is_subtype(&self, klass: u32, of: u32) -> bool {
+        let vm = self.vm();
+        let [klass, of] = [klass, of].map(|it| Klass::unverified(&vm, address(it)));
+        klass.is_subtype_of(&of) == Ok(true)
+    }
+
+    /// Whether an object is of the class `of`. None is of the class 0.
+    pub(super) fn is_instance(&self, object: u32, of: u32) -> Result<bool, Error> {
+        let klass = self.klass_of(object)?;
+        Ok(of != 0 && (klass == of || self.is_subtype(klass, of)))
+    }
+
+    /// Whether `value` may be an element of `array`. What is no array fails later.
+    pub(crate) fn can_store(&self, array: u32, value: u32) -> bool {
+        let fits = || {
+            let element = address(self.header(array)?.0) + LAYOUT.element_klass();
+            Some(self.is_subtype(
+                self.header(value)?.0,
+                compress(Address::new(self.load(element).ok()?)),
+            ))
+        };
+        value == 0 || fits() == Some(true)
+    }
+
+    /// Copies bytes as `memmove` does.
+    pub(super) fn copy(&mut self, from: Address, to: Address, bytes: u64) -> Result<(), Error> {
+        let all: &mut [u8] = bytemuck::cast_slice_mut(self.words);
+        let fits = |at: Address| Span::sized(at, bytes).end.get() <= all.len() as u64;
+        if !fits(from) || !fits(to) {
+            return Err(Error::Corrupt);
+        }
+        all.copy_within(from.get() as usize..(from.get() + bytes) as usize, to.get() as usize);
+        Ok(())
+    }
+
+    /// The index of the word that holds a `T` at `at`, and how many bits lie to its right there.
+    #[inline(always)]
+    fn locate<T: Scalar>(&self, at: Address) -> Result<(usize, u64), MemoryError> {
+        match usize::try_from(at.get() / 8) {
+            _ if !at.is_aligned(T::SIZE) => Err(MemoryError::Misaligned(at)),
+            Ok(index) if index < self.words.len() => Ok((index, 8 * (8 - T::SIZE - at.get() % 8))),
+            _ => Err(MemoryError::Unmapped(at)),
+        }
+    }
+}
+
+impl Memory for ManagedHeap<'_> {
+    type Window<'a>
+        = &'a [u32]
+    where
+        Self: 'a;
+
+    fn byte_order(&self) -> ByteOrder {
+        Image::BYTE_ORDER
+    }
+
+    #[inline(always)]
+    fn load<T: Scalar>(&self, at: Address) -> Result<T, MemoryError> {
+        let (index, shift) = self.locate::<T>(at)?;
+        Ok(T::truncate(u64::from_be(self.words[index]) >> shift))
+    }
+
+    fn window(&self, span: Span) -> &[u32] {
+        self.bytes().words(span)
+    }
+}
+
+impl MemoryMut for ManagedHeap<'_> {
+    #[inline(always)]
+    fn store<T: Scalar>(&mut self, at: Address, value: T) -> Result<(), MemoryError> {
+        let (index, shift) = self.locate::<T>(at)?;
+        let others = u64::from_be(self.words[index]) & !(u64::MAX >> (64 - 8 * T::SIZE) << shift);
+        self.words[index] = (others | value.into() << shift).to_be();
+        Ok(())
+    }
+}

@@ -1,0 +1,165 @@
+//! A loaded program, and the two sorts of code that it calls: its back end and its natives.
+//!
+//! Both call the machine in turn, so the three are declared together. The other files of the runtime
+//! add what the machine does.
+
+use core::fmt;
+
+use super::collector::Collection;
+use super::declared::Types;
+use super::dispatch::Selectors;
+use super::error::Error;
+use super::handles::Handles;
+use super::heap::{ManagedHeap, Statistics};
+use super::pool::{Pool, halves};
+use super::references::PrimitiveMirrors;
+use super::stack::{Code, Stack};
+use super::value::{Console, Value};
+use crate::exec::image::{Exception, Image, Program};
+use crate::heap::Heap;
+use crate::oops::Vm;
+
+/// The most calls in the trace of `OutOfMemoryError`, which cannot be kept in the heap.
+pub const RESERVED_TRACE: usize = 32;
+
+/// How much a [`Machine`] may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// The size of the heap. The collector copies between its halves, so half of it holds objects.
+    pub heap_bytes: usize,
+    /// The size of the Java stack.
+    pub stack_bytes: usize,
+    /// How many [`Handle`](super::Handle)s may exist at once.
+    pub handles: usize,
+    /// Collect at every allocation. It is slow, and shows a lost reference at once.
+    pub collects_always: bool,
+}
+
+impl Default for Limits {
+    /// A heap of 64 MB, a stack of 1 MB and 256 handles.
+    fn default() -> Self {
+        Self { heap_bytes: 64 << 20, stack_bytes: 1 << 20, handles: 256, collects_always: false }
+    }
+}
+
+/// Runs an [`Image`], in memory that the caller supplies. The [module](crate::exec) has an example.
+#[derive(Debug)]
+pub struct Machine<'a> {
+    pub(super) program: Program<'a>,
+    pub(super) backend: &'static dyn Backend,
+    pub(crate) code: Code<'a>,
+    pub(crate) stack: Stack<'a>,
+    pub(crate) heap: ManagedHeap<'a>,
+    pub(crate) handles: Handles<'a>,
+    pub(crate) selectors: Selectors<'a>,
+    pub(super) natives: &'a [Native],
+    /// The runtime's own tables.
+    pub(super) pool: Pool<'a>,
+    /// For each method, the record of its [`Types`] if it is an entry or native, and the number of the
+    /// function that it is bound to. Both may be 0 for none.
+    pub(super) bindings: &'a [u64],
+    /// The record of the references in the image's objects, statics among them.
+    pub(super) image_roots: u32,
+    pub(super) primitive_mirrors: PrimitiveMirrors,
+    pub(super) prototypes: [u32; Exception::ALL.len()],
+    pub(super) reserved_trace: heapless::Vec<u32, RESERVED_TRACE>,
+    pub(super) collects_always: bool,
+    pub(super) last_hash: u32,
+    /// The first half of a character that is being printed, to standard output and error.
+    pub(super) held_surrogate: [Option<u16>; 2],
+    /// A collection was cut short, so the heap is in no state to go on.
+    pub(super) is_broken: bool,
+}
+
+impl<'a> Machine<'a> {
+    /// The image that it runs.
+    pub const fn image(&self) -> &Image<'a> {
+        self.program.image()
+    }
+
+    /// The decoder of its heap. Addresses hold until the next allocation.
+    pub const fn vm(&self) -> Vm<'_, ManagedHeap<'a>> {
+        self.heap.vm()
+    }
+
+    /// Where its objects are, for a walk or for the monitor.
+    pub const fn heap(&self) -> Heap<'static> {
+        self.heap.heap()
+    }
+
+    /// What it has done so far.
+    pub const fn statistics(&self) -> Statistics {
+        self.heap.statistics()
+    }
+
+    /// The types of an entry or a native method, and the number of its function.
+    pub(super) fn binding(&self, method: u16) -> Option<(Types<'a>, u32)> {
+        let (types, function) = halves(*self.bindings.get(usize::from(method))?);
+        Some((Types::read(self.pool, types)?, function))
+    }
+}
+
+/// A way to run methods. It owns the machine's [`Code`] and the form of its [`Stack`].
+pub trait Backend: fmt::Debug + Sync + core::panic::RefUnwindSafe {
+    /// Runs a method on an empty stack. The arguments are of the kinds that it takes.
+    ///
+    /// It sets the stack's `top` before each call of the machine, and may leave it set.
+    fn run(
+        &self,
+        machine: &mut Machine<'_>,
+        method: u16,
+        arguments: &[Value],
+        console: &mut Console<'_>,
+    ) -> Result<Outcome, Error>;
+
+    /// Forwards each reference on the stack that is still needed. `None` if any of them fails.
+    fn forward_roots(
+        &self,
+        code: &Code<'_>,
+        stack: &mut Stack<'_>,
+        collection: &mut Collection<'_, '_>,
+    ) -> Option<()>;
+
+    /// Gives `each` the compressed position of every call on the stack, from the top, up to `limit`.
+    fn trace(&self, code: &Code<'_>, stack: &Stack<'_>, limit: usize, each: &mut dyn FnMut(u32));
+}
+
+/// How a method ended.
+pub enum Outcome {
+    /// With this in a slot of its result's kind.
+    Returned(u64),
+    /// With this exception.
+    Threw(u32),
+}
+
+/// A Rust function that is the body of a `native` method.
+///
+/// ```
+/// use hotcore::exec::{Native, Value};
+///
+/// // For `static native int twice(int value);` in the class `App`.
+/// const TWICE: Native = Native {
+///     name: "App.twice",
+///     descriptor: "(I)I",
+///     function: |call| Ok(Value::Int(call.int(0)?.wrapping_mul(2))),
+/// };
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Native {
+    /// The class and the method, with dots: `com.example.Board.blink`.
+    pub name: &'static str,
+    /// The method's descriptor.
+    pub descriptor: &'static str,
+    /// What it does. [`Machine::throw`] makes an error that Java code can catch.
+    pub function: fn(&mut Call<'_, '_, '_>) -> Result<Value, Error>,
+}
+
+/// One call of a native method.
+pub struct Call<'c, 'o, 'a> {
+    /// The machine, to read and make objects. It cannot run Java code from here.
+    pub machine: &'c mut Machine<'a>,
+    /// The console.
+    pub console: &'c mut Console<'o>,
+    /// The arguments, after the receiver if there is one.
+    pub arguments: &'c [Value],
+}

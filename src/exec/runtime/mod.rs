@@ -1,0 +1,37 @@
+//! What running Java code needs, however it runs.
+//!
+//! A back end implements [`Backend`] and gives it to [`Machine::new`]. The machine then calls it to
+//! run a method and to read the stack. It calls the machine to allocate, to throw and to run natives.
+
+mod allocation;
+mod arguments;
+mod assemble;
+mod calls;
+mod collector;
+mod declared;
+mod dispatch;
+mod error;
+mod exceptions;
+mod handles;
+mod heap;
+mod machine;
+mod natives;
+mod objects;
+mod pool;
+mod printing;
+mod references;
+mod stack;
+mod strings;
+mod substitutions;
+mod value;
+
+pub(crate) use collector::Collection;
+pub(crate) use dispatch::Selectors;
+pub use error::{Error, NativeName};
+pub(crate) use heap::UNLOCKED;
+pub use heap::{ManagedHeap, Statistics};
+pub(crate) use machine::{Backend, Outcome};
+pub use machine::{Call, Limits, Machine, Native};
+pub(crate) use pool::{PoolWriter, halves, pair};
+pub(crate) use stack::{Code, Place, Stack};
+pub use value::{Console, Handle, Value};
