@@ -1,31 +1,35 @@
-//! `cargo xtask features`: each feature builds alone, and with none nothing can clash.
+//! `cargo xtask features`: each feature compiles alone, and by default no symbol can clash.
 
 use crate::library;
 use anyhow::{Context, Result, ensure};
-use hotcore_setup::{host_cargo, output_of};
+use hotcore_setup::{host_cargo, output_of, run, target_cargo};
 use serde_json::Value;
 
 /// Nothing here is run, so optimising and line tables would only take time.
-const ALONE: [&str; 3] = [
-    "--no-default-features",
+const QUICK: [&str; 2] = [
     "--config=profile.dev.package.hotcore.opt-level=0",
     "--config=profile.dev.package.hotcore.debug=false",
 ];
 
 pub fn check() -> Result<()> {
-    eprintln!("==> target build with no feature");
-    let bare = library::build("hotcore", &ALONE)?;
-    let symbols = library::symbols(&bare, "--defined-only")?;
-    ensure!(!symbols.is_empty(), "nm finds no symbol in {}", bare.display());
+    eprintln!("==> target build with the default features");
+    let archive = library::build("hotcore", &QUICK)?;
+    let symbols = library::symbols(&archive, "--defined-only")?;
+    ensure!(!symbols.is_empty(), "nm finds no symbol in {}", archive.display());
     let is_mangled = |name: &&String| {
         // Constants that two codegen units share are named after a hash of their contents.
         ["_ZN", "_R", "anon.", "alloc_"].iter().any(|prefix| name.starts_with(prefix))
     };
     let plain: Vec<_> = symbols.iter().filter(|name| !is_mangled(name)).collect();
-    ensure!(plain.is_empty(), "with no feature, hotcore defines {plain:?}");
-    for feature in features()? {
-        eprintln!("==> target build with only {feature}");
-        library::build("hotcore", &[&ALONE[..], &["--features", &feature]].concat())?;
+    ensure!(plain.is_empty(), "by default, hotcore defines {plain:?}");
+
+    let alone = features()?.into_iter().filter(|feature| feature != "default");
+    for feature in alone.chain([String::new()]) {
+        eprintln!("==> target lints with only the features [{feature}]");
+        let mut cargo = target_cargo("clippy")?;
+        cargo.args(["-q", "--lib", "-p", "hotcore", "--no-default-features", "--features"]);
+        // A warning of dead code means that a feature compiles more than it needs.
+        run(cargo.arg(feature).args(["--", "-D", "warnings"]))?;
     }
     Ok(())
 }
