@@ -3,6 +3,7 @@
 #[cfg(feature = "rt-base")]
 pub(crate) mod cpu;
 pub mod fpu;
+#[cfg(feature = "kinds")]
 pub(crate) mod vis;
 
 use core::arch::asm;

@@ -176,6 +176,7 @@ impl<'a> Histogram<'a> {
     }
 
     /// Whether `object`'s class is one at which the fast loop must stop. `decide` says so once.
+    #[cfg(feature = "monitor")]
     pub(crate) fn sets_aside<M: Memory>(
         &mut self,
         object: Object<'_, M>,

@@ -32,6 +32,7 @@ pub use core_file::{CoreError, CoreFile};
 pub use extent::Extent;
 pub use raw::{RawMemory, RawWindow};
 pub use scalar::{ByteOrder, Scalar};
+#[cfg(feature = "exec")]
 pub(crate) use segments::leading_words;
 pub use segments::{Segment, Segments};
 
@@ -79,6 +80,7 @@ pub trait Memory {
 }
 
 /// Checks that every byte of `span` can be read, by whole windows where the memory has them.
+#[cfg(feature = "decoder")]
 pub(crate) fn check_readable(memory: &impl Memory, span: Span) -> Result<(), MemoryError> {
     let mut at = span.start;
     while at < span.end {

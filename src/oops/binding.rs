@@ -111,10 +111,7 @@ impl Binding {
     pub fn fixed<B: Build>(&self, memory: &RawMemory) -> Option<Vm<'_, Fixed<B>>> {
         let fits = (&self.layout, self.encoding) == (B::LAYOUT, B::ENCODING)
             && memory.byte_order() == B::BYTE_ORDER;
-        // SAFETY: whoever made `memory` has given the same promise.
-        fits.then(|| {
-            unsafe { Vm::fixed() }.with_roots(self.roots).with_well_known(&self.well_known)
-        })
+        fits.then(|| Fixed::vm(memory).with_roots(self.roots).with_well_known(&self.well_known))
     }
 
     /// The VM's architecture.

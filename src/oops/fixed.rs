@@ -46,7 +46,15 @@ impl<B: Build> Vm<'static, Fixed<B>> {
     ///
     /// As for [`RawMemory::new`].
     pub const unsafe fn fixed() -> Self {
-        Self::backed_by(&Fixed(PhantomData), B::LAYOUT, B::ENCODING)
+        // SAFETY: the caller's promise.
+        Fixed::vm(&unsafe { RawMemory::new(B::BYTE_ORDER) })
+    }
+}
+
+impl<B: Build> Fixed<B> {
+    /// The memory stands for its maker's promise.
+    pub(super) const fn vm(_: &RawMemory) -> Vm<'static, Self> {
+        Vm::backed_by(&Self(PhantomData), B::LAYOUT, B::ENCODING)
     }
 }
 
@@ -57,7 +65,7 @@ impl<B: Build> Backing for Fixed<B> {
 
     #[inline(always)]
     fn memory_of(_: &Self) -> &RawMemory {
-        // SAFETY: only `Vm::fixed` makes a `Fixed`, and its caller gives the same promise.
+        // SAFETY: only `Fixed::vm` makes a `Fixed`, and it is shown a `RawMemory`.
         const { &unsafe { RawMemory::new(B::BYTE_ORDER) } }
     }
 }

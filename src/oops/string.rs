@@ -1,6 +1,7 @@
 //! `java.lang.String`: UTF-16 in a `char[]`, or Latin-1 or UTF-16 in a `byte[]`.
 
 use core::fmt;
+#[cfg(feature = "monitor")]
 use core::ops::Range;
 
 use super::{Backing, BasicType, Coder, Error, Known, Object, Value, write_escaped};
@@ -84,6 +85,7 @@ impl<'v, M: Backing> JavaString<'v, M> {
     }
 
     /// Checks only `part`, and the last unit. The part grows so that it ends no surrogate pair early.
+    #[cfg(feature = "monitor")]
     pub(crate) fn read_part(self, mut part: Range<u32>) -> Result<(Range<u32>, Self), Error> {
         self.length.checked_sub(1).map(|last| self.unit(last)).transpose()?;
         if !part.is_empty() && part.end < self.length && self.unit(part.end)? & 0xfc00 == 0xdc00 {
