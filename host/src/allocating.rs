@@ -7,8 +7,8 @@
 
 use hotcore::config::Arch;
 use hotcore::heap::Thread;
+use hotcore::jvm::Attached;
 use hotcore::memory::{Address, Memory, Span};
-use hotcore::monitor::Attached;
 use hotcore::oops::{KlassEncoding, Vm};
 
 use crate::registers::{Registers, words};

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Error, Result, anyhow};
 use hotcore::config::Tables;
+use hotcore::jvm::{Attached, find_tables};
 use hotcore::memory::{Segment, Segments};
-use hotcore::monitor::{Attached, find_tables};
 use self_cell::{MutBorrow, self_cell};
 
 use crate::contents::Contents;

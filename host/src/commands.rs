@@ -64,9 +64,9 @@ impl Source {
 
     /// Runs a command about one object of a live JVM. It is `None` if that needs a copy after all.
     fn run_in_place(&self, command: &Command<'_>) -> anyhow::Result<Option<Printed>> {
-        let Some((id, _)) = self.process_id().zip(subject(command)) else { return Ok(None) };
+        let Some((id, at)) = self.process_id().zip(subject(command)) else { return Ok(None) };
         self.saved_tables()?;
-        let printed = live::read_in_place(id, |attached, memory| {
+        let printed = live::read_in_place(id, at, |attached, memory| {
             let (mut out, mut notes) = (LimitedText::default(), String::new());
             let mut tallies = vec![Tally::EMPTY; TALLIES_FOR_ONE_OBJECT];
             let answer = Monitor::attached(attached, memory, &mut tallies)

@@ -82,7 +82,7 @@ impl Jvm {
     /// use hotcore_host::hotcore::{heap::HeapError, oops::Object};
     ///
     /// let mut largest = 0;
-    /// let mut visit = |_: Object<'_, _>, size| Ok::<_, HeapError>(largest = size.max(largest));
+    /// let mut visit = |_: Object<'_, _>, size: u64| Ok::<_, HeapError>(largest = size.max(largest));
     /// let skipped = jvm.heap().walk::<_, _, HeapError>(&jvm.vm(), &mut visit)?;
     /// assert!(skipped.is_nothing() && largest > 8192);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -167,7 +167,7 @@ impl Jvm {
 
     fn findings(&self) -> Findings<'_> {
         let reached = self.reached.as_ref().map(Reached::borrow);
-        Findings { reached, between_objects: &self.between_objects }
+        Findings { reached, between_objects: &self.between_objects, object_start: None }
     }
 }
 

@@ -1,8 +1,8 @@
 //! A JVM at one instant, as the library's own code reads it.
 
 use hotcore::heap::{Area, HeapError};
+use hotcore::jvm::Attached;
 use hotcore::memory::{CoreFile, Segments};
-use hotcore::monitor::Attached;
 use hotcore::oops::Vm;
 
 use crate::registers::Registers;

@@ -118,6 +118,12 @@ impl Area {
         !self.collecting && matches!(self.contents, Garbage | Orphans(_) | Humongous | FreeList(_))
     }
 
+    /// Whether its objects lie back to back and stay as they are until the next collection, as those
+    /// of an old generation do. Such an area can be walked while its JVM runs.
+    pub const fn is_settled(&self) -> bool {
+        matches!(self.contents, Contents::Objects) && !self.is_reused && !self.collecting
+    }
+
     /// Whether it has dead objects that only [tracing](super::Reached) tells from the rest.
     pub const fn needs_tracing(&self) -> bool {
         !self.collecting && matches!(self.contents, Contents::Orphans(_))

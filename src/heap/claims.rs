@@ -53,11 +53,14 @@ impl Claims {
 /// Whether the heap has had an earlier cycle. Until then a claim holds zeros, which a walk notices.
 fn is_used<M: Memory>(vm: &Vm<'_, M>, config: &HeapConfig) -> bool {
     // Shenandoah does not count all of its cycles.
-    config.use_shenandoah() == Ok(1) || collections(vm, config) != Ok(0)
+    config.use_shenandoah() == Ok(1) || config.collection_count(vm) != Ok(0)
 }
 
-fn collections<M: Memory>(vm: &Vm<'_, M>, config: &HeapConfig) -> Result<u32, Error> {
-    Ok(vm.memory().load(Address::new(config.collected_heap()) + config.collections()?)?)
+impl HeapConfig {
+    /// How many collections the VM has begun.
+    pub fn collection_count<M: Memory>(&self, vm: &Vm<'_, M>) -> Result<u32, Error> {
+        Ok(vm.memory().load(Address::new(self.collected_heap()) + self.collections()?)?)
+    }
 }
 
 impl<M: Memory> Thread<'_, M> {
@@ -115,7 +118,7 @@ impl<M: Memory> Thread<'_, M> {
         if holder.int("threadStatus")? != RUNNABLE {
             return Ok(false);
         }
-        let (heap, now) = (self.config.reserved_span(vm)?, collections(vm, self.config)?);
+        let (heap, now) = (self.config.reserved_span(vm)?, self.config.collection_count(vm)?);
         let is_request = |at: Address| {
             let load = |offset| vm.memory().load::<u32>(at + offset).unwrap_or(0);
             // The collections before it, the full ones, two flags and a cause. The second flag says

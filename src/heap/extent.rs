@@ -16,6 +16,9 @@ pub struct Findings<'a> {
     pub reached: Option<Reached<&'a [u8]>>,
     /// The [addresses](super::Thread::address) of running threads that have written every header.
     pub between_objects: &'a [Address],
+    /// An address in a [settled](Area::is_settled) area at which an earlier walk found an object, with
+    /// no collection since. A walk to that object can start there.
+    pub object_start: Option<Address>,
 }
 
 /// Where a VM's objects are.

@@ -129,11 +129,13 @@ impl<M: Memory> Monitor<'_, M> {
         }
         let mut walk = WalkToAddress { passed: Histogram::new(self.tallies), goal: at };
         let (mut starts_there, mut skipped) = (false, Skipped::default());
-        let listed = self.heap.areas(vm, |area| {
+        let findings = self.heap.findings();
+        let listed = self.heap.areas(vm, |mut area| {
             if area.span.contains(at) {
-                let next =
-                    walk_noting(vm, area, self.heap.findings().reached, &mut walk, &mut skipped)
-                        .err();
+                if area.is_settled() && findings.object_start == Some(at) {
+                    area.span.start = at;
+                }
+                let next = walk_noting(vm, area, findings.reached, &mut walk, &mut skipped).err();
                 let may_be_skipped = Reason::ALL.into_iter().any(|it| skipped.bytes(it) > 0);
                 starts_there =
                     next == Some(at) || (may_be_skipped && next.is_none_or(|it| it > at));

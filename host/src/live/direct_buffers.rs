@@ -5,7 +5,7 @@
 
 use foldhash::{HashMap, HashSet};
 use hotcore::memory::{Address, Memory, Span};
-use hotcore::oops::{Error, Klass, References, Vm};
+use hotcore::oops::{BoundField, Error, Klass, References, Vm};
 
 /// The class whose static fields hold the list: in JDK 8, up to JDK 25, and later.
 const LIST_HOLDERS: [&str; 3] =
@@ -21,9 +21,8 @@ const SMALLEST: u64 = 256;
 pub struct DirectBuffers {
     holders: Vec<Address>,
     deallocator: Address,
-    /// The offsets of its fields of these names.
-    address: u64,
-    size: u64,
+    address: BoundField<i64>,
+    size: BoundField<i64>,
 }
 
 /// How an object of one klass leads on through the list.
@@ -46,8 +45,8 @@ impl DirectBuffers {
             }
         }
         let deallocator = deallocator?;
-        let offset = |name| Some(deallocator.field(name).ok()??.offset());
-        let (address, size) = (offset("address")?, offset("size")?);
+        let [address, size] = ["address", "size"].map(|name| deallocator.bind_field(name).ok());
+        let (address, size) = (address?, size?);
         Some(Self { holders, deallocator: deallocator.address(), address, size })
     }
 
@@ -82,8 +81,7 @@ impl DirectBuffers {
         while let Some(at) = pending.pop() {
             let (true, Ok(klass)) = (seen.insert(at), vm.hub(at)) else { continue };
             if klass == self.deallocator {
-                let [start, size] = [self.address, self.size].map(|it| vm.memory().load(at + it));
-                buffers.extend(start.and_then(|start| Ok(Span::sized(Address::new(start), size?))));
+                buffers.extend(self.memory_of(vm, at));
             } else if let Ok(Some(link)) =
                 links.entry(klass).or_insert_with(|| Link::of(&vm.klass(klass)?))
             {
@@ -93,6 +91,12 @@ impl DirectBuffers {
             }
         }
         buffers
+    }
+
+    fn memory_of<M: Memory>(&self, vm: &Vm<'_, M>, deallocator: Address) -> Result<Span, Error> {
+        let object = vm.object(deallocator)?;
+        let (start, size) = (object.read(&self.address)?, object.read(&self.size)?);
+        Ok(Span::sized(Address::new(start.cast_unsigned()), size.try_into().unwrap_or(0)))
     }
 }
 

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
 use hotcore::config::{Libjvm, Tables, export_tables};
+use hotcore::jvm::Attached;
 use hotcore::memory::{Memory, Segment, Segments, Span};
-use hotcore::monitor::Attached;
 
 use super::buffer::Buffer;
 use super::part::{OutsideRuns, Part};

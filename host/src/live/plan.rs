@@ -1,8 +1,8 @@
 //! Choosing what to copy from a live JVM.
 
 use anyhow::Result;
+use hotcore::jvm::Attached;
 use hotcore::memory::{Segments, Span};
-use hotcore::monitor::Attached;
 
 use super::direct_buffers::DirectBuffers;
 use super::library::Library;

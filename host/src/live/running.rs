@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 use hotcore::heap::{Area, Histogram, Tally, Thread, walk};
+use hotcore::jvm::Attached;
 use hotcore::memory::{Address, ByteOrder};
-use hotcore::monitor::Attached;
 use nix::unistd::Pid;
 
 use super::budget::PauseBudget;

@@ -14,14 +14,14 @@ pub struct Tracer<'a> {
     vm: Vm<'a, Segments<'a>>,
     /// The same VM, for reading objects.
     cached: Vm<'a, CachedSegments<'a>>,
-    klasses: HashMap<Address, BoundKlass>,
+    klasses: HashMap<Address, KlassFacts>,
     pending: Vec<Address>,
     pub reached: Reached<Vec<u8>>,
     /// What may be references in the frames of virtual threads.
     pub in_frames: Vec<Address>,
 }
 
-struct BoundKlass {
+struct KlassFacts {
     references: References,
     /// An object's size, if all have the same.
     size: Option<u64>,
@@ -55,7 +55,7 @@ impl<'a> Tracer<'a> {
         }
         let klass = match klasses.entry(cached.hub(at)?) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(BoundKlass::of_object(vm, at)?),
+            Entry::Vacant(new) => new.insert(KlassFacts::of_object(vm, at)?),
         };
         let span = || {
             let size = klass.size.map_or_else(|| vm.object(at)?.size(), Ok);
@@ -74,7 +74,7 @@ impl<'a> Tracer<'a> {
     }
 }
 
-impl BoundKlass {
+impl KlassFacts {
     fn of_object(vm: &Vm<'_, Segments<'_>>, at: Address) -> Result<Self, Error> {
         let klass = vm.object(at)?.klass();
         let references = klass.references()?;

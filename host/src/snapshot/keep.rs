@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use hotcore::heap::Tally;
+use hotcore::jvm::Attached;
 use hotcore::memory::Span;
-use hotcore::monitor::Attached;
 use hotcore::oops::Error;
 
 use super::fillers::Filler;
