@@ -1,13 +1,19 @@
-//! A user's first firmware, outside the checkout: `cargo install`, `hotcore new`, plain Cargo.
+//! A user's first firmware, outside the checkout: `cargo install`, `hotcore new`, plain Cargo. Also a
+//! user's first program on the host.
 
 use crate::in_workspace;
 use anyhow::{Context, Result, ensure};
-use hotcore_setup::{cache_dir, host_cargo, output_of, run};
+use hotcore_setup::{cache_dir, host_cargo, output_of, run, write_files};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
-const PACKAGES: [&str; 3] = ["hotcore", "hotcore-setup", "hotcore-cli"];
+const PACKAGES: [&str; 5] =
+    ["hotcore", "hotcore-setup", "hotcore-host", "hotcore-compiler", "hotcore-cli"];
+/// A user's crate that has the library's example as its program, and no other dependency.
+const READER: &str =
+    "[package]\nname = 'reader'\nedition = '2024'\n[dependencies]\nhotcore-host = '*'";
+const READER_SOURCE: &str = include_str!("../../host/examples/class_of.rs");
 /// Room for the code and the const tables, and not for a snapshot besides.
 const MAX_PACKAGE_BYTES: u64 = 600_000;
 const GREETING: &str = "Hello from SPARC V9, Ada!\n";
@@ -29,6 +35,7 @@ pub fn check() -> Result<()> {
     let home = home.path();
     let packages = unpack_packages()?;
     install_tool(&packages, home)?;
+    read_a_core(&packages, home)?;
     cache_without_core(&home.join("cache"))?;
 
     let new = |args: &[&str]| run(as_user("hotcore", home, "")?.arg("new").args(args));
@@ -98,7 +105,9 @@ fn unpack_packages() -> Result<PathBuf> {
     if root.exists() {
         fs::remove_dir_all(&root)?;
     }
-    let mut manifest = format!("[workspace]\nresolver = '3'\nmembers = {PACKAGES:?}\n");
+    let members = [&PACKAGES[..], &["reader"]].concat();
+    let mut manifest = format!("[workspace]\nresolver = '3'\nmembers = {members:?}\n");
+    write_files(&root, [("reader/Cargo.toml", READER), ("reader/src/main.rs", READER_SOURCE)])?;
     // With the checkout's profile and lock file, the dependencies are already built.
     let checkout = fs::read_to_string(in_workspace("Cargo.toml"))?;
     manifest += &checkout[checkout.find("[profile.dev]").context("Cargo.toml has no profile")?..];
@@ -122,6 +131,19 @@ fn install_tool(packages: &Path, home: &Path) -> Result<()> {
     let mut install = host_cargo("install");
     install.args(["--debug", "--locked", "--offline", "--path"]).arg(packages.join("hotcore-cli"));
     run(install.arg("--root").arg(home).arg("--target-dir").arg(in_workspace("target")))
+}
+
+/// Builds the user's program against the packages, and runs it on a compressed core.
+fn read_a_core(packages: &Path, home: &Path) -> Result<()> {
+    let mut build = host_cargo("build");
+    // With the tool, so that the libraries keep its features and are not compiled again.
+    build.args(["-q", "--locked", "--offline", "-p", "reader", "-p", "hotcore-cli"]);
+    run(build.current_dir(packages).arg("--target-dir").arg(in_workspace("target")))?;
+    let mut reader = Command::new(in_workspace("target/debug/reader"));
+    reader.current_dir(home).arg(in_workspace("tests/vms/sparcv9-jdk8/snapshot.xz"));
+    let printed = output_of(reader.arg("0x7bf592d78"))?;
+    ensure!(printed.trim() == "Zoo$Owl", "the program printed {printed:?}");
+    Ok(())
 }
 
 /// A cache that shares the real one's downloads, and in which the tool must compile `core`.
