@@ -1,15 +1,15 @@
-//! `hotcore histo` beside the JDK's own tools, on one heap of over ten million objects.
+//! `hotcore histo` beside the JDK's own tools, and `hotcore capture` beside `histo`, on heaps of over
+//! ten million objects.
 
 use super::Row;
-use crate::in_workspace;
+use super::timing::{Jvm, median, release_tool, timed};
+use crate::workspace::in_workspace;
 use anyhow::{Context, Result, ensure};
-use hotcore_setup::{Packages, build_executable, host_cargo, output_of};
+use hotcore_setup::{Packages, output_of};
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Instant;
 use tempfile::TempDir;
 
 const RUNS: usize = 7;
@@ -23,12 +23,11 @@ struct Subject {
 }
 
 pub fn measure() -> Result<Vec<Row>> {
-    let arguments = ["-q", "--release", "--message-format=json-render-diagnostics"];
-    let tool = build_executable(host_cargo("build").args(arguments).args(["-p", "hotcore-cli"]))?;
-    let (home, folder) = (jdk()?, TempDir::new()?);
+    let (tool, home, folder) = (release_tool()?, jdk()?, TempDir::new()?);
     let mut javac = Command::new(home.join("bin/javac"));
     javac.env("LC_ALL", "C.UTF-8").args(["-encoding", "UTF-8", "-d"]).arg(folder.path());
-    output_of(javac.arg(in_workspace("tests/zoo/Zoo.java")))?;
+    let sources = ["tests/zoo/Zoo.java", "xtask/src/bench/Allocating.java"];
+    output_of(javac.args(sources.map(in_workspace)))?;
     let small = Subject::make(&home, folder.path(), "1000000")?;
     let large = Subject::make(&home, folder.path(), "10000000")?;
 
@@ -40,10 +39,15 @@ pub fn measure() -> Result<Vec<Row>> {
     let (small_ms, _) = timed(RUNS, &mut histo(&small.core))?;
     let (large_ms, ours) = timed(RUNS, &mut histo(&large.core))?;
     let ours = classes(&ours);
-    let objects: u64 = ours.values().map(|(instances, _)| instances).sum();
-    ensure!(objects >= 10_000_000, "the heap has only {objects} objects");
+    let millions = millions_in(&ours)?;
     agree(&ours, "jcmd", &large.histogram)?;
     let megabytes = peak_private_megabytes(&mut histo(&large.core))?;
+    let (capture_ms, copy_ms) = capture(&tool, &large.core, &ours)?;
+    let floor_ms = large_ms + copy_ms;
+
+    let (busy_ms, busy) = timed(RUNS, &mut histo(&allocating_core(&home, folder.path())?))?;
+    let busy_millions = millions_in(&classes(&busy))?;
+    let at_rest = Some(("at rest", large_ms / millions));
 
     let mut jhsdb = Command::new(home.join("bin/jhsdb"));
     jhsdb.args(["jmap", "--histo", "--exe"]).arg(home.join("bin/java")).env("LC_ALL", "C.UTF-8");
@@ -53,13 +57,48 @@ pub fn measure() -> Result<Vec<Row>> {
     let row = |what, figure, peer, at_most| Row { what, figure, peer, at_most };
     let (jcmd_ms, operation_ms) = (large.jcmd_ms, large.operation_ms);
     Ok(vec![
-        row("objects, millions", objects as f64 / 1e6, None, None),
+        row("objects, millions", millions, None, None),
         row("histo, ms", large_ms, Some(("jhsdb", jhsdb_ms)), Some(jhsdb_ms / 300.0)),
         row("histo, ms", large_ms, Some(("jcmd", jcmd_ms)), Some(jcmd_ms)),
         row("histo, ms", large_ms, Some(("VM operation", operation_ms)), None),
         row("memory beyond the mapped file, MB", megabytes, None, Some(64.0)),
         row("time at ten times the heap, as a multiple", large_ms / small_ms, None, Some(11.0)),
+        row("while threads allocate: objects, millions", busy_millions, None, None),
+        row("while threads allocate: histo, ms", busy_ms, None, None),
+        row("while threads allocate: ns an object", busy_ms / busy_millions, at_rest, None),
+        row("capture, ms", capture_ms, Some(("histo and copy", floor_ms)), Some(2.0 * floor_ms)),
     ])
+}
+
+fn millions_in(classes: &Classes) -> Result<f64> {
+    let objects: u64 = classes.values().map(|(instances, _)| instances).sum();
+    ensure!(objects >= 10_000_000, "the heap has only {objects} objects");
+    Ok(objects as f64 / 1e6)
+}
+
+/// The milliseconds of a capture, and of a synced copy of its output.
+fn capture(tool: &Path, core: &Path, expected: &Classes) -> Result<(f64, f64)> {
+    let (snapshot, copy) = (core.with_file_name("snapshot"), core.with_file_name("copy"));
+    let (mut capture, mut dd) = (Command::new(tool), Command::new("dd"));
+    capture.arg("capture").arg(core).arg("-o").arg(&snapshot);
+    dd.args([format!("if={}", snapshot.display()), format!("of={}", copy.display())]);
+    dd.args(["bs=1M", "conv=fsync"]);
+    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    // In turns, so that a slow spell of the disk slows both. Neither has an older file to replace.
+    for _ in 0..RUNS {
+        ours.push(timed(1, &mut capture)?.0);
+        theirs.push(timed(1, &mut dd)?.0);
+        let saved = output_of(Command::new(tool).arg("histo").arg(&snapshot))?;
+        ensure!(classes(&saved) == *expected, "the snapshot has other objects than its core");
+        fs::remove_file(&snapshot).and(fs::remove_file(&copy))?;
+    }
+    median(ours).zip(median(theirs)).context("no run")
+}
+
+/// A core that is taken while threads allocate, with nearly all of its objects in a used eden.
+fn allocating_core(home: &Path, classes: &Path) -> Result<PathBuf> {
+    let options = ["-XX:+UseG1GC", "-Xms1200m", "-Xmx1200m", "-Xmn900m", "-cp", "..", "Allocating"];
+    Jvm::start(home, &classes.join("allocating"), &options)?.into_core()
 }
 
 /// Debian's JDK 17. conda-forge's lacks a vtable symbol without which `jhsdb` reads no heap.
@@ -74,24 +113,17 @@ fn jdk() -> Result<PathBuf> {
 impl Subject {
     fn make(home: &Path, classes: &Path, count: &str) -> Result<Self> {
         let folder = classes.join(count);
-        fs::create_dir(&folder)?;
-        let mut java = Command::new("sh");
-        java.args(["-c", "ulimit -c $(ulimit -Hc); exec \"$@\"", "sh"]).arg(home.join("bin/java"));
         // G1 would leave a little garbage in place, which `jcmd` alone does not count.
-        java.args(["-XX:+UseG1GC", "-XX:MarkSweepDeadRatio=0", "-Xmx1g"]);
-        java.args(["-Xlog:safepoint:file=log", "-cp", "..", "Zoo", "1", count]);
-        java.env("LC_ALL", "C.UTF-8").current_dir(&folder);
-        let mut jvm = java.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-        let (_input, id) = (jvm.stdin.take(), jvm.id().to_string());
-        let mut lines = BufReader::new(jvm.stdout.as_mut().context("no pipe")?).lines();
-        ensure!(lines.any(|line| line.is_ok_and(|it| it == "READY")), "the zoo ended early");
+        let options = ["-XX:+UseG1GC", "-XX:MarkSweepDeadRatio=0", "-Xmx1g"];
+        let program = ["-Xlog:safepoint:file=log", "-cp", "..", "Zoo", "1", count];
+        let jvm = Jvm::start(home, &folder, &[&options[..], &program].concat())?;
+        let id = jvm.id();
 
         let jcmd = || Command::new(home.join("bin/jcmd"));
         // The first attach makes objects. A collection then leaves no allocation buffer in use.
         output_of(jcmd().args([&id, "GC.class_histogram"]))?;
         let (jcmd_ms, histogram) = timed(RUNS, jcmd().args([&id, "GC.class_histogram", "-all"]))?;
-        output_of(Command::new("sh").args(["-c", "kill -ABRT $0", &id]))?;
-        jvm.wait()?;
+        let core = jvm.into_core()?;
 
         let log = fs::read_to_string(folder.join("log"))?;
         let operations = log.lines().filter(|line| line.contains("GC_HeapInspection")).skip(1);
@@ -100,29 +132,8 @@ impl Subject {
         });
         let operation_ms =
             median(nanoseconds.collect()).context("the JVM logged no inspection")? / 1e6;
-        let core = ["core".into(), format!("core.{id}")].map(|name| folder.join(name));
-        let core = core.into_iter().find(|path| path.exists());
-        let core = core.context("no core was written: set kernel.core_pattern to `core`")?;
-        // Otherwise the kernel would be writing it back during the runs.
-        fs::File::open(&core)?.sync_all()?;
         Ok(Self { core, histogram, jcmd_ms, operation_ms })
     }
-}
-
-fn median(mut figures: Vec<f64>) -> Option<f64> {
-    figures.sort_by(f64::total_cmp);
-    figures.get(figures.len() / 2).copied()
-}
-
-/// A command's median wall time in milliseconds, and its last output.
-fn timed(runs: usize, command: &mut Command) -> Result<(f64, String)> {
-    let (mut times, mut output) = (Vec::new(), String::new());
-    for _ in 0..runs {
-        let start = Instant::now();
-        output = output_of(command)?;
-        times.push(start.elapsed().as_secs_f64() * 1e3);
-    }
-    Ok((median(times).context("no run")?, output))
 }
 
 /// The most anonymous memory and page tables that a command has, sampled without a break.

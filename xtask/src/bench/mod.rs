@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: one module per topic, each giving rows of figure, peer and target.
 
 mod calls;
+mod commands;
 mod decoder;
 mod exec;
 mod firmware;
@@ -10,6 +11,7 @@ mod monitor;
 mod row;
 mod runtime;
 mod size;
+mod timing;
 mod vectors;
 
 use anyhow::{Result, ensure};
@@ -20,6 +22,7 @@ type Topic = (&'static str, fn() -> Result<Vec<Row>>);
 
 const TOPICS: &[Topic] = &[
     ("calls", calls::measure),
+    ("commands", commands::measure),
     ("decoder", decoder::measure),
     ("exec", exec::measure),
     ("frames", frames::measure),
