@@ -5,6 +5,7 @@ use super::number::Class::{Finite, Infinite, Nan, Zero};
 use super::number::{Number, POINT, shift_sticky};
 use super::{Exceptions, Rounding};
 
+#[inline(always)]
 pub fn add(lhs: Number, rhs: Number, format: Format, rounding: Rounding) -> (u128, Exceptions) {
     let opposed = lhs.negative != rhs.negative;
     let cancelled = Number { negative: rounding == Rounding::Down, class: Zero };
@@ -25,6 +26,7 @@ pub fn add(lhs: Number, rhs: Number, format: Format, rounding: Rounding) -> (u12
     format.pack(sum, rounding)
 }
 
+#[inline(always)]
 pub fn mul(lhs: Number, rhs: Number, format: Format, rounding: Rounding) -> (u128, Exceptions) {
     let negative = lhs.negative != rhs.negative;
     let product = match (lhs.class, rhs.class) {
@@ -39,6 +41,7 @@ pub fn mul(lhs: Number, rhs: Number, format: Format, rounding: Rounding) -> (u12
     format.pack(product, rounding)
 }
 
+#[inline(always)]
 pub fn div(lhs: Number, rhs: Number, format: Format, rounding: Rounding) -> (u128, Exceptions) {
     let negative = lhs.negative != rhs.negative;
     let quotient = match (lhs.class, rhs.class) {
@@ -47,21 +50,36 @@ pub fn div(lhs: Number, rhs: Number, format: Format, rounding: Rounding) -> (u12
         (Finite(_), Infinite) => Number { negative, class: Zero },
         (Finite(a), Finite(b)) => {
             // The leading one may come second, and a rounding bit follows the fraction.
-            let digits = format.fraction_bits as i32 + 3;
-            let (mut quotient, mut rest) = (0, a.significand);
-            for _ in 0..digits {
-                let fits = rest >= b.significand;
-                quotient = quotient << 1 | u128::from(fits);
-                rest = if fits { rest - b.significand } else { rest } << 1;
-            }
-            let sticky = quotient << 1 | u128::from(rest != 0);
-            Number::scaled(negative, sticky, a.exponent - b.exponent - digits)
+            let digits = (format.fraction_bits + 2).div_ceil(DIGIT_BITS);
+            let (quotient, is_inexact) = long_division(a.significand, b.significand, digits);
+            let scale = a.exponent - b.exponent - (digits * DIGIT_BITS + 1) as i32;
+            Number::scaled(negative, quotient << 1 | u128::from(is_inexact), scale)
         }
         (class, _) => Number { negative, class },
     };
     format.pack(quotient, rounding)
 }
 
+/// How many bits of a quotient one 64-bit division yields.
+const DIGIT_BITS: u32 = 30;
+
+/// The quotient of two unpacked significands to `digits` places, and whether anything is left.
+#[inline(always)]
+fn long_division(dividend: u128, divisor: u128, digits: u32) -> (u128, bool) {
+    // No format has more than 113 bits, so this loses none.
+    let (mut rest, divisor) = (dividend >> (POINT - 112), divisor >> (POINT - 112));
+    // Rounded up to 33 bits, the divisor gives a digit that is right or one too small. So `rest`
+    // stays below twice the divisor, and the bits that wrap in working it out cancel.
+    let (mut quotient, short_divisor) = (0, (divisor >> 80) as u64 + 1);
+    for _ in 0..digits {
+        let digit = u128::from((rest >> (80 - DIGIT_BITS)) as u64 / short_divisor);
+        rest = (rest << DIGIT_BITS).wrapping_sub(digit.wrapping_mul(divisor));
+        quotient = (quotient << DIGIT_BITS) + digit;
+    }
+    (quotient + u128::from(rest >= divisor), rest != 0 && rest != divisor)
+}
+
+#[inline(always)]
 pub fn sqrt(operand: Number, format: Format, rounding: Rounding) -> (u128, Exceptions) {
     let root = match operand.class {
         Finite(_) | Infinite if operand.negative => return format.invalid(),

@@ -1,4 +1,6 @@
 //! IEEE's binary formats: taking bits apart, and rounding a result into them.
+//!
+//! It is all inlined, since a 128-bit shift is cheap only when its count is a constant.
 
 use super::number::{Class, Magnitude, Number, POINT, shift_sticky};
 use super::{Exceptions, Rounding};
@@ -18,23 +20,28 @@ impl Format {
         Self { exponent_bits, fraction_bits: bits - 1 - exponent_bits }
     }
 
+    #[inline(always)]
     pub(super) fn sign(self, negative: bool) -> u128 {
         u128::from(negative) << (self.exponent_bits + self.fraction_bits)
     }
 
+    #[inline(always)]
     pub(super) fn infinity(self, negative: bool) -> u128 {
         self.sign(negative) | (self.sign(true) - (1 << self.fraction_bits))
     }
 
     /// The result of an invalid operation on numbers. SPARC's NaN has every bit but the sign set.
+    #[inline(always)]
     pub(super) fn invalid(self) -> (u128, Exceptions) {
         (self.sign(true) - 1, Exceptions::INVALID)
     }
 
+    #[inline(always)]
     fn bias(self) -> i32 {
         (1 << (self.exponent_bits - 1)) - 1
     }
 
+    #[inline(always)]
     pub(super) fn unpack(self, bits: u128) -> Number {
         let negative = bits & self.sign(true) != 0;
         let one = 1 << self.fraction_bits;
@@ -48,6 +55,7 @@ impl Format {
         Number::scaled(negative, integer, biased.max(1) - self.bias() - self.fraction_bits as i32)
     }
 
+    #[inline(always)]
     pub(super) fn pack(self, number: Number, rounding: Rounding) -> (u128, Exceptions) {
         let negative = number.negative;
         match number.class {
@@ -61,6 +69,7 @@ impl Format {
         }
     }
 
+    #[inline(always)]
     fn round(self, negative: bool, exact: Magnitude, rounding: Rounding) -> (u128, Exceptions) {
         // Any greater exponent overflows just the same.
         let biased = exact.exponent.min(self.bias() + 1) + self.bias();

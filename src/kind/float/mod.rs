@@ -188,6 +188,7 @@ impl Double {
     }
 }
 
+#[inline(always)]
 fn unpack<F: Float>(value: F) -> number::Number {
     F::FORMAT.unpack(value.to_bits())
 }
@@ -196,11 +197,12 @@ fn typed<F: Float>((bits, flags): (u128, Exceptions)) -> (F, Exceptions) {
     (F::from_bits(bits), flags)
 }
 
+#[inline(always)]
 fn binary<F: Float, T: Float>(
     lhs: F,
     rhs: F,
     rounding: Rounding,
-    operation: impl Fn(number::Number, number::Number, Format, Rounding) -> (u128, Exceptions),
+    operation: fn(number::Number, number::Number, Format, Rounding) -> (u128, Exceptions),
 ) -> (T, Exceptions) {
     let (lhs, rhs) = (unpack(lhs), unpack(rhs));
     typed(match number::Number::surviving_nan(lhs, rhs) {

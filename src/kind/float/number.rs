@@ -31,6 +31,7 @@ pub struct Magnitude {
 
 impl Number {
     /// ±`integer` × 2^`scale`.
+    #[inline(always)]
     pub fn scaled(negative: bool, integer: u128, scale: i32) -> Self {
         let class = integer.checked_ilog2().map_or(Class::Zero, |top| {
             let significand = shift_sticky(integer << (127 - top), 127 - POINT);
@@ -39,11 +40,13 @@ impl Number {
         Self { negative, class }
     }
 
+    #[inline(always)]
     pub fn signals(self) -> bool {
         matches!(self.class, Class::Nan(fraction) if fraction >> 127 == 0)
     }
 
     /// The NaN that becomes the result: signalling before quiet, then `rs2` before `rs1`.
+    #[inline(always)]
     pub fn surviving_nan(rs1: Self, rs2: Self) -> Option<Self> {
         match (rs1.class, rs2.class) {
             (_, Class::Nan(_)) if rs2.signals() || !rs1.signals() => Some(rs2),
@@ -53,6 +56,7 @@ impl Number {
     }
 
     /// Rounds toward zero to an integer of at most 64 bits in `min..=max`.
+    #[inline(always)]
     pub fn truncate(self, min: i128, max: i128) -> (i128, Exceptions) {
         let invalid = (if self.negative { min } else { max }, Exceptions::INVALID);
         match self.class {
@@ -70,6 +74,7 @@ impl Number {
 }
 
 /// Shifts right by any count, and sets bit 0 if a one is lost.
+#[inline(always)]
 pub fn shift_sticky(value: u128, count: u32) -> u128 {
     let kept = value.unbounded_shr(count);
     kept | u128::from(kept.unbounded_shl(count) != value)
