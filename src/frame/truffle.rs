@@ -2,7 +2,7 @@
 
 use super::{FrameSlotKind, SlotValue};
 use crate::memory::{Address, Memory};
-use crate::oops::{Array, BasicType, Error, Object, Value};
+use crate::oops::{Array, BasicType, BoundField, Error, Klass, Object, Value};
 
 const VIRTUAL_FRAME: &str = "com/oracle/truffle/api/impl/DefaultVirtualFrame";
 const MATERIALIZED_FRAME: &str = "com/oracle/truffle/api/impl/DefaultMaterializedFrame";
@@ -16,7 +16,8 @@ const MATERIALIZED_FRAME: &str = "com/oracle/truffle/api/impl/DefaultMaterialize
 /// # let address = jvm.address_of("frame");
 /// # jvm.open(|vm, _| {
 /// let frame = TruffleFrame::of(&vm.object(address)?)?;
-/// assert_eq!(frame.slots().nth(3).unwrap()?.value, SlotValue::Int(1234567));
+/// assert_eq!(frame.slot(3)?.unwrap().value, SlotValue::Int(1234567));
+/// assert_eq!(frame.slots().len(), 8);
 /// # Ok::<(), hotcore::oops::Error>(())
 /// # }).unwrap();
 /// ```
@@ -71,31 +72,42 @@ impl<'v, M: Memory> TruffleFrame<'v, M> {
         arguments.map(|_| self.object.follow_array("arguments", BasicType::Object)).transpose()
     }
 
-    /// The slots, in the descriptor's order.
+    /// The slots, in the descriptor's order. What they share is looked up once.
     pub fn slots(&self) -> impl ExactSizeIterator<Item = Result<TruffleSlot, Error>> {
-        (0..self.size).map(|position| self.slot(position))
+        let mut known = None;
+        (0..self.size).map(move |position| self.read_slot(position, &mut known))
     }
 
-    fn slot(&self, position: u32) -> Result<TruffleSlot, Error> {
+    /// The slot at one position in the descriptor, if there are that many.
+    pub fn slot(&self, position: u32) -> Result<Option<TruffleSlot>, Error> {
+        (position < self.size).then(|| self.read_slot(position, &mut None)).transpose()
+    }
+
+    fn read_slot(
+        &self,
+        position: u32,
+        known: &mut Option<SlotClass<'v, M>>,
+    ) -> Result<TruffleSlot, Error> {
         let damaged = Error::Damaged(self.object.address());
         let slot = self.slots.reference(position)?.ok_or(damaged)?;
-        expect(&slot, "com/oracle/truffle/api/frame/FrameSlot", &"a frame slot")?;
-        let index = u32::try_from(slot.int("index")?).map_err(|_| damaged)?;
-        let constant = slot.follow("kind")?;
-        let kind = kind_named_by(&constant)?;
+        let class = match known {
+            Some(class) if class.klass == slot.klass() => class,
+            _ => known.insert(SlotClass::of(&slot)?),
+        };
+        let index = u32::try_from(slot.read(&class.index)?).map_err(|_| damaged)?;
+        let kind = class.kinds.decode(&follow(&slot, &class.kind, "kind")?)?;
         // A frame grows only when a slot that was added after it is first used.
         let (tag, local) = if index < self.tags.len() {
             (self.tags.get(index)?, self.locals.reference(index)?)
         } else {
             (Value::Byte(0), self.descriptor.reference("defaultValue")?)
         };
-        // The order of the enum differs between releases, so this heap's own decodes a tag.
-        let constants = constant.follow_array("$VALUES", BasicType::Object)?;
         let tag = match tag {
-            Value::Byte(tag @ 0..) if (tag as u32) < constants.len() => tag as u32,
+            Value::Byte(tag @ 0..) if (tag as u32) < class.kinds.constants.len() => tag as u32,
             _ => return Err(damaged),
         };
-        let value = match kind_named_by(&constants.reference(tag)?.ok_or(damaged)?)? {
+        let constant = class.kinds.constants.reference(tag)?.ok_or(damaged)?;
+        let value = match class.kinds.decode(&constant)? {
             FrameSlotKind::Illegal => SlotValue::Illegal,
             FrameSlotKind::Object => SlotValue::Object(address(local)),
             tag => match local.ok_or(damaged)?.unboxed()? {
@@ -103,7 +115,62 @@ impl<'v, M: Memory> TruffleFrame<'v, M> {
                 _ => return Err(damaged),
             },
         };
-        Ok(TruffleSlot { index, identifier: address(slot.reference("identifier")?), kind, value })
+        let identifier = address(slot.vm().object_or_null(slot.read(&class.identifier)?)?);
+        Ok(TruffleSlot { index, identifier, kind, value })
+    }
+}
+
+/// Truffle's class `FrameSlot`, with its fields bound.
+struct SlotClass<'v, M> {
+    klass: Klass<'v, M>,
+    index: BoundField<i32>,
+    kind: BoundField<Address>,
+    identifier: BoundField<Address>,
+    kinds: KindEnum<'v, M>,
+}
+
+impl<'v, M: Memory> SlotClass<'v, M> {
+    fn of(slot: &Object<'v, M>) -> Result<Self, Error> {
+        expect(slot, "com/oracle/truffle/api/frame/FrameSlot", &"a frame slot")?;
+        let klass = slot.klass();
+        let (index, kind) = (klass.bind_field("index")?, klass.bind_field("kind")?);
+        let kinds = KindEnum::of(&follow(slot, &kind, "kind")?)?;
+        Ok(Self { klass, index, kind, identifier: klass.bind_field("identifier")?, kinds })
+    }
+}
+
+/// Truffle's enum `FrameSlotKind`. Its order differs between releases, so it is read by name.
+struct KindEnum<'v, M> {
+    klass: Klass<'v, M>,
+    name: BoundField<Address>,
+    /// A frame's tags are indices into this.
+    constants: Array<'v, M>,
+    /// The constant of each kind, once it has been met.
+    met: [Address; FrameSlotKind::ALL.len()],
+}
+
+impl<'v, M: Memory> KindEnum<'v, M> {
+    const WHAT: &'static &'static str = &"a known slot kind";
+
+    fn of(constant: &Object<'v, M>) -> Result<Self, Error> {
+        expect(constant, "com/oracle/truffle/api/frame/FrameSlotKind", Self::WHAT)?;
+        let (klass, met) = (constant.klass(), [Address::NULL; _]);
+        let constants = constant.follow_array("$VALUES", BasicType::Object)?;
+        Ok(Self { klass, name: klass.bind_field("name")?, constants, met })
+    }
+
+    fn decode(&mut self, constant: &Object<'v, M>) -> Result<FrameSlotKind, Error> {
+        let unknown = Error::Expected(constant.address(), Self::WHAT);
+        if let Some(place) = self.met.iter().position(|&met| met == constant.address()) {
+            return Ok(FrameSlotKind::ALL[place]);
+        } else if constant.klass() != self.klass {
+            return Err(unknown);
+        }
+        let name = follow(constant, &self.name, "name")?.expect_name()?;
+        let kind =
+            FrameSlotKind::ALL.into_iter().find(|kind| name.is(kind.name())).ok_or(unknown)?;
+        self.met[kind as usize] = constant.address();
+        Ok(kind)
     }
 }
 
@@ -120,8 +187,23 @@ impl<M: Memory> Object<'_, M> {
             "java/lang/Integer",
             "java/lang/Long",
         ];
-        self.klass().ancestor(&BOXES)?.map(|_| self.get("value")).transpose()
+        // A box's class is final, so its own name decides.
+        let name = self.klass().symbol()?;
+        for class in BOXES {
+            if name.is(class)? {
+                return self.get("value").map(Some);
+            }
+        }
+        Ok(None)
     }
+}
+
+fn follow<'v, M: Memory>(
+    object: &Object<'v, M>,
+    field: &BoundField<Address>,
+    name: &'static str,
+) -> Result<Object<'v, M>, Error> {
+    object.vm().object_or_null(object.read(field)?)?.ok_or(Error::BadField(name))
 }
 
 fn address<M: Memory>(object: Option<Object<'_, M>>) -> Address {
@@ -135,13 +217,4 @@ fn expect<M: Memory>(
 ) -> Result<(), Error> {
     let is_expected = object.klass().symbol()?.is(class)?;
     is_expected.then_some(()).ok_or(Error::Expected(object.address(), what))
-}
-
-/// The kind with the name of a constant of Truffle's enum.
-fn kind_named_by<M: Memory>(constant: &Object<'_, M>) -> Result<FrameSlotKind, Error> {
-    const WHAT: &&str = &"a known slot kind";
-    expect(constant, "com/oracle/truffle/api/frame/FrameSlotKind", WHAT)?;
-    let name = constant.follow("name")?.expect_name()?;
-    let kind = FrameSlotKind::ALL.into_iter().find(|kind| name.is(kind.name()));
-    kind.ok_or(Error::Expected(constant.address(), WHAT))
 }
