@@ -50,6 +50,9 @@ static void objects(void) {
     ROW(hotcore_object_header(&vm, owl, &header, &error), "");
     ROW(hotcore_object_field(&vm, owl, "hoots", &field, &error), "its class's own");
     ROW(hotcore_object_field(&vm, node, "id", &field, &error), "at the top of a deep class");
+    hotcore_bound_field id;
+    OK(hotcore_field_bind(&id, &vm, deep, "id", &error));
+    ROW(hotcore_field_read(&vm, &id, node, &value, &error), "the same field, bound");
     ROW(hotcore_klass_name(&vm, klass, text, sizeof text, &error), "7 letters");
     ROW(hotcore_klass_name(&vm, deep, text, sizeof text, &error), "50 letters");
     ROW(hotcore_klass_super(&vm, klass, &address, &error), "");
@@ -87,6 +90,9 @@ static void tables_and_kinds(void) {
     hotcore_outcome outcome;
     ROW(hotcore_kind_facts(HOTCORE_KIND_QUAD, &facts, &error), "");
     ROW(hotcore_apply("add", &word, &word, modes, &outcome, &error), "add of WORD");
+    hotcore_op add;
+    OK(hotcore_op_bind(&add, "add", &error));
+    ROW(hotcore_op_apply(&add, &word, &word, modes, &outcome, &error), "the same, bound");
     ROW(hotcore_apply("div", &quad, &quad, modes, &outcome, &error), "div of QUAD");
 }
 
@@ -120,8 +126,10 @@ int main(void) {
     frames(64, "64 slots");
 
     uint64_t frame = address_of("frame");
-    hotcore_truffle_slot slot;
+    hotcore_truffle_slot slot, all[8];
+    size_t count;
     ROW(hotcore_truffle_frame_slot(&vm, frame, 0, &slot, &error), "the first");
     ROW(hotcore_truffle_frame_slot(&vm, frame, 6, &slot, &error), "the seventh");
+    ROW(hotcore_truffle_frame_slots(&vm, frame, all, 8, &count, &error), "all 8");
     return 0;
 }

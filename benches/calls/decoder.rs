@@ -32,6 +32,7 @@ pub fn snapshot() -> Result {
         // SAFETY: only `word` is read.
         let raw = unsafe { RawMemory::new(ByteOrder::NATIVE) };
         rows! { "";
+            "(no call: what a row's arguments and result cost)" => own.get();
             "RawMemory::load" => raw.load::<u64>(own)?;
             "Tables::find, an offset" => tables.find(RowKind::Offset, "Klass::_name").ok_or(Failed)?;
             "Tables::find, the last flag" => tables.find(RowKind::Flag, "UseAdaptiveSizePolicyWithSystemGC").ok_or(Failed)?;
@@ -90,6 +91,8 @@ fn every_call<M: Memory>(
     rows! { reader;
         "TruffleFrame::of" => TruffleFrame::of(&object)?;
         "TruffleFrame::slots, all {slots}" => drain(frame.slots())?;
+        "TruffleFrame::slot, the last" => frame.slot(slots as u32 - 1)?.ok_or(Failed)?;
+        "Vm::find_klass" => vm.find_klass("Zoo$Owl")?.ok_or(Failed)?;
         "Vm::klasses, all {klasses}" => drain(vm.klasses())?;
         "Heap::walk, {objects} objects" => walk()?;
         "Heap::walk into a Histogram, {objects} objects" =>
@@ -105,10 +108,9 @@ fn objects<M: Memory>(reader: &str, vm: &Vm<'_, M>) -> Result {
     let (at, klass, deep, root) = (owl.address(), owl.klass(), node.klass(), hashed.klass());
     let (symbol, field) = (klass.symbol()?, klass.field("age")?.ok_or(Failed)?);
     let statik = deep.field("TYPE")?.ok_or(Failed)?;
-    let is_interface = |it: &hotcore::oops::Klass<'_, M>| {
-        it.symbol().and_then(|name| name.is("org/graalvm/compiler/nodes/Invoke")) == Ok(true)
-    };
-    let interface = vm.klasses().flatten().find(is_interface).ok_or(Failed)?;
+    let interface = vm.find_klass("org.graalvm.compiler.nodes.Invoke")?.ok_or(Failed)?;
+    let (id, mate) = (deep.bind_field::<i32>("id")?, klass.bind_field::<Address>("mate")?);
+    let (owls, invokes) = (klass.bind()?, interface.bind()?);
     let (references, depth) = (klass.references()?, drain(deep.supers())?);
     rows! { reader;
         "Memory::load" => vm.memory().load::<u64>(at)?;
@@ -122,6 +124,10 @@ fn objects<M: Memory>(reader: &str, vm: &Vm<'_, M>) -> Result {
         "Object::get, its class's own field" => owl.get("hoots")?;
         "Object::get, a field two classes up" => owl.get("age")?;
         "Object::get, a field at the top of {depth} classes" => node.get("id")?;
+        "Object::read, that field bound" => node.read(&id)?;
+        "Object::read, a bound reference" => owl.read(&mate)?;
+        "Object::is_a, a bound class" => owl.is_a(&owls)?;
+        "Object::is_a, a bound interface" => node.is_a(&invokes)?;
         "Object::follow" => owl.follow("mate")?;
         "Object::value_of" => owl.value_of(&field)?;
         "Object::mirrored" => mirror.mirrored()?.ok_or(Failed)?;

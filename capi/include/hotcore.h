@@ -98,10 +98,28 @@ typedef enum {
   HOTCORE_SLOT_KIND_BYTE,
 } hotcore_slot_kind;
 
-// The slots of a function's frames.
+// A VM's memory, bound to its tables.
 typedef struct {
-  uint64_t opaque[520];
-} hotcore_descriptor;
+  uint64_t opaque[384];
+} hotcore_vm;
+
+// A field's or an element's value.
+typedef struct {
+  // A number extended as Java would, a float's IEEE bits, or an object's address.
+  uint64_t bits;
+  // One of the descriptors Z, B, C, S, I, J, F and D, or L for any reference.
+  char descriptor;
+} hotcore_value;
+
+// A field of an object.
+typedef struct {
+  hotcore_value value;
+  // The klass that declares it.
+  uint64_t holder;
+  // Its offset in the object, or for a static in the holder's mirror.
+  uint64_t offset;
+  bool is_static;
+} hotcore_field;
 
 // Why a call failed.
 typedef struct {
@@ -110,6 +128,16 @@ typedef struct {
   // One line of UTF-8 that ends in NUL, cut short if need be.
   char text[188];
 } hotcore_error;
+
+// A field that was found by name. It holds for its VM, for as long as its class stays loaded.
+typedef struct {
+  uint64_t opaque[4];
+} hotcore_bound_field;
+
+// The slots of a function's frames.
+typedef struct {
+  uint64_t opaque[520];
+} hotcore_descriptor;
 
 // A stack of frames. It must not be copied.
 typedef struct {
@@ -126,11 +154,6 @@ typedef struct {
   uint32_t kind;
   uint64_t bits;
 } hotcore_tagged;
-
-// A VM's memory, bound to its tables.
-typedef struct {
-  uint64_t opaque[256];
-} hotcore_vm;
 
 // A slot of a Truffle frame in a heap.
 typedef struct {
@@ -179,6 +202,11 @@ typedef struct {
   uint8_t fcc;
 } hotcore_outcome;
 
+// An operation that was found by name.
+typedef struct {
+  uint64_t opaque[2];
+} hotcore_op;
+
 // One input or successor of a node. A list gives one for each of its members.
 typedef struct {
   // The name of its field.
@@ -201,24 +229,6 @@ typedef struct {
   // The collector's age, or -1 if the header does not show it.
   int32_t age;
 } hotcore_header;
-
-// A field's or an element's value.
-typedef struct {
-  // A number extended as Java would, a float's IEEE bits, or an object's address.
-  uint64_t bits;
-  // One of the descriptors Z, B, C, S, I, J, F and D, or L for any reference.
-  char descriptor;
-} hotcore_value;
-
-// A field of an object.
-typedef struct {
-  hotcore_value value;
-  // The klass that declares it.
-  uint64_t holder;
-  // Its offset in the object, or for a static in the holder's mirror.
-  uint64_t offset;
-  bool is_static;
-} hotcore_field;
 
 // The shape of an array.
 typedef struct {
@@ -252,6 +262,29 @@ typedef bool (*hotcore_reader)(void *context, uint64_t address, void *out, size_
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// The field of that name that the object's class declares, or else its nearest superclass.
+//
+// It compares names at each call. In a loop, use `hotcore_field_bind` and `hotcore_field_read`.
+hotcore_status hotcore_object_field(const hotcore_vm *vm,
+                                    uint64_t object,
+                                    const char *name,
+                                    hotcore_field *out,
+                                    hotcore_error *error);
+
+// Finds the field of that name in a klass or its nearest superclass, for `hotcore_field_read`.
+hotcore_status hotcore_field_bind(hotcore_bound_field *field,
+                                  const hotcore_vm *vm,
+                                  uint64_t klass,
+                                  const char *name,
+                                  hotcore_error *error);
+
+// A bound field's value in an object. One whose class lacks the field is of the wrong type.
+hotcore_status hotcore_field_read(const hotcore_vm *vm,
+                                  const hotcore_bound_field *field,
+                                  uint64_t object,
+                                  hotcore_value *out,
+                                  hotcore_error *error);
 
 // Makes a descriptor with no slots.
 hotcore_status hotcore_descriptor_init(hotcore_descriptor *descriptor, hotcore_error *error);
@@ -313,6 +346,16 @@ hotcore_status hotcore_truffle_frame_slot(const hotcore_vm *vm,
                                           hotcore_truffle_slot *out,
                                           hotcore_error *error);
 
+// Stores every slot of a Truffle frame in `slots`, and their number in `out`.
+//
+// It looks the frame's classes up once, where `hotcore_truffle_frame_slot` does so for each slot.
+hotcore_status hotcore_truffle_frame_slots(const hotcore_vm *vm,
+                                           uint64_t frame,
+                                           hotcore_truffle_slot *slots,
+                                           size_t capacity,
+                                           size_t *out,
+                                           hotcore_error *error);
+
 // The facts of a `hotcore_kind`.
 hotcore_status hotcore_kind_facts(uint32_t kind, hotcore_facts *out, hotcore_error *error);
 
@@ -323,6 +366,17 @@ hotcore_status hotcore_apply(const char *op,
                              hotcore_modes modes,
                              hotcore_outcome *out,
                              hotcore_error *error);
+
+// Finds an operation of `hotcore calc` by its name, once, for `hotcore_op_apply`.
+hotcore_status hotcore_op_bind(hotcore_op *op, const char *name, hotcore_error *error);
+
+// As `hotcore_apply`, with no name to look up.
+hotcore_status hotcore_op_apply(const hotcore_op *op,
+                                const hotcore_bits *first,
+                                const hotcore_bits *second,
+                                hotcore_modes modes,
+                                hotcore_outcome *out,
+                                hotcore_error *error);
 
 // The reader for a VM in this address space. It follows plain pointers, so a wild one traps.
 bool hotcore_read_raw(void *_context, uint64_t address, void *out, size_t size);
@@ -359,13 +413,6 @@ hotcore_status hotcore_object_header(const hotcore_vm *vm,
                                      uint64_t object,
                                      hotcore_header *out,
                                      hotcore_error *error);
-
-// The field of that name that the object's class declares, or else its nearest superclass.
-hotcore_status hotcore_object_field(const hotcore_vm *vm,
-                                    uint64_t object,
-                                    const char *name,
-                                    hotcore_field *out,
-                                    hotcore_error *error);
 
 // A klass's name, as `Class.getName` gives it.
 hotcore_status hotcore_klass_name(const hotcore_vm *vm,

@@ -7,9 +7,10 @@ use crate::vm::{decoder, hotcore_vm};
 use core::mem::MaybeUninit;
 use heapless::{Vec, VecView};
 use hotcore::frame::{
-    Cell, Descriptor, FrameError, FrameSlotKind, Slot, SlotValue, Stack, TruffleFrame,
+    Cell, Descriptor, FrameError, FrameSlotKind, Slot, SlotValue, Stack, TruffleFrame, TruffleSlot,
 };
 use hotcore::memory::Address;
+use hotcore::oops::Error;
 
 /// The most slots in a descriptor.
 pub const HOTCORE_MAX_SLOTS: usize = 256;
@@ -84,6 +85,12 @@ impl hotcore_tagged {
 impl From<SlotValue> for hotcore_tagged {
     fn from(value: SlotValue) -> Self {
         Self { kind: value.kind() as u32, bits: value.to_bits() }
+    }
+}
+
+impl From<TruffleSlot> for hotcore_truffle_slot {
+    fn from(TruffleSlot { index, identifier, kind, value }: TruffleSlot) -> Self {
+        Self { index, kind: kind as u32, identifier: identifier.get(), value: value.into() }
     }
 }
 
@@ -249,13 +256,32 @@ pub extern "C" fn hotcore_truffle_frame_slot(
     answer(out, error, || {
         let vm = decoder(vm)?;
         let frame = TruffleFrame::of(&vm.object(Address::new(frame))?)?;
-        let slot =
-            frame.slots().nth(position).ok_or(FrameError::UnknownSlot(Slot::new(position)))??;
-        Ok(hotcore_truffle_slot {
-            index: slot.index,
-            kind: slot.kind as u32,
-            identifier: slot.identifier.get(),
-            value: slot.value.into(),
-        })
+        let slot = frame.slot(position.try_into().unwrap_or(u32::MAX))?;
+        Ok(slot.ok_or(FrameError::UnknownSlot(Slot::new(position)))?.into())
+    })
+}
+
+/// Stores every slot of a Truffle frame in `slots`, and their number in `out`.
+///
+/// It looks the frame's classes up once, where `hotcore_truffle_frame_slot` does so for each slot.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hotcore_truffle_frame_slots(
+    vm: Option<&hotcore_vm>,
+    frame: u64,
+    slots: *mut hotcore_truffle_slot,
+    capacity: usize,
+    out: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<hotcore_error>>,
+) -> hotcore_status {
+    answer(out, error, || {
+        // SAFETY: the header's contract.
+        let (vm, room) = (decoder(vm)?, unsafe { room(slots, capacity, "slots") }?);
+        let frame = TruffleFrame::of(&vm.object(Address::new(frame))?)?;
+        let slots = frame.slots();
+        let room = room.get_mut(..slots.len()).ok_or(Error::Full { of: &"slots", capacity })?;
+        for (place, slot) in room.iter_mut().zip(slots) {
+            place.write(slot?.into());
+        }
+        Ok(room.len())
     })
 }

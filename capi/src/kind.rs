@@ -1,7 +1,9 @@
 //! SPARC's kinds and their arithmetic.
 
-use crate::arguments::{Terminated, given, member, string};
-use crate::status::{Result, answer, fail, hotcore_error, hotcore_status};
+use crate::arguments::{member, string};
+use crate::opaque::{Opaque, opaque};
+use crate::status::{Result, answer, fail, given, hotcore_error, hotcore_status, report};
+use crate::terminated::Terminated;
 use core::ffi::c_char;
 use core::fmt::Write;
 use core::mem::MaybeUninit;
@@ -69,7 +71,15 @@ pub struct hotcore_outcome {
     pub fcc: u8,
 }
 
+/// An operation that was found by name.
+#[repr(C)]
+pub struct hotcore_op {
+    opaque: [u64; 2],
+}
+opaque!(hotcore_op, Op, "op", b"hcKindOp");
+
 impl hotcore_bits {
+    #[inline(always)]
     fn value(&self) -> Result<Value> {
         let kind = member(&SparcKind::ALL, self.kind, "hotcore_kind")?;
         let bits = u128::from(self.high) << 64 | u128::from(self.low);
@@ -112,27 +122,64 @@ pub unsafe extern "C" fn hotcore_apply(
     out: Option<&mut MaybeUninit<hotcore_outcome>>,
     error: Option<&mut MaybeUninit<hotcore_error>>,
 ) -> hotcore_status {
-    answer(out, error, || {
-        // SAFETY: the header's contract.
-        let op = unsafe { string(op, "op") }?.parse::<Op>();
-        let op = op.map_err(|cause| fail(hotcore_status::Argument, cause))?;
-        let wrong = |rule| fail(hotcore_status::Argument, rule);
-        let modes = Modes {
-            rounding: member(&Rounding::ALL, modes.rounding.into(), "rounding mode")?,
-            scale: Scale::new(modes.scale).ok_or_else(|| wrong("a scale is 0 to 15"))?,
-            offset: Offset::new(modes.offset).ok_or_else(|| wrong("an offset is 0 to 7"))?,
-        };
-        let second = second.map(hotcore_bits::value).transpose()?;
-        let outcome = given(first, "first")?.value()?.apply(op, second, modes);
-        let outcome = outcome.map_err(|cause| fail(hotcore_status::Arithmetic, cause))?;
-        let (ccr, cexc, fcc) = match outcome.flags {
-            Flags::None => (0, 0, 0),
-            Flags::Integer(codes) => (codes.ccr(), 0, 0),
-            Flags::Float(raised) => (0, raised.bits(), 0),
-            Flags::Compared(fcc, raised) => (0, raised.bits(), fcc as u8),
-        };
-        let (kind, bits) = (outcome.value.kind() as u32, outcome.value.bits());
-        let value = hotcore_bits { kind, high: (bits >> 64) as u64, low: bits as u64 };
-        Ok(hotcore_outcome { value, ccr, cexc, fcc })
-    })
+    // SAFETY: the header's contract.
+    answer(out, error, || apply(unsafe { op_named(op) }?, first, second, modes))
+}
+
+/// Finds an operation of `hotcore calc` by its name, once, for `hotcore_op_apply`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hotcore_op_bind(
+    op: Option<&mut MaybeUninit<hotcore_op>>,
+    name: *const c_char,
+    error: Option<&mut MaybeUninit<hotcore_error>>,
+) -> hotcore_status {
+    // SAFETY: the header's contract.
+    report(error, || hotcore_op::init(op, || unsafe { op_named(name) }))
+}
+
+/// As `hotcore_apply`, with no name to look up.
+#[unsafe(no_mangle)]
+pub extern "C" fn hotcore_op_apply(
+    op: Option<&hotcore_op>,
+    first: Option<&hotcore_bits>,
+    second: Option<&hotcore_bits>,
+    modes: hotcore_modes,
+    out: Option<&mut MaybeUninit<hotcore_outcome>>,
+    error: Option<&mut MaybeUninit<hotcore_error>>,
+) -> hotcore_status {
+    answer(out, error, || apply(*hotcore_op::get(op)?, first, second, modes))
+}
+
+/// # Safety
+/// `name` is null, or a C string.
+unsafe fn op_named(name: *const c_char) -> Result<Op> {
+    // SAFETY: the caller's promise.
+    unsafe { string(name, "op") }?.parse().map_err(|cause| fail(hotcore_status::Argument, cause))
+}
+
+#[inline(always)]
+fn apply(
+    op: Op,
+    first: Option<&hotcore_bits>,
+    second: Option<&hotcore_bits>,
+    modes: hotcore_modes,
+) -> Result<hotcore_outcome> {
+    let wrong = |rule| fail(hotcore_status::Argument, rule);
+    let modes = Modes {
+        rounding: member(&Rounding::ALL, modes.rounding.into(), "rounding mode")?,
+        scale: Scale::new(modes.scale).ok_or_else(|| wrong("a scale is 0 to 15"))?,
+        offset: Offset::new(modes.offset).ok_or_else(|| wrong("an offset is 0 to 7"))?,
+    };
+    let second = second.map(hotcore_bits::value).transpose()?;
+    let outcome = given(first, "first")?.value()?.apply(op, second, modes);
+    let outcome = outcome.map_err(|cause| fail(hotcore_status::Arithmetic, cause))?;
+    let (ccr, cexc, fcc) = match outcome.flags {
+        Flags::None => (0, 0, 0),
+        Flags::Integer(codes) => (codes.ccr(), 0, 0),
+        Flags::Float(raised) => (0, raised.bits(), 0),
+        Flags::Compared(fcc, raised) => (0, raised.bits(), fcc as u8),
+    };
+    let (kind, bits) = (outcome.value.kind() as u32, outcome.value.bits());
+    let value = hotcore_bits { kind, high: (bits >> 64) as u64, low: bits as u64 };
+    Ok(hotcore_outcome { value, ccr, cexc, fcc })
 }

@@ -6,6 +6,7 @@
 #![allow(clippy::result_large_err, reason = "an error carries its text, and nothing allocates")]
 
 mod arguments;
+mod field;
 mod frame;
 mod kind;
 mod memory;
@@ -14,7 +15,9 @@ mod object;
 mod opaque;
 #[cfg(target_os = "none")]
 mod panic;
+mod snapshot;
 mod status;
 mod tables;
+mod terminated;
 mod value;
 mod vm;

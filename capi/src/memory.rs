@@ -1,7 +1,8 @@
 //! Where a VM's bytes come from.
 
+use crate::snapshot::Snapshot;
 use core::ffi::c_void;
-use hotcore::memory::{Address, ByteOrder, Memory, MemoryError, RawMemory, Scalar, Segments, Span};
+use hotcore::memory::{Address, ByteOrder, Memory, MemoryError, RawMemory, Scalar, Span};
 
 /// Copies 1, 2, 4 or 8 bytes, as they lie, from an aligned address of the VM. False if it cannot.
 pub type hotcore_reader = Option<
@@ -32,25 +33,23 @@ pub unsafe extern "C" fn hotcore_read_raw(
 }
 
 /// One type for both sources, so that the library holds one copy of the decoder.
+#[expect(clippy::large_enum_variant, reason = "C has made room for either")]
 pub enum Source {
-    Snapshot(Segments<'static>),
+    Snapshot(Snapshot),
     Reader { read: hotcore_reader, context: *mut c_void, order: ByteOrder },
 }
 
-impl Memory for Source {
-    type Window<'a> = &'a [u32];
-
-    fn byte_order(&self) -> ByteOrder {
-        match self {
-            Self::Snapshot(segments) => segments.byte_order(),
-            Self::Reader { order, .. } => *order,
-        }
+impl Source {
+    #[inline(always)]
+    fn load_by_hint<T: Scalar>(&self, at: Address) -> Option<T> {
+        let Self::Snapshot(snapshot) = self else { return None };
+        snapshot.load_by_hint(at)
     }
 
     #[inline(never)]
-    fn load<T: Scalar>(&self, at: Address) -> Result<T, MemoryError> {
+    fn load_slowly<T: Scalar>(&self, at: Address) -> Result<T, MemoryError> {
         match *self {
-            Self::Snapshot(ref segments) => segments.load(at),
+            Self::Snapshot(ref snapshot) => snapshot.load_by_search(at),
             _ if !at.is_aligned(T::SIZE) => Err(MemoryError::Misaligned(at)),
             Self::Reader { read, context, order } => {
                 let mut word = 0u64;
@@ -64,6 +63,32 @@ impl Memory for Source {
                 }
             }
         }
+    }
+}
+
+impl Memory for Source {
+    type Window<'a> = &'a [u32];
+
+    fn byte_order(&self) -> ByteOrder {
+        match self {
+            Self::Snapshot(snapshot) => snapshot.segments.byte_order(),
+            Self::Reader { order, .. } => *order,
+        }
+    }
+
+    #[inline(never)]
+    fn load<T: Scalar>(&self, at: Address) -> Result<T, MemoryError> {
+        match self.load_by_hint(at) {
+            Some(stored) if self.byte_order() == ByteOrder::NATIVE => Ok(stored),
+            Some(stored) => Ok(self.byte_order().convert(stored)),
+            None => self.load_slowly(at),
+        }
+    }
+
+    #[inline(always)]
+    fn probe<T: Scalar>(&self, at: Address) -> u64 {
+        let slowly = || self.load_slowly(at).ok().map(|it| self.byte_order().convert(it));
+        self.load_by_hint::<T>(at).or_else(slowly).map_or(u64::MAX, Into::into)
     }
 
     /// Windows only speed up heap walks, which this library does not offer.

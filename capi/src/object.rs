@@ -1,14 +1,14 @@
 //! Headers, klasses, fields, arrays and strings.
 
-use crate::arguments::{print, string};
+use crate::arguments::print;
 use crate::memory::Source;
-use crate::status::{Result, answer, fail, hotcore_error, hotcore_status, report};
+use crate::status::{Result, answer, hotcore_error, hotcore_status, report};
 use crate::value::hotcore_value;
 use crate::vm::{decoder, hotcore_vm};
 use core::ffi::c_char;
 use core::mem::MaybeUninit;
 use hotcore::memory::Address;
-use hotcore::oops::{Array, Error, Escaped, LockState, Vm};
+use hotcore::oops::{Array, Error, LockState, Vm};
 
 /// The lock state in a mark word.
 #[repr(C)]
@@ -34,17 +34,6 @@ pub struct hotcore_header {
     pub hash: u32,
     /// The collector's age, or -1 if the header does not show it.
     pub age: i32,
-}
-
-/// A field of an object.
-#[repr(C)]
-pub struct hotcore_field {
-    pub value: hotcore_value,
-    /// The klass that declares it.
-    pub holder: u64,
-    /// Its offset in the object, or for a static in the holder's mirror.
-    pub offset: u64,
-    pub is_static: bool,
 }
 
 /// The shape of an array.
@@ -81,31 +70,6 @@ pub extern "C" fn hotcore_object_header(
             },
             hash: mark.hash.unwrap_or(0),
             age: mark.age.map_or(-1, i32::from),
-        })
-    })
-}
-
-/// The field of that name that the object's class declares, or else its nearest superclass.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn hotcore_object_field(
-    vm: Option<&hotcore_vm>,
-    object: u64,
-    name: *const c_char,
-    out: Option<&mut MaybeUninit<hotcore_field>>,
-    error: Option<&mut MaybeUninit<hotcore_error>>,
-) -> hotcore_status {
-    answer(out, error, || {
-        // SAFETY: the header's contract.
-        let (vm, name) = (decoder(vm)?, unsafe { string(name, "name") }?);
-        let object = vm.object(Address::new(object))?;
-        let none = format_args!("the object has no field {}", Escaped(name));
-        let field = object.klass().field(name)?;
-        let field = field.ok_or_else(|| fail(hotcore_status::NotFound, none))?;
-        Ok(hotcore_field {
-            value: object.value_of(&field)?.into(),
-            holder: field.holder().address().get(),
-            offset: field.offset(),
-            is_static: field.is_static(),
         })
     })
 }
@@ -185,7 +149,7 @@ pub extern "C" fn hotcore_array_element(
     out: Option<&mut MaybeUninit<hotcore_value>>,
     error: Option<&mut MaybeUninit<hotcore_error>>,
 ) -> hotcore_status {
-    answer(out, error, || Ok(array_at(&decoder(vm)?, array)?.get(index)?.into()))
+    answer(out, error, || Ok(array_at(&*decoder(vm)?, array)?.get(index)?.into()))
 }
 
 /// A string in UTF-8, with Java's escapes for backslashes, controls and lone surrogates.

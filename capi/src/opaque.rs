@@ -1,7 +1,6 @@
 //! Rust values in storage that C declares.
 
-use crate::arguments::{Out, given};
-use crate::status::{Result, fail, hotcore_status};
+use crate::status::{Out, Result, fail, given, hotcore_status};
 use core::mem::MaybeUninit;
 
 /// A C struct of words: the first says that the rest hold an `Inner`.
@@ -13,6 +12,11 @@ pub unsafe trait Opaque: Sized {
     const NAME: &str;
     const TAG: u64;
 
+    /// Where the storage keeps its value.
+    fn inner_of(storage: *mut Self) -> *mut Self::Inner {
+        storage.cast::<u64>().wrapping_add(1).cast()
+    }
+
     /// Fills the storage. After a failure it is marked as holding nothing.
     fn init(storage: Out<Self>, make: impl FnOnce() -> Result<Self::Inner>) -> Result {
         const { assert!(size_of::<Self::Inner>() + 8 <= size_of::<Self>(), "too few words") };
@@ -21,7 +25,7 @@ pub unsafe trait Opaque: Sized {
         // SAFETY: the assertions show that both parts fit and are aligned.
         unsafe {
             tag.write(0);
-            tag.add(1).cast::<Self::Inner>().write(make()?);
+            Self::inner_of(tag.cast()).write(make()?);
             tag.write(Self::TAG);
         }
         Ok(())

@@ -1,8 +1,9 @@
 //! Status codes, and the text of errors.
 
-use crate::arguments::{Out, Terminated};
+use crate::terminated::Terminated;
 use core::ffi::c_char;
 use core::fmt::{Display, Write};
+use core::mem::MaybeUninit;
 use hotcore::frame::FrameError;
 use hotcore::oops::Error;
 
@@ -39,6 +40,10 @@ pub struct hotcore_error {
 
 pub type Result<T = ()> = core::result::Result<T, hotcore_error>;
 
+/// cbindgen:ignore
+pub type Out<'a, T> = Option<&'a mut MaybeUninit<T>>;
+
+#[cold]
 pub fn fail(status: hotcore_status, cause: impl Display) -> hotcore_error {
     let mut text = [0; _];
     write!(Terminated::within(&mut text), "{cause}").ok();
@@ -49,7 +54,18 @@ pub fn damaged(cause: impl Display) -> hotcore_error {
     fail(hotcore_status::Damaged, cause)
 }
 
+pub fn given<T>(pointer: Option<T>, name: &str) -> Result<T> {
+    pointer.ok_or_else(|| is_null(name))
+}
+
+#[cold]
+#[inline(never)]
+fn is_null(name: &str) -> hotcore_error {
+    fail(hotcore_status::Argument, format_args!("{name} is null"))
+}
+
 /// Runs the body of an exported function.
+#[inline(always)]
 pub fn report(error: Out<hotcore_error>, body: impl FnOnce() -> Result) -> hotcore_status {
     let Err(failure) = body() else { return hotcore_status::Ok };
     let status = failure.status;
@@ -60,13 +76,14 @@ pub fn report(error: Out<hotcore_error>, body: impl FnOnce() -> Result) -> hotco
 }
 
 /// Runs the body of an exported function that has one result.
+#[inline(always)]
 pub fn answer<T>(
     out: Out<T>,
     error: Out<hotcore_error>,
     body: impl FnOnce() -> Result<T>,
 ) -> hotcore_status {
     report(error, || {
-        crate::arguments::given(out, "out")?.write(body()?);
+        given(out, "out")?.write(body()?);
         Ok(())
     })
 }

@@ -1,7 +1,7 @@
 //! Java values.
 
-use crate::arguments::{given, print};
-use crate::status::{fail, hotcore_error, hotcore_status, report};
+use crate::arguments::print;
+use crate::status::{fail, given, hotcore_error, hotcore_status, report};
 use core::ffi::c_char;
 use core::mem::MaybeUninit;
 use hotcore::frame::SlotValue;

@@ -1,12 +1,16 @@
 //! Opening a VM.
 
-use crate::arguments::{given, items, member, room};
+use crate::arguments::{items, member, room};
 use crate::memory::{Source, hotcore_reader};
 use crate::opaque::{Opaque, opaque};
-use crate::status::{Result, damaged, fail, hotcore_error, hotcore_status, report};
+use crate::snapshot::Snapshot;
+use crate::status::{Out, Result, damaged, fail, given, hotcore_error, hotcore_status, report};
 use crate::tables::hotcore_tables;
+use core::cell::UnsafeCell;
 use core::ffi::c_void;
 use core::mem::MaybeUninit;
+use core::ops::Deref;
+use core::ptr;
 use hotcore::config::{Arch, Tables, snapshot};
 use hotcore::memory::{ByteOrder, CoreError, CoreFile, Segment, Segments};
 use hotcore::oops::{Binding, Vm};
@@ -14,7 +18,7 @@ use hotcore::oops::{Binding, Vm};
 /// A VM's memory, bound to its tables.
 #[repr(C)]
 pub struct hotcore_vm {
-    opaque: [u64; 256],
+    opaque: UnsafeCell<[u64; 384]>,
 }
 opaque!(hotcore_vm, Opened, "vm", b"hcOpenVm");
 
@@ -29,16 +33,57 @@ pub struct Opened {
     source: Source,
     tables: Tables<'static>,
     binding: Binding,
+    /// Making a decoder costs more than a short call, so one is kept. It points into this struct,
+    /// and so holds only at `home`: C may have copied the struct since.
+    decoder: MaybeUninit<Vm<'static, Source>>,
+    home: *const Self,
 }
 
-impl Opened {
-    fn new(arch: Arch, tables: Tables<'static>, source: Source) -> Result<Self> {
-        Ok(Self { binding: Binding::new(arch, &tables, &source).map_err(damaged)?, source, tables })
+/// Fills `vm` with what `find` gives, bound together.
+fn open(
+    mut vm: Out<hotcore_vm>,
+    find: impl FnOnce() -> Result<(Arch, Tables<'static>, Source)>,
+) -> Result {
+    hotcore_vm::init(vm.as_deref_mut(), || {
+        let (arch, tables, source) = find()?;
+        let binding = Binding::new(arch, &tables, &source).map_err(damaged)?;
+        Ok(Opened { source, tables, binding, decoder: MaybeUninit::uninit(), home: ptr::null() })
+    })?;
+    let opened = hotcore_vm::inner_of(given(vm, "vm")?.as_mut_ptr());
+    // SAFETY: `init` has filled it, and `decoder` lends the references only while it lies here.
+    unsafe {
+        (*opened).decoder.write((*opened).binding.vm(&(*opened).source));
+        (*opened).home = opened;
+    }
+    Ok(())
+}
+
+/// A VM's kept decoder, or one that was made for a copy.
+pub enum Decoder<'a> {
+    Kept(&'a Vm<'a, Source>),
+    Made(Vm<'a, Source>),
+}
+
+impl<'a> Deref for Decoder<'a> {
+    type Target = Vm<'a, Source>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::Kept(vm) => vm,
+            Self::Made(vm) => vm,
+        }
     }
 }
 
-pub fn decoder(vm: Option<&hotcore_vm>) -> Result<Vm<'_, Source>> {
-    hotcore_vm::get(vm).map(|opened| opened.binding.vm(&opened.source))
+#[inline(always)]
+pub fn decoder(vm: Option<&hotcore_vm>) -> Result<Decoder<'_>> {
+    let opened = hotcore_vm::get(vm)?;
+    Ok(match ptr::eq(opened, opened.home) {
+        // SAFETY: `open` wrote it along with `home`.
+        true => Decoder::Kept(unsafe { opened.decoder.assume_init_ref() }),
+        false => Decoder::Made(opened.binding.vm(&opened.source)),
+    })
 }
 
 /// Opens an unpacked snapshot. Its bytes, and the `capacity` segments, must outlive `vm`.
@@ -52,7 +97,7 @@ pub unsafe extern "C" fn hotcore_open_snapshot(
     error: Option<&mut MaybeUninit<hotcore_error>>,
 ) -> hotcore_status {
     report(error, || {
-        hotcore_vm::init(vm, || {
+        open(vm, || {
             // SAFETY: the header's contract, and a `Segment` fits in a `hotcore_segment`.
             let (bytes, room) = unsafe {
                 (
@@ -72,8 +117,9 @@ pub unsafe extern "C" fn hotcore_open_snapshot(
             // SAFETY: the loop has written each one.
             let segments: &mut [Segment] = unsafe { room.assume_init_mut() };
             segments.sort_unstable_by_key(|segment| segment.span().start);
-            let source = Source::Snapshot(Segments::new(core.byte_order(), segments));
-            Opened::new(Arch::from_elf(core.machine(), core.byte_order()), tables, source)
+            let source =
+                Source::Snapshot(Snapshot::new(Segments::new(core.byte_order(), segments)));
+            Ok((Arch::from_elf(core.machine(), core.byte_order()), tables, source))
         })
     })
 }
@@ -91,16 +137,12 @@ pub unsafe extern "C" fn hotcore_open_memory(
     error: Option<&mut MaybeUninit<hotcore_error>>,
 ) -> hotcore_status {
     report(error, || {
-        hotcore_vm::init(vm, || {
+        open(vm, || {
             let arch = member(&Arch::ALL, arch, "hotcore_arch")?;
             let is_big = matches!(arch, Arch::Sparc | Arch::S390x);
             let order = if is_big { ByteOrder::Big } else { ByteOrder::Little };
             given(read, "read")?;
-            Opened::new(
-                arch,
-                *hotcore_tables::get(tables)?,
-                Source::Reader { read, context, order },
-            )
+            Ok((arch, *hotcore_tables::get(tables)?, Source::Reader { read, context, order }))
         })
     })
 }

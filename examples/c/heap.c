@@ -61,8 +61,13 @@ static void check_node(const hotcore_vm *vm, uint64_t node, row *it) {
 static void check_slot(const hotcore_vm *vm, uint64_t frame, const row *it) {
     static const char *const kinds[] = {"Illegal", "Object", "Long",    "Int",
                                         "Double",  "Float",  "Boolean", "Byte"};
-    hotcore_truffle_slot slot;
-    OK(hotcore_truffle_frame_slot(vm, frame, number(it->column[2]), &slot, &error));
+    hotcore_truffle_slot slot, all[16];
+    size_t position = number(it->column[2]), count;
+    OK(hotcore_truffle_frame_slot(vm, frame, position, &slot, &error));
+    OK(hotcore_truffle_frame_slots(vm, frame, all, 16, &count, &error));
+    CHECK(position < count && all[position].identifier == slot.identifier);
+    CHECK(all[position].value.kind == slot.value.kind && all[position].value.bits == slot.value.bits);
+    CHECK(hotcore_truffle_frame_slots(vm, frame, all, count - 1, &count, NULL) == HOTCORE_STATUS_FULL);
     CHECK(has_text(vm, slot.identifier, it->column[3]) && same(kinds[slot.kind], it->column[4]));
     hotcore_value value = {slot.value.bits, "-LJIDFZB"[slot.value.kind]};
     bool is_string = value.descriptor == 'L' && value.bits;
@@ -85,6 +90,11 @@ static bool check_row(const hotcore_vm *vm, row *it) {
         OK(hotcore_object_field(vm, at, it->column[3], &field, &error));
         CHECK(is_named(vm, field.holder, it->column[2]) && field.offset == number(it->column[5]));
         CHECK(has_value(vm, field.value, it->column[6]));
+        hotcore_bound_field bound;
+        hotcore_value value;
+        OK(hotcore_field_bind(&bound, vm, field.holder, it->column[3], &error));
+        OK(hotcore_field_read(vm, &bound, at, &value, &error));
+        CHECK(value.descriptor == field.value.descriptor && has_value(vm, value, it->column[6]));
     } else if (same(what, "array")) {
         hotcore_array array;
         OK(hotcore_array_shape(vm, at, &array, &error));

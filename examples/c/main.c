@@ -56,6 +56,12 @@ static void check_kinds(void) {
     __asm__("addcc %2, %3, %0; rd %%ccr, %1" : "=r"(sum), "=r"(ccr) : "r"(a.low), "r"(b.low) : "cc");
     OK(hotcore_apply("add", &a, &b, modes, &outcome, &error));
     CHECK(outcome.value.low == sum && outcome.ccr == ccr);
+    hotcore_op subtract;
+    OK(hotcore_op_bind(&subtract, "sub", &error));
+    OK(hotcore_op_apply(&subtract, &a, &b, modes, &outcome, &error));
+    CHECK(outcome.value.low == a.low - b.low);
+    CHECK(hotcore_op_bind(&subtract, "subtract", NULL) == HOTCORE_STATUS_ARGUMENT);
+    FAILS(hotcore_op_apply(&subtract, &a, &b, modes, &outcome, &error), ARGUMENT, "op is not initialised");
     b.low = 0;
     CHECK(hotcore_apply("div", &a, &b, modes, &outcome, NULL) == HOTCORE_STATUS_ARITHMETIC);
 
@@ -103,6 +109,17 @@ static void check_refusals(void) {
     FAILS(hotcore_string_text(&vm, address_of("latin1"), small, sizeof small, &error), FULL,
           "the text buffer is full: it holds 12 bytes");
     CHECK(same(small, "Hedwig caf"));
+    FAILS(hotcore_string_text(&vm, address_of("latin1"), small, 4, &error), FULL,
+          "the text buffer is full: it holds 4 bytes");
+    CHECK(same(small, "Hed"));
+
+    hotcore_bound_field hoots;
+    hotcore_value value;
+    OK(hotcore_object_header(&vm, address_of("owl"), &header, &error));
+    OK(hotcore_field_bind(&hoots, &vm, header.klass, "hoots", &error));
+    CHECK(hotcore_field_read(&vm, &hoots, address_of("bird"), &value, NULL) == HOTCORE_STATUS_WRONG_TYPE);
+    FAILS(hotcore_field_bind(&hoots, &vm, header.klass, "barks", &error), NOT_FOUND,
+          "the class has no field barks");
     FAILS(hotcore_open_snapshot(&vm, snapshot, snapshot_end - snapshot, segments, 2, &error), FULL,
           "the segment table is full: it holds 2 segments");
     FAILS(hotcore_object_header(&vm, 8, &header, &error), ARGUMENT, "vm is not initialised");
@@ -132,7 +149,12 @@ int main(void) {
     OK(hotcore_vm_tables(&vm, &tables, &error));
     check_tables(&tables, false);
     check_heap(&vm);
+    static hotcore_vm copy;
+    copy = vm;
     check_refusals();
+    print("From a copy of a vm that was then wiped: ");
+    for (volatile char *byte = (char *)&vm; byte < (char *)(&vm + 1); byte++) *byte = 0;
+    check_heap(&copy);
 
     print("Through a reader: ");
     OK(hotcore_tables_parse(&tables, vmstructs_tsv, vmstructs_tsv_end - vmstructs_tsv, &error));
