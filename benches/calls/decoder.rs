@@ -20,11 +20,15 @@ struct Largest {
 pub fn snapshot() -> Result {
     let tallies = rt::carve(&mut rt::take_free_memory(), 1 << 13, || Tally::EMPTY).ok_or(Failed)?;
     JVM.attach(|attached, segments| {
-        let mut runs = heapless::Vec::<_, 256>::new();
-        let (mapped, heap) = (rt::Mapped::new(*segments, &mut runs)?, attached.heap());
-        let largest = largest(&attached.vm(&mapped), &heap)?;
+        let heap = attached.heap();
+        let largest = largest(&attached.vm(segments), &heap)?;
         println!("input:string {}", largest.string.1.get());
-        every_call("", &attached.vm(&mapped), &heap, largest, tallies)?;
+        #[cfg(cpu = "v9")]
+        {
+            let mut runs = heapless::Vec::<_, 256>::new();
+            let mapped = rt::Mapped::new(*segments, &mut runs)?;
+            every_call("", &attached.vm(&mapped), &heap, largest, tallies)?;
+        }
         every_call("segments:", &attached.vm(segments), &heap, largest, tallies)?;
 
         let (tables, word) = (attached.tables(), 7_u64);

@@ -83,7 +83,7 @@ impl Crate {
                 if let (Item::Macro(item), true) = (item, has_attribute(&tokens, "[macro_export]"))
                 {
                     let name = item.ident.as_ref().context("a nameless macro")?.to_string();
-                    let path = [&["crate".into()], &at[..], &[name.clone()]].concat();
+                    let path = [vec!["crate".into()], at.clone(), vec![name.clone()]].concat();
                     self.0.entry(Names::new()).or_default().imports.push((name, path));
                 }
                 continue;
