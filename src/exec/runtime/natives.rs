@@ -46,7 +46,7 @@ impl Machine<'_> {
         }
         let stack = self.stack.words.as_ptr();
         let value = (native.function)(&mut Call { machine: self, console, arguments: &arguments });
-        // The function could have swapped in another machine, where the caller's place would mean nothing.
+        // The function could have swapped in another machine, with another stack.
         if self.stack.words.as_ptr() != stack || self.stack.top.is_none() {
             return Err(Error::Reentered);
         }
