@@ -1,5 +1,7 @@
 //! Memory made of byte slices, each with the address that it had in the VM.
 
+use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use super::{Address, ByteOrder, Memory, MemoryError, Scalar, Span};
 
 /// A run of a VM's memory.
@@ -61,14 +63,33 @@ impl<'a> Segments<'a> {
     }
 
     /// The bytes from `at` to the end of its segment: at least one.
+    #[inline]
     pub fn bytes_from(&self, at: Address) -> Result<&'a [u8], MemoryError> {
-        let after = self.segments.partition_point(|segment| segment.start <= at);
-        let segment = self.segments.get(after.wrapping_sub(1)).ok_or(MemoryError::Unmapped(at))?;
+        let segment = self.last_starting_by(at).ok_or(MemoryError::Unmapped(at))?;
         match segment.bytes_from(at) {
             Some(bytes) if !bytes.is_empty() => Ok(bytes),
             _ if segment.listed_span().contains(at) => Err(MemoryError::CutOff(at)),
             _ => Err(MemoryError::Unmapped(at)),
         }
+    }
+
+    /// The only segment that may hold `at`.
+    #[inline(always)]
+    fn last_starting_by(&self, at: Address) -> Option<&'a Segment<'a>> {
+        // A search takes SPARC over 100 instructions, so each page remembers where it last ended.
+        // All memories share these guesses, and check them. A host's cores would fight over them.
+        static GUESSES: [AtomicUsize; 64] = [const { AtomicUsize::new(0) }; _];
+        let guess = cfg!(bare_metal).then(|| &GUESSES[(at.get() >> 13) as usize % GUESSES.len()]);
+        if let Some(guess) = guess
+            && let Some([segment, rest @ ..]) = self.segments.get(guess.load(Relaxed)..)
+            && segment.start <= at
+            && rest.first().is_none_or(|next| at < next.start)
+        {
+            return Some(segment);
+        }
+        let index = self.segments.partition_point(|segment| segment.start <= at).wrapping_sub(1);
+        guess.inspect(|guess| guess.store(index, Relaxed));
+        self.segments.get(index)
     }
 
     /// Names the cause when a value starts in a segment and does not end there.
