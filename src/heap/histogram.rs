@@ -162,6 +162,7 @@ impl<'a> Histogram<'a> {
     }
 
     /// The tally of `object`'s class, whose headers hold `key`.
+    #[inline]
     pub(super) fn tally<M: Memory>(
         &mut self,
         key: u64,

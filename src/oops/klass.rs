@@ -77,9 +77,12 @@ impl<'v, M: Backing> Klass<'v, M> {
     }
 
     /// How its objects are laid out.
+    #[inline]
     pub fn shape(&self) -> Result<Shape, Error> {
-        let shape = self.layout_helper()?.shape(self.vm.layout(), self.vm.reference_size());
-        shape.ok_or(Error::NotAKlass(self.address))
+        match self.layout_helper()?.shape(self.vm.layout(), self.vm.reference_size()) {
+            Some(shape) => Ok(shape),
+            None => Err(Error::NotAKlass(self.address)),
+        }
     }
 
     #[inline(always)]
@@ -124,6 +127,7 @@ impl<'v, M: Backing> Klass<'v, M> {
         matches!(self.shape(), Ok(Shape::Array { element, .. }) if element != BasicType::Object)
     }
 
+    #[inline]
     pub(crate) fn pointer(&self, offset: u64) -> Result<Address, Error> {
         Ok(self.vm.pointer(self.address + offset)?)
     }

@@ -21,6 +21,7 @@ impl<M> Eq for Object<'_, M> {}
 
 impl<M: Backing> Vm<'_, M> {
     /// The object at `at`, after a check that its header leads to a klass.
+    #[inline]
     pub fn object(&self, at: Address) -> Result<Object<'_, M>, Error> {
         if at.is_null() {
             return Err(Error::NotAnObject(at));
@@ -130,6 +131,7 @@ pub(crate) enum Sizing {
 }
 
 impl<M: Backing> Klass<'_, M> {
+    #[inline(always)]
     pub(crate) fn sizing(&self) -> Result<Sizing, Error> {
         let (vm, mut room) = (self.vm(), None);
         let roots = self.roots(&mut room)?;

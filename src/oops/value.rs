@@ -54,11 +54,9 @@ impl BasicType {
     /// Its size in bytes. A reference's size is [`Vm::reference_size`].
     pub const fn size(self) -> Option<u64> {
         match self {
-            Self::Boolean | Self::Byte => Some(1),
-            Self::Char | Self::Short => Some(2),
-            Self::Float | Self::Int => Some(4),
-            Self::Double | Self::Long => Some(8),
             Self::Object => None,
+            // The low two bits of each primitive's code are the log2 of its size.
+            primitive => Some(1 << (primitive as u8 & 3)),
         }
     }
 }
