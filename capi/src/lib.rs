@@ -15,7 +15,6 @@ mod object;
 mod opaque;
 #[cfg(target_os = "none")]
 mod panic;
-mod snapshot;
 mod status;
 mod tables;
 mod terminated;

@@ -1,8 +1,7 @@
 //! Where a VM's bytes come from.
 
-use crate::snapshot::Snapshot;
 use core::ffi::c_void;
-use hotcore::memory::{Address, ByteOrder, Memory, MemoryError, RawMemory, Scalar, Span};
+use hotcore::memory::{Address, ByteOrder, Memory, MemoryError, RawMemory, Scalar, Segments, Span};
 
 /// Copies 1, 2, 4 or 8 bytes, as they lie, from an aligned address of the VM. False if it cannot.
 pub type hotcore_reader = Option<
@@ -33,23 +32,25 @@ pub unsafe extern "C" fn hotcore_read_raw(
 }
 
 /// One type for both sources, so that the library holds one copy of the decoder.
-#[expect(clippy::large_enum_variant, reason = "C has made room for either")]
 pub enum Source {
-    Snapshot(Snapshot),
+    Snapshot(Segments<'static>),
     Reader { read: hotcore_reader, context: *mut c_void, order: ByteOrder },
 }
 
-impl Source {
-    #[inline(always)]
-    fn load_by_hint<T: Scalar>(&self, at: Address) -> Option<T> {
-        let Self::Snapshot(snapshot) = self else { return None };
-        snapshot.load_by_hint(at)
+impl Memory for Source {
+    type Window<'a> = &'a [u32];
+
+    fn byte_order(&self) -> ByteOrder {
+        match self {
+            Self::Snapshot(segments) => segments.byte_order(),
+            Self::Reader { order, .. } => *order,
+        }
     }
 
     #[inline(never)]
-    fn load_slowly<T: Scalar>(&self, at: Address) -> Result<T, MemoryError> {
+    fn load<T: Scalar>(&self, at: Address) -> Result<T, MemoryError> {
         match *self {
-            Self::Snapshot(ref snapshot) => snapshot.load_by_search(at),
+            Self::Snapshot(ref segments) => segments.load(at),
             _ if !at.is_aligned(T::SIZE) => Err(MemoryError::Misaligned(at)),
             Self::Reader { read, context, order } => {
                 let mut word = 0u64;
@@ -64,35 +65,11 @@ impl Source {
             }
         }
     }
-}
 
-impl Memory for Source {
-    type Window<'a> = &'a [u32];
-
-    fn byte_order(&self) -> ByteOrder {
+    fn window(&self, span: Span) -> &[u32] {
         match self {
-            Self::Snapshot(snapshot) => snapshot.segments.byte_order(),
-            Self::Reader { order, .. } => *order,
+            Self::Snapshot(segments) => segments.window(span),
+            Self::Reader { .. } => &[],
         }
-    }
-
-    #[inline(never)]
-    fn load<T: Scalar>(&self, at: Address) -> Result<T, MemoryError> {
-        match self.load_by_hint(at) {
-            Some(stored) if self.byte_order() == ByteOrder::NATIVE => Ok(stored),
-            Some(stored) => Ok(self.byte_order().convert(stored)),
-            None => self.load_slowly(at),
-        }
-    }
-
-    #[inline(always)]
-    fn probe<T: Scalar>(&self, at: Address) -> u64 {
-        let slowly = || self.load_slowly(at).ok().map(|it| self.byte_order().convert(it));
-        self.load_by_hint::<T>(at).or_else(slowly).map_or(u64::MAX, Into::into)
-    }
-
-    /// Windows only speed up heap walks, which this library does not offer.
-    fn window(&self, _: Span) -> &[u32] {
-        &[]
     }
 }

@@ -3,22 +3,20 @@
 use crate::arguments::{items, member, room};
 use crate::memory::{Source, hotcore_reader};
 use crate::opaque::{Opaque, opaque};
-use crate::snapshot::Snapshot;
 use crate::status::{Out, Result, damaged, fail, given, hotcore_error, hotcore_status, report};
 use crate::tables::hotcore_tables;
-use core::cell::UnsafeCell;
 use core::ffi::c_void;
 use core::mem::MaybeUninit;
 use core::ops::Deref;
 use core::ptr;
 use hotcore::config::{Arch, Tables, snapshot};
-use hotcore::memory::{ByteOrder, CoreError, CoreFile, Segment, Segments};
+use hotcore::memory::{Address, ByteOrder, CoreFile, Segment};
 use hotcore::oops::{Binding, Vm};
 
 /// A VM's memory, bound to its tables.
 #[repr(C)]
 pub struct hotcore_vm {
-    opaque: UnsafeCell<[u64; 384]>,
+    opaque: [u64; 384],
 }
 opaque!(hotcore_vm, Opened, "vm", b"hcOpenVm");
 
@@ -109,16 +107,10 @@ pub unsafe extern "C" fn hotcore_open_snapshot(
             let tables = snapshot::read_note(&core).map_err(damaged)?;
             let tables =
                 tables.ok_or_else(|| damaged("this core is no snapshot: it has no tables"))?;
-            let full = || fail(hotcore_status::Full, CoreError::TooManySegments { capacity });
-            let room = room.get_mut(..core.segments().count()).ok_or_else(full)?;
-            for (place, segment) in room.iter_mut().zip(core.segments()) {
-                place.write(segment);
-            }
-            // SAFETY: the loop has written each one.
-            let segments: &mut [Segment] = unsafe { room.assume_init_mut() };
-            segments.sort_unstable_by_key(|segment| segment.span().start);
-            let source =
-                Source::Snapshot(Snapshot::new(Segments::new(core.byte_order(), segments)));
+            room.fill(MaybeUninit::new(Segment::new(Address::NULL, &[])));
+            // SAFETY: each one has just been written.
+            let memory = core.memory_in(unsafe { room.assume_init_mut() });
+            let source = Source::Snapshot(memory.map_err(|full| fail(hotcore_status::Full, full))?);
             Ok((Arch::from_elf(core.machine(), core.byte_order()), tables, source))
         })
     })

@@ -4,7 +4,7 @@ use core::cmp::Ordering;
 use core::fmt;
 
 use super::row::{column, compare, parse_number, split};
-use super::{Arch, BindError, Cause, Declaration, Get, Required, Row, RowKind, Tables, tables};
+use super::{Arch, BindError, Cause, Declaration, Get, Required, Row, RowKind, Tables};
 
 /// The offsets, sizes and constants of one build of HotSpot. It holds no addresses.
 ///
@@ -57,27 +57,6 @@ impl ConstTable {
             },
             _ => panic!("this is not a table that `hotcore table` wrote"),
         }
-    }
-
-    /// The bundled table of an architecture and release, if there is one.
-    pub const fn find(arch: Arch, release: u32) -> Option<Self> {
-        let mut list = tables::ALL;
-        while let [table, rest @ ..] = list {
-            if table.arch as u8 == arch as u8 && table.release == release {
-                return Some(*table);
-            }
-            list = rest;
-        }
-        None
-    }
-
-    /// The bundled table of an architecture and release.
-    ///
-    /// # Panics
-    ///
-    /// If there is none. In a `const` that is a compile error.
-    pub const fn of(arch: Arch, release: u32) -> Self {
-        Self::find(arch, release).expect("no const table has this architecture and release")
     }
 
     /// The build's architecture.

@@ -2,7 +2,7 @@
 
 use super::error::require;
 use super::klass::Outline;
-use super::{DefineError, LAYOUT, Result, SPARC_11, Space, Units, WORD};
+use super::{ClassSpec, DefineError, LAYOUT, Result, SPARC_11, Space, Units, WORD};
 use crate::memory::{Address, MemoryMut};
 use crate::oops::{BasicType, Shape};
 
@@ -15,42 +15,6 @@ const ACC_STATIC: u64 = 0x8;
 const ACC_INTERFACE: u32 = 0x200;
 /// A field is this many `u2`.
 const SLOTS: u64 = 6;
-
-/// A class or interface to define.
-#[derive(Clone, Copy, Debug)]
-pub struct ClassSpec<'a> {
-    /// Its name as class files spell it: `zoo/Owl`.
-    pub name: &'a str,
-    /// Its superclass, or `None` for `java.lang.Object`.
-    pub superclass: Option<Address>,
-    /// The interfaces that it implements or extends.
-    pub interfaces: &'a [Address],
-    /// Its instance fields, as name and descriptor: `("span", "F")`.
-    pub fields: &'a [(&'a str, &'a str)],
-    /// Its static fields, likewise.
-    pub statics: &'a [(&'a str, &'a str)],
-    /// Whether it is an interface.
-    pub is_interface: bool,
-}
-
-impl<'a> ClassSpec<'a> {
-    /// A class with nothing but a name.
-    pub const fn new(name: &'a str) -> Self {
-        Self {
-            name,
-            superclass: None,
-            interfaces: &[],
-            fields: &[],
-            statics: &[],
-            is_interface: false,
-        }
-    }
-
-    /// An interface with nothing but a name.
-    pub const fn interface(name: &'a str) -> Self {
-        Self { is_interface: true, ..Self::new(name) }
-    }
-}
 
 /// One field, spelled by a firmware or by another VM.
 pub(super) struct FieldSpec<U> {

@@ -30,6 +30,7 @@
 mod array_klass;
 mod assignment;
 mod class;
+mod class_spec;
 mod copy;
 mod error;
 mod forwarding;
@@ -39,7 +40,7 @@ mod object;
 mod slot;
 mod space;
 
-pub use class::ClassSpec;
+pub use class_spec::ClassSpec;
 pub use copy::{Copier, Reach};
 pub use error::DefineError;
 pub use forwarding::Forward;

@@ -2,7 +2,7 @@
 //!
 //! This is how a walk reaches each object without decoding its klass again.
 
-use super::skim::HeaderKey;
+use super::header_key::HeaderKey;
 use super::{Area, Histogram};
 use crate::memory::{Address, Memory, Span, Window};
 use crate::oops::Vm;

@@ -2,7 +2,7 @@
 
 use core::cmp::Reverse;
 
-use super::skim::HeaderKey;
+use super::header_key::HeaderKey;
 use super::{Area, Visitor};
 use crate::memory::{Address, Memory};
 use crate::oops::{Error, Object, Sizing, Vm};

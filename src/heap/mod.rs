@@ -14,6 +14,7 @@ mod error;
 mod extent;
 mod garbage;
 mod handles;
+mod header_key;
 mod histogram;
 mod inventory;
 mod listing;

@@ -4,57 +4,13 @@
 //! stops it, and is left to the careful walk.
 
 use super::area::Contents;
+use super::header_key::HeaderKey;
 use super::histogram::{FREE, VETTED};
 use super::load_order::Standing;
 use super::recovery::UNTOUCHED;
 use super::{Area, Histogram, Reach, Tally};
-use crate::memory::{Address, ByteOrder, Memory, MemoryError, Span, Window};
-use crate::oops::{KlassEncoding, Vm};
-
-/// Which of a header's 32-bit words name the klass.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum HeaderKey {
-    /// Some bits of one word.
-    Word { index: usize, mask: u32 },
-    /// Two whole words.
-    Pair { index: usize },
-}
-
-impl HeaderKey {
-    /// What nearly every 64-bit VM has.
-    const NARROW: Self = Self::Word { index: 2, mask: u32::MAX };
-
-    pub fn of<M: Memory>(vm: &Vm<'_, M>) -> Self {
-        let (layout, order) = (vm.layout(), vm.memory().byte_order());
-        let index = |offset: u64| usize::from(offset as u8 / 4);
-        match vm.encoding().klass {
-            KlassEncoding::Wide if layout.word_size() == 8 => {
-                Self::Pair { index: index(layout.wide_klass()) }
-            }
-            KlassEncoding::Wide => Self::Word { index: index(layout.wide_klass()), mask: u32::MAX },
-            KlassEncoding::Narrow(_) => {
-                Self::Word { index: index(layout.narrow_klass()), mask: u32::MAX }
-            }
-            KlassEncoding::Compact(_) => {
-                let bits = u64::MAX.wrapping_shl(layout.mark_klass_shift().unwrap_or(0) as u32);
-                let index = index(layout.mark()) + usize::from(order == ByteOrder::Little);
-                Self::Word { index, mask: (bits >> 32) as u32 }
-            }
-        }
-    }
-
-    pub fn load<M: Memory>(self, vm: &Vm<'_, M>, object: Address) -> Result<u64, MemoryError> {
-        self.read(|index| vm.memory().load(object + 4 * index as u64))
-    }
-
-    #[inline(always)]
-    fn read<E>(self, word: impl Fn(usize) -> Result<u32, E>) -> Result<u64, E> {
-        Ok(match self {
-            Self::Word { index, mask } => (word(index)? & mask).into(),
-            Self::Pair { index } => u64::from(word(index + 1)?) << 32 | u64::from(word(index)?),
-        })
-    }
-}
+use crate::memory::{Address, ByteOrder, Memory, Span, Window};
+use crate::oops::Vm;
 
 /// The most bytes that one window spans. An array with a negative length never fits in that.
 const LONGEST: u64 = i32::MAX as u64;

@@ -2,8 +2,6 @@
 
 use core::{fmt, ops, str::FromStr};
 
-use super::{Memory, MemoryError};
-
 /// An address in the VM's address space, which need not be the reader's.
 ///
 /// Arithmetic wraps: a wild value gives a failed read, not a panic.
@@ -28,13 +26,6 @@ impl Address {
     /// The address with these bits.
     pub const fn new(bits: u64) -> Self {
         Self(bits)
-    }
-
-    /// Reads the pointer at `at`, on a machine whose pointers have `word_size` bytes: 4 or 8.
-    #[inline(always)]
-    pub fn load(memory: &impl Memory, at: Self, word_size: u64) -> Result<Self, MemoryError> {
-        if word_size == 4 { memory.load::<u32>(at).map(u64::from) } else { memory.load(at) }
-            .map(Self)
     }
 
     /// The address's bits.

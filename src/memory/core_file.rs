@@ -81,13 +81,18 @@ impl<'a> CoreFile<'a> {
         &self,
         storage: &'s mut heapless::VecView<Segment<'a>>,
     ) -> Result<Segments<'s>, CoreError> {
-        let capacity = storage.capacity();
         storage.clear();
-        for segment in self.segments() {
-            storage.push(segment).map_err(|_| CoreError::TooManySegments { capacity })?;
-        }
-        storage.sort_unstable_by_key(|segment| segment.span().start);
-        Ok(Segments::new(self.byte_order(), storage))
+        storage.extend(self.segments().take(storage.capacity()));
+        self.memory_in(storage)
+    }
+
+    /// The same, with the index at the start of a slice, whatever that held.
+    pub fn memory_in<'s>(&self, storage: &'s mut [Segment<'a>]) -> Result<Segments<'s>, CoreError> {
+        let full = CoreError::TooManySegments { capacity: storage.len() };
+        let index = storage.get_mut(..self.segments().count()).ok_or(full)?;
+        index.iter_mut().zip(self.segments()).for_each(|(place, segment)| *place = segment);
+        index.sort_unstable_by_key(|segment| segment.span().start);
+        Ok(Segments::new(self.byte_order(), index))
     }
 
     /// The contents of the first note with this owner and type.

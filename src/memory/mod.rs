@@ -79,6 +79,15 @@ pub trait Memory {
     fn window(&self, span: Span) -> Self::Window<'_>;
 }
 
+impl Address {
+    /// Reads the pointer at `at`, on a machine whose pointers have `word_size` bytes: 4 or 8.
+    #[inline(always)]
+    pub fn load(memory: &impl Memory, at: Self, word_size: u64) -> Result<Self, MemoryError> {
+        if word_size == 4 { memory.load::<u32>(at).map(u64::from) } else { memory.load(at) }
+            .map(Self::new)
+    }
+}
+
 /// Checks that every byte of `span` can be read, by whole windows where the memory has them.
 #[cfg(feature = "decoder")]
 pub(crate) fn check_readable(memory: &impl Memory, span: Span) -> Result<(), MemoryError> {

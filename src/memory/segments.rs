@@ -76,20 +76,32 @@ impl<'a> Segments<'a> {
     /// The only segment that may hold `at`.
     #[inline(always)]
     fn last_starting_by(&self, at: Address) -> Option<&'a Segment<'a>> {
-        // A search takes SPARC over 100 instructions, so each page remembers where it last ended.
-        // All memories share these guesses, and check them. A host's cores would fight over them.
-        static GUESSES: [AtomicUsize; 64] = [const { AtomicUsize::new(0) }; _];
-        let guess = cfg!(bare_metal).then(|| &GUESSES[(at.get() >> 13) as usize % GUESSES.len()]);
-        if let Some(guess) = guess
-            && let Some([segment, rest @ ..]) = self.segments.get(guess.load(Relaxed)..)
-            && segment.start <= at
-            && rest.first().is_none_or(|next| at < next.start)
-        {
-            return Some(segment);
-        }
         let index = self.segments.partition_point(|segment| segment.start <= at).wrapping_sub(1);
-        guess.inspect(|guess| guess.store(index, Relaxed));
+        guess_for(at).inspect(|guess| guess.store(index, Relaxed));
         self.segments.get(index)
+    }
+
+    /// The value as it is stored, if its page's guess is right and one machine load reads it.
+    #[inline(always)]
+    fn load_by_guess<T: Scalar>(&self, at: Address) -> Option<T> {
+        let [segment, rest @ ..] = self.segments.get(guess_for(at)?.load(Relaxed)..)? else {
+            return None;
+        };
+        let place = segment.bytes_from(at)?.get(..size_of::<T>())?.as_ptr().cast::<T>();
+        // Where segments overlap, the search takes the later one.
+        let is_last = rest.first().is_none_or(|next| at < next.start);
+        // SAFETY: the bytes are as many as a `T` has and aligned for it, and a scalar takes any.
+        (is_last && at.is_aligned(T::SIZE) && place.is_aligned()).then(|| unsafe { place.read() })
+    }
+
+    #[cfg_attr(bare_metal, inline(never))]
+    fn load_by_search<T: Scalar>(&self, at: Address) -> Result<T, MemoryError> {
+        if !at.is_aligned(T::SIZE) {
+            return Err(MemoryError::Misaligned(at));
+        }
+        let bytes = self.bytes_from(at)?;
+        let stored = T::read(bytes).ok_or_else(|| self.torn(at, bytes.len()))?;
+        Ok(self.order.convert(stored))
     }
 
     /// Names the cause when a value starts in a segment and does not end there.
@@ -97,6 +109,15 @@ impl<'a> Segments<'a> {
     fn torn(&self, at: Address, present: usize) -> MemoryError {
         self.bytes_from(at + present as u64).err().unwrap_or(MemoryError::Unmapped(at))
     }
+}
+
+/// The index at which a search in this page last ended, since a search takes SPARC over 100
+/// instructions. All memories share the guesses, and check them. A host keeps none: its cores would
+/// fight over them.
+#[inline(always)]
+fn guess_for(at: Address) -> Option<&'static AtomicUsize> {
+    static GUESSES: [AtomicUsize; 128] = [const { AtomicUsize::new(0) }; _];
+    cfg!(bare_metal).then(|| &GUESSES[(at.get() >> 13) as usize % GUESSES.len()])
 }
 
 impl Memory for Segments<'_> {
@@ -111,12 +132,11 @@ impl Memory for Segments<'_> {
     }
 
     fn load<T: Scalar>(&self, at: Address) -> Result<T, MemoryError> {
-        if !at.is_aligned(T::SIZE) {
-            return Err(MemoryError::Misaligned(at));
+        match self.load_by_guess(at) {
+            Some(stored) if self.order == ByteOrder::NATIVE => Ok(stored),
+            Some(stored) => Ok(T::swap_bytes(stored)),
+            None => self.load_by_search(at),
         }
-        let bytes = self.bytes_from(at)?;
-        let stored = T::read(bytes).ok_or_else(|| self.torn(at, bytes.len()))?;
-        Ok(self.order.convert(stored))
     }
 
     fn window(&self, span: Span) -> &[u32] {

@@ -30,14 +30,16 @@ mod instances;
 mod object;
 mod run;
 mod search;
+mod usage;
 mod words;
 
 pub use crate::jvm::{Attached, OpenError, TableInUse, find_tables};
 pub use calc::Calculation;
-pub use command::{Command, UsageError};
+pub use command::Command;
 pub use error::Error;
 pub use excerpt::Excerpt;
 pub use run::Run;
+pub use usage::UsageError;
 pub use words::{MAX_WORDS, Words, split_words};
 
 use core::fmt::Write;

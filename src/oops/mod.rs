@@ -36,6 +36,8 @@ mod error;
 mod field;
 mod fixed;
 mod float;
+#[cfg(feature = "kinds")]
+mod kinds;
 mod klass;
 mod loaded;
 mod mark;

@@ -2,8 +2,8 @@
 
 use core::fmt;
 
-use super::{Backing, JavaFloat, Vm};
-use crate::memory::{Address, Memory, MemoryError};
+use super::JavaFloat;
+use crate::memory::Address;
 
 /// The type of a field or element. The numbers are the JVM specification's `newarray` codes, which
 /// HotSpot continues for references.
@@ -108,23 +108,5 @@ impl fmt::Display for Value {
             Self::Object(Address::NULL) => f.write_str("null"),
             Self::Object(at) => at.fmt(f),
         }
-    }
-}
-
-impl<M: Backing> Vm<'_, M> {
-    /// Reads a value of type `basic_type` out of the heap.
-    pub fn value(&self, at: Address, basic_type: BasicType) -> Result<Value, MemoryError> {
-        let memory = self.memory();
-        Ok(match basic_type {
-            BasicType::Boolean => Value::Boolean(memory.load::<u8>(at)? != 0),
-            BasicType::Char => Value::Char(memory.load(at)?),
-            BasicType::Float => Value::Float(f32::from_bits(memory.load(at)?)),
-            BasicType::Double => Value::Double(f64::from_bits(memory.load(at)?)),
-            BasicType::Byte => Value::Byte(memory.load::<u8>(at)?.cast_signed()),
-            BasicType::Short => Value::Short(memory.load::<u16>(at)?.cast_signed()),
-            BasicType::Int => Value::Int(memory.load::<u32>(at)?.cast_signed()),
-            BasicType::Long => Value::Long(memory.load::<u64>(at)?.cast_signed()),
-            BasicType::Object => Value::Object(self.reference(at)?),
-        })
     }
 }

@@ -1,7 +1,7 @@
 //! The three things that decoding is written over, and the loads that they give.
 
 use super::well_known::NodeRoute;
-use super::{Backing, Encoding, Error, KlassEncoding, WellKnown};
+use super::{Backing, BasicType, Encoding, Error, KlassEncoding, Value, WellKnown};
 use crate::config::Layout;
 use crate::memory::{Address, Memory, MemoryError};
 
@@ -160,6 +160,22 @@ impl<M: Backing> Vm<'_, M> {
             Some(compression) => Ok(compression.decode(self.memory().load(at)?)),
             None => self.pointer(at),
         }
+    }
+
+    /// Reads a value of type `basic_type` out of the heap.
+    pub fn value(&self, at: Address, basic_type: BasicType) -> Result<Value, MemoryError> {
+        let memory = self.memory();
+        Ok(match basic_type {
+            BasicType::Boolean => Value::Boolean(memory.load::<u8>(at)? != 0),
+            BasicType::Char => Value::Char(memory.load(at)?),
+            BasicType::Float => Value::Float(f32::from_bits(memory.load(at)?)),
+            BasicType::Double => Value::Double(f64::from_bits(memory.load(at)?)),
+            BasicType::Byte => Value::Byte(memory.load::<u8>(at)?.cast_signed()),
+            BasicType::Short => Value::Short(memory.load::<u16>(at)?.cast_signed()),
+            BasicType::Int => Value::Int(memory.load::<u32>(at)?.cast_signed()),
+            BasicType::Long => Value::Long(memory.load::<u64>(at)?.cast_signed()),
+            BasicType::Object => Value::Object(self.reference(at)?),
+        })
     }
 
     /// Reads the klass pointer out of an object's header, with no look at the klass.

@@ -1,6 +1,6 @@
 //! The bundled const tables. `hotcore table` wrote each from a real VM's own.
 
-use super::ConstTable;
+use super::{Arch, ConstTable};
 
 /// JDK 8 on SPARC V9.
 pub const SPARC_8: ConstTable = ConstTable::new(include_str!("sparc-8.tsv"));
@@ -38,6 +38,29 @@ pub const ALL: &[ConstTable] = &[
 /// hotcore's own layout, which no JVM has: [`SPARC_11`]'s object model, with
 /// `InstanceKlass::_graal_node_class` added at the end of the klass.
 pub const HOTCORE: ConstTable = ConstTable::new(include_str!("hotcore.tsv"));
+
+impl ConstTable {
+    /// The bundled table of an architecture and release, if there is one.
+    pub const fn find(arch: Arch, release: u32) -> Option<Self> {
+        let mut list = ALL;
+        while let [table, rest @ ..] = list {
+            if table.arch() as u8 == arch as u8 && table.release() == release {
+                return Some(*table);
+            }
+            list = rest;
+        }
+        None
+    }
+
+    /// The bundled table of an architecture and release.
+    ///
+    /// # Panics
+    ///
+    /// If there is none. In a `const` that is a compile error.
+    pub const fn of(arch: Arch, release: u32) -> Self {
+        Self::find(arch, release).expect("no const table has this architecture and release")
+    }
+}
 
 // What JDK 11's SPARC port and `Unsafe` say of themselves, independently of the tables.
 static_assertions::const_assert_eq!(SPARC_11.constant("STACK_BIAS"), 2047);
