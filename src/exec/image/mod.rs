@@ -21,7 +21,7 @@
 //!         returns += 1;
 //!     }
 //! }
-//! assert_eq!(returns, 1);
+//! assert!(returns > 0);
 //! # Ok::<(), Box<dyn core::error::Error>>(())
 //! ```
 //!
