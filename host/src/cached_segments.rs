@@ -36,7 +36,12 @@ impl Memory for CachedSegments<'_> {
 
     #[inline]
     fn load<T: Scalar>(&self, at: Address) -> Result<T, MemoryError> {
-        Segments::new(self.byte_order(), &[self.last.get()]).load(at).or_else(|_| self.search(at))
+        let last = self.last.get();
+        let offset = at.get().wrapping_sub(last.span().start.get());
+        match usize::try_from(offset).ok().and_then(|offset| T::read(last.bytes().get(offset..)?)) {
+            Some(stored) if at.is_aligned(T::SIZE) => Ok(self.byte_order().convert(stored)),
+            _ => self.search(at),
+        }
     }
 
     fn window(&self, span: Span) -> &[u32] {

@@ -33,7 +33,7 @@ pub fn what_readers_need(jvm: &View<'_>, counted: &ClassHistogram) -> Result<Kep
     let recorder = Recorder::new(jvm.memory);
     let attached = Attached::to(arch, *tables, &recorder)?;
     let metadata = Metadata::bind(arch, tables, &recorder)?;
-    let keeper = Keeper { vm: attached.vm(&recorder), metadata };
+    let keeper = Keeper::new(attached.vm(&recorder), metadata);
     let (direct, heap) = (jvm.vm(), jvm.attached.heap());
 
     let mut klasses: BTreeSet<_> = counted.classes.iter().map(Tally::klass).collect();

@@ -1,10 +1,12 @@
 //! The klasses and other data outside the heap that a snapshot holds.
 
-use std::collections::{BTreeSet, HashMap};
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 
+use foldhash::{HashMap, HashSet};
 use hotcore::config::{RowKind, Tables};
 use hotcore::memory::{Address, Segments, Span};
-use hotcore::oops::{BasicType, Error, Klass, LockState, Shape, Vm};
+use hotcore::oops::{BasicType, Error, Klass, LockState, Shape, Symbol, Vm};
 
 use super::recorder::Recorder;
 
@@ -26,23 +28,38 @@ hotcore::declarations! {
     }
 }
 
-/// What `object` prints of a klass: its name and its fields'.
-fn keep_names(klass: &Klass<'_, Recorder<'_>>) -> Result<(), Error> {
-    klass.name()?;
-    for field in klass.fields()? {
-        field?.name()?.text()?;
-        field?.signature()?.text()?;
-    }
-    Ok(())
-}
-
 /// Reads what a snapshot needs, through a memory that keeps whatever is read.
 pub struct Keeper<'a> {
     pub vm: Vm<'a, Recorder<'a>>,
-    pub metadata: Metadata,
+    metadata: Metadata,
+    /// Where the texts start that are kept. Thousands of members share a name or a signature.
+    symbols: RefCell<HashSet<Address>>,
 }
 
-impl Keeper<'_> {
+impl<'a> Keeper<'a> {
+    pub fn new(vm: Vm<'a, Recorder<'a>>, metadata: Metadata) -> Self {
+        Self { vm, metadata, symbols: RefCell::default() }
+    }
+
+    fn symbol(&self, symbol: Symbol<'_, Recorder<'_>>) -> Result<(), Error> {
+        let start = symbol.body().start;
+        if !self.symbols.borrow().contains(&start) {
+            symbol.text()?;
+            self.symbols.borrow_mut().insert(start);
+        }
+        Ok(())
+    }
+
+    /// What `object` prints of a klass: its name and its fields'.
+    fn names(&self, klass: &Klass<'_, Recorder<'_>>) -> Result<(), Error> {
+        klass.name()?;
+        for field in klass.fields()? {
+            self.symbol(field?.name()?)?;
+            self.symbol(field?.signature()?)?;
+        }
+        Ok(())
+    }
+
     fn keep(&self, start: Address, bytes: u64) {
         if !start.is_null() {
             self.vm.memory().keep(Span::sized(start, bytes));
@@ -78,7 +95,7 @@ impl Keeper<'_> {
                 klasses.insert(klass.address());
             } else {
                 // The class is archived and not yet loaded, or unloaded and partly gone.
-                let _ = self.vm.klass(klass.address()).and_then(|it| keep_names(&it));
+                let _ = self.vm.klass(klass.address()).and_then(|it| self.names(&it));
             }
         }
         Ok(())
@@ -145,7 +162,7 @@ impl Keeper<'_> {
             (&self.vm, self.vm.layout(), &self.metadata, klass.address());
         self.keep(at, layout.instance_klass_size());
         self.keep(vm.pointer(at + layout.constants())?, layout.constant_pool_size());
-        keep_names(klass)?;
+        self.names(klass)?;
         self.pointers(at + metadata.local_interfaces())?;
         self.pointers(at + metadata.transitive_interfaces())?;
         for method in self.pointers(at + metadata.methods())? {
@@ -153,8 +170,8 @@ impl Keeper<'_> {
             // The bytecode starts after this size.
             self.keep(vm.pointer(method + layout.method_const())?, metadata.const_method_size());
             let method = vm.method(method)?;
-            method.name()?.text()?;
-            method.signature()?.text()?;
+            self.symbol(method.name()?)?;
+            self.symbol(method.signature()?)?;
         }
         Ok(())
     }
