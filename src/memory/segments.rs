@@ -139,6 +139,12 @@ impl Memory for Segments<'_> {
         }
     }
 
+    #[inline]
+    fn probe<T: Scalar>(&self, at: Address) -> u64 {
+        let searched = || self.load_by_search(at).ok().map(|value| self.order.convert(value));
+        self.load_by_guess::<T>(at).or_else(searched).map_or(u64::MAX, Into::into)
+    }
+
     fn window(&self, span: Span) -> &[u32] {
         leading_words(self.bytes_from(span.start).unwrap_or_default(), span.len())
     }

@@ -104,8 +104,7 @@ impl Window for Counted<'_> {
         self.words.advance(words)
     }
 
-    #[cfg(target_os = "none")]
-    fn scan(&self) -> Option<hotcore::arch::Scan<'_>> {
-        self.words.scan()
+    fn extent(&self) -> Option<hotcore::memory::Extent<'_>> {
+        self.words.extent()
     }
 }
