@@ -55,7 +55,7 @@ impl Source {
                 if counted.is_some() { vec![] } else { tallies(command, &view.vm())? };
             let mut monitor = Monitor::attached(&view.attached, &view.memory, &mut tallies);
             let answer = match counted {
-                Some(it) => monitor.report_histogram(&it.classes, it.skipped, out, notes),
+                Some(it) => monitor.report_classes(&it.classes, it.skipped, out, notes),
                 None => monitor.run(command, out, notes),
             };
             answer.map_err(|it| anyhow!("{it}"))

@@ -7,7 +7,7 @@ use super::space::BUILT_IN;
 use super::{Result, Slot, Space};
 use crate::memory::{Address, Memory, MemoryMut};
 use crate::node::NodeClass;
-use crate::oops::{BasicType, Error, Field, Klass, Mirrored, Object, Shape, Value};
+use crate::oops::{Backing, BasicType, Error, Field, Klass, Mirrored, Object, Shape, Value};
 
 /// Bounds the recursion over supertypes and elements, which damage could make endless.
 const MAX_DEPTH: u32 = 300;
@@ -77,7 +77,7 @@ impl<'a, D: MemoryMut, W> Copier<'a, D, W> {
     }
 
     /// Copies `root` and all that it reaches. What an earlier call copied is shared.
-    pub fn copy<'v, M: Memory>(&mut self, root: Object<'v, M>) -> Result<Address>
+    pub fn copy<'v, M: Backing>(&mut self, root: Object<'v, M>) -> Result<Address>
     where
         W: FnMut(Reach<'v, M>) -> Result<bool, Error>,
     {
@@ -90,7 +90,7 @@ impl<'a, D: MemoryMut, W> Copier<'a, D, W> {
     }
 
     /// The copy of `object`, which is made blank and queued if it is new.
-    fn forward<M: Memory>(&mut self, object: Object<'_, M>) -> Result<Address> {
+    fn forward<M: Backing>(&mut self, object: Object<'_, M>) -> Result<Address> {
         let mirrored = object.mirrored()?;
         if let Some(Mirrored::Klass(klass)) = mirrored {
             let klass = self.klass(klass, 0)?;
@@ -111,7 +111,7 @@ impl<'a, D: MemoryMut, W> Copier<'a, D, W> {
         Ok(copy)
     }
 
-    fn adopt<M: Memory>(&mut self, object: Object<'_, M>, copy: Address) -> Result<()> {
+    fn adopt<M: Backing>(&mut self, object: Object<'_, M>, copy: Address) -> Result<()> {
         self.forwarding.insert(object.address(), copy)?;
         if let Some(hash) = object.mark()?.hash {
             self.space.set_hash(copy, hash)?;
@@ -129,7 +129,7 @@ impl<'a, D: MemoryMut, W> Copier<'a, D, W> {
         Ok(())
     }
 
-    fn klass<M: Memory>(&mut self, klass: Klass<'_, M>, depth: u32) -> Result<Address> {
+    fn klass<M: Backing>(&mut self, klass: Klass<'_, M>, depth: u32) -> Result<Address> {
         if let Some(copy) = self.copy_of(klass.address()) {
             return Ok(copy);
         } else if depth > MAX_DEPTH {
@@ -151,7 +151,7 @@ impl<'a, D: MemoryMut, W> Copier<'a, D, W> {
         Ok(copy)
     }
 
-    fn instance_klass<M: Memory>(&mut self, klass: Klass<'_, M>, depth: u32) -> Result<Address> {
+    fn instance_klass<M: Backing>(&mut self, klass: Klass<'_, M>, depth: u32) -> Result<Address> {
         let (vm, layout) = (klass.vm(), klass.vm().layout());
         let superclass = klass.superclass()?.map(|it| self.klass(it, depth)).transpose()?;
         let list = klass.pointer(layout.secondary_supers())?;
@@ -186,7 +186,7 @@ impl<'a, D: MemoryMut, W> Copier<'a, D, W> {
         )
     }
 
-    fn fill<'v, M: Memory>(&mut self, object: Object<'v, M>) -> Result<()>
+    fn fill<'v, M: Backing>(&mut self, object: Object<'v, M>) -> Result<()>
     where
         W: FnMut(Reach<'v, M>) -> Result<bool, Error>,
     {
@@ -216,7 +216,7 @@ impl<'a, D: MemoryMut, W> Copier<'a, D, W> {
         }
     }
 
-    fn fill_fields<'v, M: Memory>(
+    fn fill_fields<'v, M: Backing>(
         &mut self,
         object: Object<'v, M>,
         copy: Address,
@@ -246,7 +246,7 @@ impl<'a, D: MemoryMut, W> Copier<'a, D, W> {
         Ok(())
     }
 
-    fn value<'v, M: Memory>(&mut self, from: Object<'v, M>, value: Value) -> Result<Value>
+    fn value<'v, M: Backing>(&mut self, from: Object<'v, M>, value: Value) -> Result<Value>
     where
         W: FnMut(Reach<'v, M>) -> Result<bool, Error>,
     {
@@ -264,7 +264,7 @@ impl<'a, D: MemoryMut, W> Copier<'a, D, W> {
     }
 
     /// Where the copies of `klass`'s objects keep the field that the originals keep at `offset`.
-    fn moved<M: Memory>(&mut self, klass: Klass<'_, M>, offset: u64) -> Result<u64> {
+    fn moved<M: Backing>(&mut self, klass: Klass<'_, M>, offset: u64) -> Result<u64> {
         for holder in klass.supers() {
             for (field, index) in java_fields(holder?)?.zip(0..) {
                 if !field?.is_static() && field?.offset() == offset {
@@ -277,7 +277,7 @@ impl<'a, D: MemoryMut, W> Copier<'a, D, W> {
     }
 
     /// Rewrites the offsets that a `NodeClass` holds, and puts it in its klass's slot.
-    fn rebase_node_class<M: Memory>(&mut self, class: Object<'_, M>, copy: Address) -> Result<()> {
+    fn rebase_node_class<M: Backing>(&mut self, class: Object<'_, M>, copy: Address) -> Result<()> {
         let Some(Mirrored::Klass(klass)) = class.follow("clazz")?.mirrored()? else {
             return Err(Error::BadField("clazz").into());
         };
@@ -307,7 +307,7 @@ impl<'a, D: MemoryMut, W> Copier<'a, D, W> {
 }
 
 /// The fields that Java declares. Those that a VM injects mean nothing outside it.
-fn java_fields<M: Memory>(
+fn java_fields<M: Backing>(
     klass: Klass<'_, M>,
 ) -> Result<impl Iterator<Item = Result<Field<'_, M>, Error>>> {
     Ok(klass.fields()?.filter(|field| !field.is_ok_and(|field| field.is_injected())))

@@ -1,8 +1,8 @@
 //! Truffle's own frames, in a JVM's heap.
 
 use super::{FrameSlotKind, SlotValue};
-use crate::memory::{Address, Memory};
-use crate::oops::{Array, BasicType, BoundField, Error, Klass, Object, Value};
+use crate::memory::Address;
+use crate::oops::{Array, Backing, BasicType, BoundField, Error, Klass, Object, Value};
 
 const VIRTUAL_FRAME: &str = "com/oracle/truffle/api/impl/DefaultVirtualFrame";
 const MATERIALIZED_FRAME: &str = "com/oracle/truffle/api/impl/DefaultMaterializedFrame";
@@ -46,7 +46,7 @@ pub struct TruffleSlot {
     pub value: SlotValue,
 }
 
-impl<'v, M: Memory> TruffleFrame<'v, M> {
+impl<'v, M: Backing> TruffleFrame<'v, M> {
     /// The object as a frame. Anything else is an error.
     pub fn of(object: &Object<'v, M>) -> Result<Self, Error> {
         let is_wrapper = object.klass().symbol()?.is(MATERIALIZED_FRAME)?;
@@ -129,7 +129,7 @@ struct SlotClass<'v, M> {
     kinds: KindEnum<'v, M>,
 }
 
-impl<'v, M: Memory> SlotClass<'v, M> {
+impl<'v, M: Backing> SlotClass<'v, M> {
     fn of(slot: &Object<'v, M>) -> Result<Self, Error> {
         expect(slot, "com/oracle/truffle/api/frame/FrameSlot", &"a frame slot")?;
         let klass = slot.klass();
@@ -149,7 +149,7 @@ struct KindEnum<'v, M> {
     met: [Address; FrameSlotKind::ALL.len()],
 }
 
-impl<'v, M: Memory> KindEnum<'v, M> {
+impl<'v, M: Backing> KindEnum<'v, M> {
     const WHAT: &'static &'static str = &"a known slot kind";
 
     fn of(constant: &Object<'v, M>) -> Result<Self, Error> {
@@ -174,7 +174,7 @@ impl<'v, M: Memory> KindEnum<'v, M> {
     }
 }
 
-impl<M: Memory> Object<'_, M> {
+impl<M: Backing> Object<'_, M> {
     /// The primitive in the object, if it is a box such as `java.lang.Integer`.
     pub fn unboxed(&self) -> Result<Option<Value>, Error> {
         const BOXES: [&str; 8] = [
@@ -198,7 +198,7 @@ impl<M: Memory> Object<'_, M> {
     }
 }
 
-fn follow<'v, M: Memory>(
+fn follow<'v, M: Backing>(
     object: &Object<'v, M>,
     field: &BoundField<Address>,
     name: &'static str,
@@ -206,11 +206,11 @@ fn follow<'v, M: Memory>(
     object.vm().object_or_null(object.read(field)?)?.ok_or(Error::BadField(name))
 }
 
-fn address<M: Memory>(object: Option<Object<'_, M>>) -> Address {
+fn address<M: Backing>(object: Option<Object<'_, M>>) -> Address {
     object.map_or(Address::NULL, |object| object.address())
 }
 
-fn expect<M: Memory>(
+fn expect<M: Backing>(
     object: &Object<'_, M>,
     class: &str,
     what: &'static &'static str,

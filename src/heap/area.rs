@@ -5,7 +5,7 @@ use super::blank::blank_bytes;
 use super::load_order::{LoadOrder, Standing};
 use super::marks::{Bitmap, Cursor};
 use crate::memory::{Address, Memory, MemoryError, Span};
-use crate::oops::{Error, Object, Vm};
+use crate::oops::{Backing, Error, Object, Vm};
 
 /// Part of a heap that starts with an object. Areas can be walked in any order, or at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,7 +107,7 @@ impl Area {
     }
 
     /// Whether the header at `at` is one that a finished collection left behind as it copied.
-    fn is_left_behind<M: Memory>(&self, vm: &Vm<'_, M>, at: Address) -> Result<bool, Error> {
+    fn is_left_behind<M: Backing>(&self, vm: &Vm<'_, M>, at: Address) -> Result<bool, Error> {
         Ok(self.is_reused
             && !self.collecting
             && vm.pointer(at + vm.layout().mark())?.get() & 3 == 3)
@@ -131,7 +131,7 @@ impl Area {
 
     /// What the order of loading says of the header at `at`, which has this `reach`.
     #[inline]
-    pub(super) fn standing<M: Memory>(
+    pub(super) fn standing<M: Backing>(
         &self,
         vm: &Vm<'_, M>,
         at: Address,
@@ -146,7 +146,7 @@ impl Area {
     }
 
     /// Decodes what is at `at`. The step is never empty, and ends within the area.
-    pub(super) fn step<'v, M: Memory>(
+    pub(super) fn step<'v, M: Backing>(
         &self,
         vm: &'v Vm<'v, M>,
         at: Address,
@@ -191,7 +191,7 @@ impl Area {
     /// Whether the object's class is loaded. One that is no longer loaded is an error, since its
     /// klass is freed memory and cannot be trusted for a size.
     #[inline(always)]
-    pub(super) fn is_counted<M: Memory>(&self, object: &Object<'_, M>) -> Result<bool, Error> {
+    pub(super) fn is_counted<M: Backing>(&self, object: &Object<'_, M>) -> Result<bool, Error> {
         let (vm, klass) = (object.vm(), object.klass());
         if klass.pointer(vm.layout().java_mirror())?.is_null() {
             // An archived object whose class the program has not loaded yet.
@@ -202,7 +202,7 @@ impl Area {
 }
 
 #[inline(never)]
-fn is_loaded<M: Memory>(object: &Object<'_, M>) -> Result<bool, Error> {
+fn is_loaded<M: Backing>(object: &Object<'_, M>) -> Result<bool, Error> {
     let (vm, klass) = (object.vm(), object.klass());
     let offset = vm.roots()?.mirror_klass_offset;
     match klass.mirror().and_then(|mirror| Ok(vm.pointer(mirror.address() + offset)?)) {
@@ -220,7 +220,7 @@ fn is_loaded<M: Memory>(object: &Object<'_, M>) -> Result<bool, Error> {
 
 /// Whether the mark forwards to a finished copy. While a heap is compacted, a mark names where its
 /// object will go, and whatever lives there now is marked too.
-fn has_moved<M: Memory>(object: &Object<'_, M>) -> bool {
+fn has_moved<M: Backing>(object: &Object<'_, M>) -> bool {
     let vm = object.vm();
     let forwarded = |at: Address| {
         let mark = vm.pointer(at + vm.layout().mark()).ok()?.get();
@@ -232,7 +232,7 @@ fn has_moved<M: Memory>(object: &Object<'_, M>) -> bool {
 }
 
 impl FreeChunks {
-    fn free_bytes<M: Memory>(&self, vm: &Vm<'_, M>, at: Address) -> Result<Option<u64>, Error> {
+    fn free_bytes<M: Backing>(&self, vm: &Vm<'_, M>, at: Address) -> Result<Option<u64>, Error> {
         let words = if vm.encoding().oops.is_some() {
             let mark = vm.pointer(at + vm.layout().mark())?.get();
             let is_free = mark & 7 == 1 && mark.wrapping_shr(self.free_shift) & 1 == 1;

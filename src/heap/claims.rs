@@ -8,7 +8,7 @@ use core::ops::RangeInclusive;
 use super::threads::{Activity, Thread};
 use super::{Collector, HeapConfig};
 use crate::memory::{Address, Memory};
-use crate::oops::{Error, Vm};
+use crate::oops::{Backing, Error, Vm};
 
 /// The status of a Java thread that is not asleep, parked or waiting for a monitor.
 const RUNNABLE: i32 = 5;
@@ -33,7 +33,11 @@ pub(super) struct Claims {
 }
 
 impl Claims {
-    pub fn of<M: Memory>(vm: &Vm<'_, M>, config: &HeapConfig, between_objects: &[Address]) -> Self {
+    pub fn of<M: Backing>(
+        vm: &Vm<'_, M>,
+        config: &HeapConfig,
+        between_objects: &[Address],
+    ) -> Self {
         let mut claims = Self::default();
         let is_used = is_used(vm, config);
         // A snapshot holds only what its writer read, so it may lack the threads.
@@ -51,19 +55,19 @@ impl Claims {
 }
 
 /// Whether the heap has had an earlier cycle. Until then a claim holds zeros, which a walk notices.
-fn is_used<M: Memory>(vm: &Vm<'_, M>, config: &HeapConfig) -> bool {
+fn is_used<M: Backing>(vm: &Vm<'_, M>, config: &HeapConfig) -> bool {
     // Shenandoah does not count all of its cycles.
     config.use_shenandoah() == Ok(1) || config.collection_count(vm) != Ok(0)
 }
 
 impl HeapConfig {
     /// How many collections the VM has begun.
-    pub fn collection_count<M: Memory>(&self, vm: &Vm<'_, M>) -> Result<u32, Error> {
+    pub fn collection_count<M: Backing>(&self, vm: &Vm<'_, M>) -> Result<u32, Error> {
         Ok(vm.memory().load(Address::new(self.collected_heap()) + self.collections()?)?)
     }
 }
 
-impl<M: Memory> Thread<'_, M> {
+impl<M: Backing> Thread<'_, M> {
     /// Whether it may have claimed memory outside its allocation buffer, and not yet written it.
     pub fn may_hold_claim(&self) -> bool {
         match self.activity() {

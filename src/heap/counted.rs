@@ -5,7 +5,7 @@
 use super::header_key::HeaderKey;
 use super::{Area, Histogram};
 use crate::memory::{Address, Memory, Span, Window};
-use crate::oops::Vm;
+use crate::oops::{Backing, Vm};
 
 /// How much is counted at a time, so that it is still in the cache when it is read again.
 const STRETCH: u64 = 256 << 10;
@@ -47,7 +47,7 @@ impl Histogram<'_> {
     ///
     /// [`Visitor::skim`]: super::Visitor::skim
     /// [`Visitor::visit`]: super::Visitor::visit
-    pub fn skim_each<M: Memory>(
+    pub fn skim_each<M: Backing>(
         &mut self,
         vm: &Vm<'_, M>,
         area: &Area,
@@ -59,7 +59,7 @@ impl Histogram<'_> {
     }
 
     /// Counts some leading objects of classes that it has met, and returns the area that they fill.
-    pub(crate) fn count_stretch<M: Memory>(&mut self, vm: &Vm<'_, M>, area: &Area) -> Area {
+    pub(crate) fn count_stretch<M: Backing>(&mut self, vm: &Vm<'_, M>, area: &Area) -> Area {
         let mut stretch = *area;
         stretch.span = Span::sized(area.span.start, area.span.len().min(STRETCH));
         stretch.span.end = self.count_leading(vm, &stretch, false);
@@ -67,18 +67,20 @@ impl Histogram<'_> {
     }
 
     /// How many objects it has counted whose headers hold `key`.
+    #[cfg(feature = "monitor")]
     pub(crate) fn instances_with(&self, key: u64) -> u64 {
         self.slots.get(self.slot_of(key)).map_or(0, |tally| tally.instances())
     }
 
     /// The bits by which the header at `object` names its class.
-    pub(crate) fn key_at<M: Memory>(vm: &Vm<'_, M>, object: Address) -> Option<u64> {
+    #[cfg(feature = "monitor")]
+    pub(crate) fn key_at<M: Backing>(vm: &Vm<'_, M>, object: Address) -> Option<u64> {
         HeaderKey::of(vm).load(vm, object).ok()
     }
 
     /// Calls `each` with the klass and span of every object in an area that it has `counted`.
     #[inline]
-    pub(crate) fn revisit<M: Memory>(
+    pub(crate) fn revisit<M: Backing>(
         &self,
         vm: &Vm<'_, M>,
         counted: &Area,

@@ -6,8 +6,8 @@ use super::listing::list_areas;
 use super::{
     Area, Collector, HeapConfig, HeapError, Inventory, Reached, Skipped, Visitor, walk_noting,
 };
-use crate::memory::{Address, Memory, Span};
-use crate::oops::Vm;
+use crate::memory::{Address, Span};
+use crate::oops::{Backing, Vm};
 
 /// What settles a walk's doubts, and takes storage or the threads' registers to find.
 #[derive(Clone, Copy, Debug, Default)]
@@ -58,7 +58,7 @@ impl<'a> Heap<'a> {
     }
 
     /// Calls `each` with every area, by address.
-    pub fn areas<M: Memory, E: From<HeapError>>(
+    pub fn areas<M: Backing, E: From<HeapError>>(
         &self,
         vm: &Vm<'_, M>,
         mut each: impl FnMut(Area) -> Result<(), E>,
@@ -74,7 +74,7 @@ impl<'a> Heap<'a> {
     }
 
     /// Shows `visitor` every object, and returns what could not be read.
-    pub fn walk<'v, M: Memory, V: Visitor<'v, M>, E: From<HeapError> + From<V::Error>>(
+    pub fn walk<'v, M: Backing, V: Visitor<'v, M>, E: From<HeapError> + From<V::Error>>(
         &self,
         vm: &'v Vm<'v, M>,
         visitor: &mut V,
@@ -87,7 +87,7 @@ impl<'a> Heap<'a> {
     }
 
     /// As [`walk`](super::walk) for one of its areas, with what the heap knows of dead objects.
-    pub fn walk_area<'v, M: Memory, V: Visitor<'v, M>>(
+    pub fn walk_area<'v, M: Backing, V: Visitor<'v, M>>(
         &self,
         vm: &'v Vm<'v, M>,
         area: Area,
@@ -104,7 +104,7 @@ impl<'a> Heap<'a> {
 
 impl Skipped {
     /// The line that it displays as, with what `vm` and its `heap` can add to that.
-    pub fn explain<M: Memory>(&self, vm: &Vm<'_, M>, heap: &Heap<'_>) -> impl fmt::Display {
+    pub fn explain<M: Backing>(&self, vm: &Vm<'_, M>, heap: &Heap<'_>) -> impl fmt::Display {
         fmt::from_fn(move |f| {
             let name = self.doubted_klass().and_then(|at| vm.klass(at).ok()?.name().ok());
             let lack =

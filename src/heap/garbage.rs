@@ -4,8 +4,8 @@ use super::area::Contents;
 use super::load_order::LoadOrder;
 use super::marks::{Bitmap, G1Marks, LARGEST_STRUCTURE, ShenandoahMarks};
 use super::regions::{Region, Regions, Role};
-use crate::memory::{Address, Memory, Span};
-use crate::oops::{Error, Vm};
+use crate::memory::{Address, Span};
+use crate::oops::{Backing, Error, Vm};
 
 /// How many threads the marks are checked against.
 const WITNESSES: usize = 32;
@@ -34,7 +34,7 @@ impl Garbage {
     pub const UNKNOWN: Self =
         Self { limits: Limits::Unknown, bitmap: None, unmarked: Contents::Garbage };
 
-    pub fn of<M: Memory>(regions: &Regions<'_, M>) -> Self {
+    pub fn of<M: Backing>(regions: &Regions<'_, M>) -> Self {
         let (vm, config) = (regions.vm, regions.config);
         let (limits, bitmap) = match regions.is_g1 {
             true => G1Marks::find(vm, config)
@@ -59,7 +59,7 @@ impl Garbage {
     }
 
     /// Where the garbage ends in a region that has some, and what lies before that.
-    pub fn within<M: Memory>(
+    pub fn within<M: Backing>(
         &self,
         vm: &Vm<'_, M>,
         region: &Region,
@@ -78,7 +78,7 @@ impl Garbage {
     }
 
     /// Checks the marks against objects that are known to be alive.
-    fn spares_the_threads<M: Memory>(&self, regions: &Regions<'_, M>) -> Result<bool, Error> {
+    fn spares_the_threads<M: Backing>(&self, regions: &Regions<'_, M>) -> Result<bool, Error> {
         let (vm, mut alive) = (regions.vm, heapless::Vec::<_, WITNESSES>::new());
         regions.config.for_each_thread(vm, |thread| {
             let _enough = thread.object().map(|object| alive.push(object.address()));
@@ -103,7 +103,7 @@ impl Garbage {
 
 /// The tables leave G1's limit out. It is the last field that points into every region, or with
 /// twin bitmaps the one before that.
-fn g1_limits<M: Memory>(regions: &Regions<'_, M>, has_twin: bool) -> Option<Limits> {
+fn g1_limits<M: Backing>(regions: &Regions<'_, M>, has_twin: bool) -> Option<Limits> {
     let (vm, word) = (regions.vm, regions.vm.layout().word_size());
     let holds_limits = |&offset: &u64| {
         regions.all().all(|region| {

@@ -4,7 +4,7 @@
 
 use super::{HeapConfig, Thread};
 use crate::memory::{Address, Memory};
-use crate::oops::{Error, Vm, chain};
+use crate::oops::{Backing, Error, Vm, chain};
 
 /// The references in a block of a storage. A word of flags follows them, then the storage's address.
 const STORAGE_BLOCK: u64 = 64;
@@ -20,7 +20,7 @@ impl HeapConfig {
     /// Calls `each` with every object that a handle holds, in a VM of JDK 17 or later.
     ///
     /// Weak handles are among them, since a collection clears those whose objects it found dead.
-    pub fn for_each_handle<M: Memory>(
+    pub fn for_each_handle<M: Backing>(
         &self,
         vm: &Vm<'_, M>,
         mut each: impl FnMut(Address),
@@ -47,7 +47,7 @@ impl HeapConfig {
     }
 
     /// Where JNI's storage is in the VM's list of all of them.
-    fn storage_list<M: Memory>(&self, vm: &Vm<'_, M>) -> Result<Address, Error> {
+    fn storage_list<M: Backing>(&self, vm: &Vm<'_, M>) -> Result<Address, Error> {
         let (variable, word) = (self.global_handles()?, vm.layout().word_size());
         let jni = Ok(vm.pointer(variable)?);
         let is_storage = |at| vm.pointer(at).is_ok_and(|it| blocks_of(vm, it).is_some());
@@ -61,7 +61,7 @@ impl HeapConfig {
     }
 }
 
-impl<M: Memory> Thread<'_, M> {
+impl<M: Backing> Thread<'_, M> {
     /// Calls `each` with every object that its native code holds through JNI.
     pub fn for_each_local_handle(&self, mut each: impl FnMut(Address)) -> Result<(), Error> {
         let first = self.pointer(self.config.local_handles()?)?;
@@ -76,7 +76,7 @@ impl<M: Memory> Thread<'_, M> {
 }
 
 /// Calls `each` with a block's objects, and returns how many slots are in use.
-fn handle_block<M: Memory>(
+fn handle_block<M: Backing>(
     vm: &Vm<'_, M>,
     block: Address,
     each: &mut impl FnMut(Address),
@@ -88,7 +88,7 @@ fn handle_block<M: Memory>(
     slots(vm, block, count, each).map(|()| count)
 }
 
-fn slots<M: Memory>(
+fn slots<M: Backing>(
     vm: &Vm<'_, M>,
     block: Address,
     count: u64,
@@ -103,7 +103,7 @@ fn slots<M: Memory>(
 }
 
 /// The array of a storage's blocks and its length, if this is a storage that has some.
-fn blocks_of<M: Memory>(vm: &Vm<'_, M>, storage: Address) -> Option<(Address, u64)> {
+fn blocks_of<M: Backing>(vm: &Vm<'_, M>, storage: Address) -> Option<(Address, u64)> {
     (0..4).find_map(|field| {
         // The array has its capacity, its length and a count of its users before its elements.
         let array = vm.pointer_in(storage.non_null()?, field).ok()?;

@@ -1,7 +1,7 @@
 //! The bits of a header by which a walk tells classes apart, with no pointer decoded.
 
 use crate::memory::{Address, ByteOrder, Memory, MemoryError};
-use crate::oops::{KlassEncoding, Vm};
+use crate::oops::{Backing, KlassEncoding, Vm};
 
 /// Which of a header's 32-bit words name the klass.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,7 +16,7 @@ impl HeaderKey {
     /// What nearly every 64-bit VM has.
     pub const NARROW: Self = Self::Word { index: 2, mask: u32::MAX };
 
-    pub fn of<M: Memory>(vm: &Vm<'_, M>) -> Self {
+    pub fn of<M: Backing>(vm: &Vm<'_, M>) -> Self {
         let (layout, order) = (vm.layout(), vm.memory().byte_order());
         let index = |offset: u64| usize::from(offset as u8 / 4);
         match vm.encoding().klass {
@@ -35,7 +35,7 @@ impl HeaderKey {
         }
     }
 
-    pub fn load<M: Memory>(self, vm: &Vm<'_, M>, object: Address) -> Result<u64, MemoryError> {
+    pub fn load<M: Backing>(self, vm: &Vm<'_, M>, object: Address) -> Result<u64, MemoryError> {
         self.read(|index| vm.memory().load(object + 4 * index as u64))
     }
 

@@ -4,8 +4,8 @@ use core::cmp::Reverse;
 
 use super::header_key::HeaderKey;
 use super::{Area, Visitor};
-use crate::memory::{Address, Memory};
-use crate::oops::{Error, Object, Sizing, Vm};
+use crate::memory::Address;
+use crate::oops::{Backing, Error, Object, Sizing, Vm};
 
 /// The count for one class. It doubles as the walk's cache of that class's layout.
 #[derive(Clone, Copy, Debug)]
@@ -163,7 +163,7 @@ impl<'a> Histogram<'a> {
 
     /// The tally of `object`'s class, whose headers hold `key`.
     #[inline]
-    pub(super) fn tally<M: Memory>(
+    pub(super) fn tally<M: Backing>(
         &mut self,
         key: u64,
         object: Object<'_, M>,
@@ -178,7 +178,7 @@ impl<'a> Histogram<'a> {
 
     /// Whether `object`'s class is one at which the fast loop must stop. `decide` says so once.
     #[cfg(feature = "monitor")]
-    pub(crate) fn sets_aside<M: Memory>(
+    pub(crate) fn sets_aside<M: Backing>(
         &mut self,
         object: Object<'_, M>,
         decide: impl FnOnce() -> Result<bool, Error>,
@@ -241,7 +241,7 @@ pub(super) fn sorted(rows: &mut [Tally]) -> &[Tally] {
     rows
 }
 
-impl<'v, M: Memory> Visitor<'v, M> for Histogram<'_> {
+impl<'v, M: Backing> Visitor<'v, M> for Histogram<'_> {
     type Error = Error;
 
     fn visit(&mut self, object: Object<'v, M>, size: u64) -> Result<(), Error> {

@@ -8,10 +8,10 @@ use super::spaces::{Spaces, spaces};
 use super::tlabs::Tlabs;
 use super::{Area, Collector, HeapConfig, HeapError};
 use crate::memory::{Address, Memory, Span};
-use crate::oops::{Error, Vm};
+use crate::oops::{Backing, Error, Vm};
 
 /// Calls `each` with every area, by address.
-pub(super) fn list_areas<M: Memory, E: From<HeapError>>(
+pub(super) fn list_areas<M: Backing, E: From<HeapError>>(
     vm: &Vm<'_, M>,
     config: &HeapConfig,
     between_objects: &[Address],
@@ -27,7 +27,7 @@ pub(super) fn list_areas<M: Memory, E: From<HeapError>>(
 
 impl HeapConfig {
     /// Calls `each` with every span that holds objects, dead ones too. It reads little of the VM.
-    pub fn for_each_used<M: Memory>(
+    pub fn for_each_used<M: Backing>(
         &self,
         vm: &Vm<'_, M>,
         mut each: impl FnMut(Span),
@@ -39,7 +39,7 @@ impl HeapConfig {
     }
 
     /// Whether the collector is moving objects, or has wiped the marks that say which are dead.
-    pub fn is_at_work<M: Memory>(&self, vm: &Vm<'_, M>) -> Result<bool, HeapError> {
+    pub fn is_at_work<M: Backing>(&self, vm: &Vm<'_, M>) -> Result<bool, HeapError> {
         let is_marking = || ShenandoahMarks::find(vm, self).is_some_and(|marks| marks.is_marking);
         Ok(Listing::new(self, vm)?.collecting || (self.use_shenandoah() == Ok(1) && is_marking()))
     }
@@ -57,7 +57,7 @@ enum Parts<'a, M> {
     Regions(RegionAreas<'a, M>),
 }
 
-impl<'a, M: Memory> Listing<'a, M> {
+impl<'a, M: Backing> Listing<'a, M> {
     fn new(config: &'a HeapConfig, vm: &'a Vm<'a, M>) -> Result<Self, HeapError> {
         let flag = Address::new(config.collected_heap()) + config.is_collecting();
         let (parts, is_evacuating) = match Collector::of(config) {

@@ -5,7 +5,7 @@
 
 use super::{HeapConfig, Reach};
 use crate::memory::{Address, Memory, Span};
-use crate::oops::{Error, Klass, Shape, Vm, chain};
+use crate::oops::{Backing, Error, Klass, Shape, Vm, chain};
 
 /// The recorder keeps flags below a klass's number.
 const NUMBER_SHIFT: u32 = 16;
@@ -55,7 +55,7 @@ pub(super) enum Standing {
 
 impl LoadOrder {
     /// It is `None` for a VM that does not number its klasses.
-    pub fn of<M: Memory>(vm: &Vm<'_, M>, config: &HeapConfig) -> Option<Self> {
+    pub fn of<M: Backing>(vm: &Vm<'_, M>, config: &HeapConfig) -> Option<Self> {
         let lists = Lists::new(vm, config).ok()?;
         let (first_gap, has_gap) = lists.first_missing(vm).ok()?;
         let bound = |at: Result<Address, _>| at.ok().and_then(|at| vm.pointer(at).ok());
@@ -82,7 +82,7 @@ impl LoadOrder {
     }
 
     /// What an object is whose header names `klass`, and which has this `reach`.
-    pub fn standing<M: Memory>(&self, klass: &Klass<'_, M>, reach: Reach) -> Standing {
+    pub fn standing<M: Backing>(&self, klass: &Klass<'_, M>, reach: Reach) -> Standing {
         let (vm, at) = (klass.vm(), klass.address());
         let judge = || {
             if reach == Reach::Surely
@@ -105,7 +105,7 @@ impl LoadOrder {
 }
 
 impl Lists {
-    fn new<M: Memory>(vm: &Vm<'_, M>, config: &HeapConfig) -> Result<Self, Error> {
+    fn new<M: Backing>(vm: &Vm<'_, M>, config: &HeapConfig) -> Result<Self, Error> {
         let mut lists = Self {
             first_loader: vm.pointer(config.first_loader()?)?,
             next_loader: config.next_loader()? as u16,
@@ -131,7 +131,7 @@ impl Lists {
     }
 
     /// Eight klasses of arrays of primitives, from the loader of a class of the VM's own.
-    fn primitive_arrays<M: Memory>(
+    fn primitive_arrays<M: Backing>(
         &self,
         vm: &Vm<'_, M>,
         own: Address,
@@ -145,12 +145,12 @@ impl Lists {
         found.into_array().map_err(|_| Error::Damaged(own))
     }
 
-    fn number<M: Memory>(&self, vm: &Vm<'_, M>, klass: Address) -> Result<u64, Error> {
+    fn number<M: Backing>(&self, vm: &Vm<'_, M>, klass: Address) -> Result<u64, Error> {
         Ok(vm.memory().load::<u64>(klass + self.number.into())? >> NUMBER_SHIFT)
     }
 
     /// The lowest number that no klass has, and whether some klass's is above it.
-    fn first_missing<M: Memory>(&self, vm: &Vm<'_, M>) -> Result<(u64, bool), Error> {
+    fn first_missing<M: Backing>(&self, vm: &Vm<'_, M>) -> Result<(u64, bool), Error> {
         let (mut lowest, mut highest) = (u64::MAX, 0);
         self.for_each_number(vm, |number| {
             (lowest, highest) = (lowest.min(number), highest.max(number));
@@ -171,7 +171,7 @@ impl Lists {
         Ok((highest + 1, false))
     }
 
-    fn for_each_number<M: Memory>(
+    fn for_each_number<M: Backing>(
         &self,
         vm: &Vm<'_, M>,
         mut each: impl FnMut(u64),
@@ -195,16 +195,16 @@ impl Lists {
     }
 
     /// Whether the klass is still listed.
-    fn has<M: Memory>(&self, vm: &Vm<'_, M>, klass: Address) -> Result<bool, Error> {
+    fn has<M: Backing>(&self, vm: &Vm<'_, M>, klass: Address) -> Result<bool, Error> {
         let loader = vm.pointer(klass + self.loader.into())?;
         Ok(contains(self.loaders(vm), loader)? && contains(self.klasses(vm, loader)?, klass)?)
     }
 
-    fn loaders<M: Memory>(&self, vm: &Vm<'_, M>) -> impl Iterator<Item = Result<Address, Error>> {
+    fn loaders<M: Backing>(&self, vm: &Vm<'_, M>) -> impl Iterator<Item = Result<Address, Error>> {
         chain(vm, self.first_loader, self.next_loader.into())
     }
 
-    fn klasses<M: Memory>(
+    fn klasses<M: Backing>(
         &self,
         vm: &Vm<'_, M>,
         loader: Address,

@@ -7,7 +7,7 @@
 
 use super::HeapConfig;
 use crate::memory::{Address, Memory, Span};
-use crate::oops::{Error, Vm};
+use crate::oops::{Backing, Error, Vm};
 
 /// How far into a collector's structure its bitmap may lie, in words.
 const SEARCHED_WORDS: u64 = 40;
@@ -64,7 +64,7 @@ impl Bitmap {
     }
 
     /// Whether the source has the marks of `span`.
-    pub fn covers<M: Memory>(self, vm: &Vm<'_, M>, span: Span) -> bool {
+    pub fn covers<M: Backing>(self, vm: &Vm<'_, M>, span: Span) -> bool {
         let last = Address::new(span.end.get().wrapping_sub(vm.encoding().alignment));
         let has_mark = |at| self.cursor(vm).next_live(Span::sized(at, 1)).is_ok();
         has_mark(span.start) && has_mark(last)
@@ -75,7 +75,7 @@ impl Bitmap {
     }
 }
 
-impl<M: Memory> Cursor<'_, M> {
+impl<M: Backing> Cursor<'_, M> {
     /// The first marked object in `span`, or else its end.
     #[inline]
     pub fn next_live(&mut self, span: Span) -> Result<Address, Error> {
@@ -104,7 +104,7 @@ impl<M: Memory> Cursor<'_, M> {
 }
 
 impl G1Marks {
-    pub fn find<M: Memory>(vm: &Vm<'_, M>, config: &HeapConfig) -> Option<Self> {
+    pub fn find<M: Backing>(vm: &Vm<'_, M>, config: &HeapConfig) -> Option<Self> {
         let (heap, word) = (config.reserved_span(vm).ok()?, vm.layout().word_size());
         let record_at = |at| record_at(vm, heap, at, 1);
         let found = search(vm, config, config.g1_heap_bytes().ok()?, record_at)?;
@@ -127,7 +127,7 @@ impl G1Marks {
 }
 
 impl ShenandoahMarks {
-    pub fn find<M: Memory>(vm: &Vm<'_, M>, config: &HeapConfig) -> Option<Self> {
+    pub fn find<M: Backing>(vm: &Vm<'_, M>, config: &HeapConfig) -> Option<Self> {
         let (heap, word) = (config.reserved_span(vm).ok()?, vm.layout().word_size());
         let bytes = config.shenandoah_heap_bytes().ok()?;
         let Record { span, bitmap } = search(vm, config, bytes, |at| record_at(vm, heap, at, 2))?;
@@ -143,7 +143,7 @@ impl ShenandoahMarks {
 }
 
 /// The first record near the start of a structure that the collector's own, of `bytes`, points to.
-fn search<M: Memory>(
+fn search<M: Backing>(
     vm: &Vm<'_, M>,
     config: &HeapConfig,
     bytes: u64,
@@ -158,7 +158,7 @@ fn search<M: Memory>(
 }
 
 /// A record starts with the heap's start and words, and ends with its bits' address and number.
-fn record_at<M: Memory>(
+fn record_at<M: Backing>(
     vm: &Vm<'_, M>,
     heap: Span,
     at: Address,
@@ -178,7 +178,7 @@ fn record_at<M: Memory>(
 
 impl HeapConfig {
     /// The addresses that the heap may grow into.
-    pub fn reserved_span<M: Memory>(&self, vm: &Vm<'_, M>) -> Result<Span, Error> {
+    pub fn reserved_span<M: Backing>(&self, vm: &Vm<'_, M>) -> Result<Span, Error> {
         let region = Address::new(self.collected_heap()) + self.reserved()?;
         let words = vm.pointer(region + self.region_words()?)?.get();
         let start = vm.pointer(region + self.region_start()?)?;

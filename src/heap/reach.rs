@@ -1,7 +1,7 @@
 //! Which objects can be reached, for a collector that keeps no marks of its own.
 
-use crate::memory::{Address, Memory, Span};
-use crate::oops::{Error, References, Vm};
+use crate::memory::{Address, Span};
+use crate::oops::{Backing, Error, References, Vm};
 
 /// A byte for four places that are [`Reach::Surely`].
 const ALL_SURELY: u8 = 0b1010_1010;
@@ -77,7 +77,7 @@ impl<B: AsRef<[u8]>> Reached<B> {
 
     /// [Raises](Self::raise) each object that the one at `object` refers to, and calls `raised` with
     /// those for which that is a better way. `references` are those of its klass.
-    pub fn raise_targets<M: Memory>(
+    pub fn raise_targets<M: Backing>(
         &mut self,
         vm: &Vm<'_, M>,
         references: &References,

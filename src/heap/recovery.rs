@@ -3,8 +3,8 @@
 use super::area::Contents;
 use super::load_order::Standing;
 use super::{Area, Reach, Reason};
-use crate::memory::{Address, Memory, MemoryError, Span};
-use crate::oops::{BasicType, Error, Object, Shape, Vm};
+use crate::memory::{Address, MemoryError, Span};
+use crate::oops::{Backing, BasicType, Error, Object, Shape, Vm};
 
 /// The bits of a mark that are 1 if its object is unlocked.
 const UNLOCKED: u64 = 3;
@@ -13,7 +13,7 @@ pub(super) const UNTOUCHED: u64 = 0xffff_fffb;
 
 /// An array of an earlier cycle at the area's start would hide the newer objects that lie within it.
 /// If a chain of objects ends exactly where it does, this is where that chain starts.
-pub(super) fn inside_stale_array<M: Memory>(vm: &Vm<'_, M>, area: &Area) -> Option<Address> {
+pub(super) fn inside_stale_array<M: Backing>(vm: &Vm<'_, M>, area: &Area) -> Option<Address> {
     if !area.may_start_stale || area.span.is_empty() {
         return None;
     }
@@ -22,7 +22,7 @@ pub(super) fn inside_stale_array<M: Memory>(vm: &Vm<'_, M>, area: &Area) -> Opti
 }
 
 /// The same for any object, since a thread's claim may end inside one of an earlier cycle.
-pub(super) fn inside_claim<M: Memory>(
+pub(super) fn inside_claim<M: Backing>(
     area: &Area,
     object: &Object<'_, M>,
     bytes: u64,
@@ -36,7 +36,7 @@ pub(super) fn inside_claim<M: Memory>(
 }
 
 /// Whether a header lies inside the object that fills `area`. It is then not yet cleared, or stale.
-pub(super) fn holds_header<M: Memory>(vm: &Vm<'_, M>, area: &Area) -> bool {
+pub(super) fn holds_header<M: Backing>(vm: &Vm<'_, M>, area: &Area) -> bool {
     let mut inside =
         (area.span.start.get()..area.span.end.get()).step_by(8).skip(1).map(Address::new);
     inside.any(|at| {
@@ -47,7 +47,7 @@ pub(super) fn holds_header<M: Memory>(vm: &Vm<'_, M>, area: &Area) -> bool {
 
 /// The end of the dead objects of unloaded classes with which the area starts, if that is certain.
 #[cold]
-pub(super) fn after_orphans<M: Memory>(
+pub(super) fn after_orphans<M: Backing>(
     vm: &Vm<'_, M>,
     area: &Area,
     error: Error,
@@ -87,7 +87,7 @@ pub(super) fn after_orphans<M: Memory>(
 
 /// Says why the area does not start with an object, and where objects can be trusted again.
 #[cold]
-pub(super) fn recover<M: Memory>(vm: &Vm<'_, M>, area: &Area, error: Error) -> (Reason, Address) {
+pub(super) fn recover<M: Backing>(vm: &Vm<'_, M>, area: &Area, error: Error) -> (Reason, Address) {
     let Span { start, end } = area.span;
     let hub = match (error, vm.hub(start)) {
         (Error::Memory(MemoryError::CutOff(_)), _) => return (Reason::CutOff, end),
@@ -114,7 +114,7 @@ pub(super) fn recover<M: Memory>(vm: &Vm<'_, M>, area: &Area, error: Error) -> (
 
 /// The next place after `from` where something decodes whose mark has 1 in `mark_bits`, and how many
 /// bytes that takes.
-fn next_candidate<M: Memory>(
+fn next_candidate<M: Backing>(
     vm: &Vm<'_, M>,
     area: &Area,
     from: Address,
@@ -135,7 +135,7 @@ fn next_candidate<M: Memory>(
 }
 
 /// A dead object holds only its own fields, so two headers in a row are proof enough.
-fn after_dead_object<M: Memory>(vm: &Vm<'_, M>, area: &Area, dead: Address) -> Option<Address> {
+fn after_dead_object<M: Backing>(vm: &Vm<'_, M>, area: &Area, dead: Address) -> Option<Address> {
     let mut at = area.span.start;
     loop {
         let bytes;
@@ -149,7 +149,7 @@ fn after_dead_object<M: Memory>(vm: &Vm<'_, M>, area: &Area, dead: Address) -> O
 
 /// Memory that is allocated and not yet written still holds the objects of an earlier cycle. So only
 /// a chain of objects that reaches the area's very end is trusted.
-fn after_stale_memory<M: Memory>(vm: &Vm<'_, M>, area: &Area, mark_bits: u64) -> Option<Address> {
+fn after_stale_memory<M: Backing>(vm: &Vm<'_, M>, area: &Area, mark_bits: u64) -> Option<Address> {
     let mut at = area.span.start;
     loop {
         let (first, bytes) = next_candidate(vm, area, at, mark_bits)?;

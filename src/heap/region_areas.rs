@@ -6,8 +6,8 @@ use super::Area;
 use super::area::Contents;
 use super::garbage::Garbage;
 use super::regions::{Region, Regions, Role};
-use crate::memory::{Address, Memory, Span};
-use crate::oops::Error;
+use crate::memory::{Address, Span};
+use crate::oops::{Backing, Error};
 
 /// The areas of a region table, by address.
 pub(super) struct RegionAreas<'a, M> {
@@ -21,7 +21,7 @@ pub(super) struct RegionAreas<'a, M> {
     reached: Address,
 }
 
-impl<'a, M: Memory> RegionAreas<'a, M> {
+impl<'a, M: Backing> RegionAreas<'a, M> {
     pub const fn new(regions: Regions<'a, M>) -> Self {
         let (garbage, indices) = (Garbage::UNKNOWN, 0..regions.count);
         Self { regions, garbage, indices, pending: None, reached: Address::NULL }

@@ -2,7 +2,7 @@
 
 use super::{Collector, HeapConfig};
 use crate::memory::{Address, Memory, Span};
-use crate::oops::{Error, Vm};
+use crate::oops::{Backing, Error, Vm};
 
 /// The most regions that a heap may have: enough for 32 TB in regions of 32 MB.
 const MAX_REGIONS: u64 = 1 << 20;
@@ -39,7 +39,7 @@ pub(super) struct Regions<'a, M> {
     pub count: u64,
 }
 
-impl<'a, M: Memory> Regions<'a, M> {
+impl<'a, M: Backing> Regions<'a, M> {
     pub fn new(
         collector: Collector,
         config: &'a HeapConfig,

@@ -10,7 +10,7 @@ use super::load_order::Standing;
 use super::recovery::UNTOUCHED;
 use super::{Area, Histogram, Reach, Tally};
 use crate::memory::{Address, ByteOrder, Memory, Span, Window};
-use crate::oops::Vm;
+use crate::oops::{Backing, Vm};
 
 /// The most bytes that one window spans. An array with a negative length never fits in that.
 const LONGEST: u64 = i32::MAX as u64;
@@ -18,7 +18,7 @@ const LONGEST: u64 = i32::MAX as u64;
 impl Histogram<'_> {
     /// Counts from the start of `area`, and returns the first address that it did not count. It
     /// stops at a class that it has not met, unless it may `learn`.
-    pub(crate) fn count_leading<M: Memory>(
+    pub(crate) fn count_leading<M: Backing>(
         &mut self,
         vm: &Vm<'_, M>,
         area: &Area,
@@ -34,12 +34,13 @@ impl Histogram<'_> {
         let size_mask = alignment.wrapping_neg() & !3;
         // The word that holds the mark's lock bits.
         let mark = usize::from(format.1 == ByteOrder::Big && vm.layout().word_size() == 8);
-        let position =
-            |window: &M::Window<'_>| span.start + 4 * (before - window.remaining()) as u64;
+        let position = |window: &<M::Memory as Memory>::Window<'_>| {
+            span.start + 4 * (before - window.remaining()) as u64
+        };
         let needs_vetting = matches!(area.contents, Contents::Orphans(_));
         let mut marks = area.marks(vm);
         let is_simple = !needs_vetting && marks.is_none();
-        let mut pass_dead = |window: &mut M::Window<'_>| {
+        let mut pass_dead = |window: &mut <M::Memory as Memory>::Window<'_>| {
             let Some(marks) = &mut marks else { return true };
             let rest = Span::new(position(window), span.end);
             let dead = marks.next_live(rest).map(|live| Span::new(rest.start, live).len());
@@ -81,7 +82,7 @@ impl Histogram<'_> {
     /// it is given the `area`.
     #[cfg(cpu = "v9")]
     #[inline(never)]
-    fn scan<M: Memory, W: Window>(
+    fn scan<M: Backing, W: Window>(
         &mut self,
         vm: &Vm<'_, M>,
         area: Option<&Area>,
@@ -105,7 +106,7 @@ impl Histogram<'_> {
 
     /// Makes a tally for the class of the object at `at`, and says whether it is a new one.
     #[inline(always)]
-    fn learns<M: Memory>(&mut self, vm: &Vm<'_, M>, area: &Area, key: u64, at: Address) -> bool {
+    fn learns<M: Backing>(&mut self, vm: &Vm<'_, M>, area: &Area, key: u64, at: Address) -> bool {
         let known = self.classes;
         vm.object(at).is_ok_and(|object| {
             area.is_counted(&object) == Ok(true) && self.tally(key, object).is_ok()
@@ -113,7 +114,7 @@ impl Histogram<'_> {
     }
 
     /// Lets the loop count that class among orphans too, and says whether it could not before.
-    fn vets<M: Memory>(&mut self, vm: &Vm<'_, M>, area: &Area, key: u64, at: Address) -> bool {
+    fn vets<M: Backing>(&mut self, vm: &Vm<'_, M>, area: &Area, key: u64, at: Address) -> bool {
         let Ok(object) = vm.object(at) else { return false };
         // A class that is in doubt needs a look at each object, until the answer is partial anyway.
         let is_clear = match area.contents {

@@ -3,7 +3,7 @@
 use super::area::{Contents, FreeChunks};
 use super::{Area, Collector, HeapConfig};
 use crate::memory::{Address, Memory, Span};
-use crate::oops::{Error, Vm};
+use crate::oops::{Backing, Error, Vm};
 
 /// The most NUMA nodes that an eden may be spread over.
 const MAX_NODES: usize = 32;
@@ -11,7 +11,7 @@ const MAX_NODES: usize = 32;
 pub(super) type Spaces = heapless::Vec<Area, { MAX_NODES + 3 }>;
 
 /// The collector's spaces, by address. Some are empty.
-pub(super) fn spaces<M: Memory>(
+pub(super) fn spaces<M: Backing>(
     collector: Collector,
     config: &HeapConfig,
     vm: &Vm<'_, M>,
@@ -75,7 +75,7 @@ pub(super) fn spaces<M: Memory>(
 /// With NUMA each node fills a part of its own. The tables leave those out: their list is the first
 /// field after a space's own, and each item is a node's number and then its part. So they are trusted
 /// only if they tile eden exactly.
-fn for_each_chunk<M: Memory>(
+fn for_each_chunk<M: Backing>(
     config: &HeapConfig,
     vm: &Vm<'_, M>,
     whole: Address,
@@ -101,7 +101,7 @@ fn for_each_chunk<M: Memory>(
     if reached == vm.pointer(eden + end)? { Ok(()) } else { Err(Error::Damaged(eden)) }
 }
 
-fn free_chunks<M: Memory>(config: &HeapConfig, vm: &Vm<'_, M>) -> Result<FreeChunks, Error> {
+fn free_chunks<M: Backing>(config: &HeapConfig, vm: &Vm<'_, M>) -> Result<FreeChunks, Error> {
     // Only a 64-bit VM has these constants, and only one with compressed oops uses them.
     let shift = |constant: Result<u64, _>| match vm.encoding().oops {
         Some(_) => constant.map(|shift| shift as u32),

@@ -2,7 +2,7 @@
 
 use super::HeapConfig;
 use crate::memory::{Address, Memory, Span};
-use crate::oops::{CycleGuard, Error, Object, Vm};
+use crate::oops::{Backing, CycleGuard, Error, Object, Vm};
 
 /// The most that a VM may have.
 const MAX_THREADS: u32 = 1 << 18;
@@ -37,7 +37,7 @@ impl HeapConfig {
     /// assert_eq!(running, 0);
     /// # });
     /// ```
-    pub fn for_each_thread<'a, M: Memory>(
+    pub fn for_each_thread<'a, M: Backing>(
         &'a self,
         vm: &'a Vm<'a, M>,
         mut each: impl FnMut(Thread<'a, M>) -> Result<(), Error>,
@@ -64,7 +64,7 @@ impl HeapConfig {
     }
 }
 
-impl<'a, M: Memory> Thread<'a, M> {
+impl<'a, M: Backing> Thread<'a, M> {
     /// The address of its `JavaThread`.
     pub const fn address(&self) -> Address {
         self.address

@@ -4,8 +4,8 @@ use super::area::Contents;
 use super::recovery::UNTOUCHED;
 use super::threads::{Activity, Thread};
 use super::{Area, HeapConfig};
-use crate::memory::{Address, Memory, Span};
-use crate::oops::{Error, KlassEncoding, Vm};
+use crate::memory::{Address, Span};
+use crate::oops::{Backing, Error, KlassEncoding, Vm};
 
 /// How many buffers are kept at once. A VM with more has its threads read again for the next.
 const BATCH: usize = 128;
@@ -29,7 +29,7 @@ pub(super) struct Tlabs<'a, M> {
     from: Option<Address>,
 }
 
-impl<'a, M: Memory> Tlabs<'a, M> {
+impl<'a, M: Backing> Tlabs<'a, M> {
     pub const fn new(
         vm: &'a Vm<'a, M>,
         config: &'a HeapConfig,
@@ -84,7 +84,7 @@ impl<'a, M: Memory> Tlabs<'a, M> {
     }
 }
 
-impl<M: Memory> Thread<'_, M> {
+impl<M: Backing> Thread<'_, M> {
     /// The objects in its allocation buffer, if it was running and so may be making the last one.
     pub fn open_buffer(&self) -> Result<Option<Area>, Error> {
         let tlab = if self.is_running() { self.tlab()? } else { None };
@@ -125,7 +125,7 @@ impl<M: Memory> Thread<'_, M> {
 }
 
 /// Whether an object may once have started at `at`, though its class be gone or its header forwarded.
-fn was_header<M: Memory>(vm: &Vm<'_, M>, at: Address) -> bool {
+fn was_header<M: Backing>(vm: &Vm<'_, M>, at: Address) -> bool {
     let Ok(mark) = vm.pointer(at + vm.layout().mark()).map(Address::get) else { return false };
     let by_mark = match vm.encoding().klass {
         KlassEncoding::Compact(_) => mark & UNTOUCHED == 1 || (mark & 3 == 3 && mark >> 48 == 0),
@@ -135,7 +135,7 @@ fn was_header<M: Memory>(vm: &Vm<'_, M>, at: Address) -> bool {
 }
 
 /// The bytes after a buffer's end that are kept for prefetching, and for a filler's header.
-fn reserve<M: Memory>(vm: &Vm<'_, M>, config: &HeapConfig) -> u64 {
+fn reserve<M: Backing>(vm: &Vm<'_, M>, config: &HeapConfig) -> u64 {
     let (word, encoding) = (vm.layout().word_size(), vm.encoding());
     let filler = match config.lab_reserve() {
         Ok(words) => words.wrapping_mul(word),

@@ -8,8 +8,8 @@ use core::iter::successors;
 
 use super::histogram::{counted, sorted};
 use super::{Collector, Heap, Histogram, Reason, Skipped, Tally};
-use crate::memory::{Address, Memory};
-use crate::oops::{Error, Klass, Mirrored, Object, Vm};
+use crate::memory::Address;
+use crate::oops::{Backing, Error, Klass, Mirrored, Object, Vm};
 
 /// A bit that no klass's address has.
 const LOADED: u64 = 1;
@@ -23,7 +23,8 @@ impl Heap<'_> {
     }
 
     /// Whether the VM no longer lists a klass that still decodes. This reads the whole list.
-    pub(crate) fn has_unloaded<M: Memory>(&self, klass: Klass<'_, M>) -> bool {
+    #[cfg(feature = "monitor")]
+    pub(crate) fn has_unloaded<M: Backing>(&self, klass: Klass<'_, M>) -> bool {
         let is_unlisted = |at| klass.vm().klasses().all(|it| it.is_ok_and(|it| it.address() != at));
         self.keeps_dead_objects() && innermost(klass).is_some_and(is_unlisted)
     }
@@ -34,7 +35,7 @@ impl<'a> Histogram<'a> {
     /// doubt that they raise goes to `skipped`.
     ///
     /// Use this before printing names: an unloaded class's may now be any of the process's memory.
-    pub fn into_loaded<M: Memory>(
+    pub fn into_loaded<M: Backing>(
         self,
         vm: &Vm<'_, M>,
         heap: &Heap<'_>,
@@ -71,7 +72,7 @@ impl<'a> Histogram<'a> {
     }
 
     /// Keeps the fast loop from passing over mirrors.
-    pub(super) fn watch_mirrors<M: Memory>(&mut self, vm: &Vm<'_, M>) {
+    pub(super) fn watch_mirrors<M: Backing>(&mut self, vm: &Vm<'_, M>) {
         let (true, Ok(roots)) = (self.watched.is_null(), vm.roots()) else { return };
         self.watched = roots.class_klass;
         for tally in self.slots.iter_mut().filter(|it| it.klass() == roots.class_klass) {
@@ -80,7 +81,7 @@ impl<'a> Histogram<'a> {
     }
 
     /// Remembers the klass of a mirror, if that klass has another mirror now.
-    pub(super) fn note_if_displaced<M: Memory>(
+    pub(super) fn note_if_displaced<M: Backing>(
         &mut self,
         object: &Object<'_, M>,
     ) -> Result<(), Error> {
@@ -101,7 +102,7 @@ const fn reuse_key(klass: Address) -> u64 {
 }
 
 /// Sets [`LOADED`] in the key of each row whose class, or innermost element's, the VM lists.
-fn mark_loaded<M: Memory>(rows: &mut [Tally], vm: &Vm<'_, M>) -> Result<(), Error> {
+fn mark_loaded<M: Backing>(rows: &mut [Tally], vm: &Vm<'_, M>) -> Result<(), Error> {
     for row in &mut *rows {
         row.key = vm.klass(row.klass()).map_or(0, |it| innermost(it).map_or(LOADED, Address::get));
     }
@@ -116,7 +117,7 @@ fn mark_loaded<M: Memory>(rows: &mut [Tally], vm: &Vm<'_, M>) -> Result<(), Erro
 }
 
 /// The class itself, or that of its innermost elements unless those are primitives.
-fn innermost<M: Memory>(klass: Klass<'_, M>) -> Option<Address> {
+fn innermost<M: Backing>(klass: Klass<'_, M>) -> Option<Address> {
     let last =
         successors(Some(klass), |it| it.element_klass().ok()?).take(MAX_DIMENSIONS + 1).last()?;
     (!last.holds_primitives()).then(|| last.address())

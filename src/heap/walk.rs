@@ -4,8 +4,8 @@ use super::area::{Contents, Step};
 use super::load_order::Standing;
 use super::recovery::{after_orphans, holds_header, inside_claim, inside_stale_array, recover};
 use super::{Area, Reach, Reached, Reason, Skipped};
-use crate::memory::{Address, Memory, Span};
-use crate::oops::{Error, Object, Vm};
+use crate::memory::{Address, Span};
+use crate::oops::{Backing, Error, Object, Vm};
 
 /// How much of an area's start is searched for a claim that a collection made for a waiting thread.
 const LEAD: u64 = 4096;
@@ -36,7 +36,7 @@ impl<'v, M: 'v, E, F: FnMut(Object<'v, M>, u64) -> Result<(), E>> Visitor<'v, M>
 
 /// Shows `visitor` each object of an area, and returns what could not be read. Only the visitor
 /// can make it fail.
-pub fn walk<'v, M: Memory, V: Visitor<'v, M>>(
+pub fn walk<'v, M: Backing, V: Visitor<'v, M>>(
     vm: &'v Vm<'v, M>,
     area: Area,
     visitor: &mut V,
@@ -46,7 +46,7 @@ pub fn walk<'v, M: Memory, V: Visitor<'v, M>>(
 }
 
 /// The same for a visitor that may stop it, and still wants to know what was `skipped` until then.
-pub(crate) fn walk_noting<'v, M: Memory, V: Visitor<'v, M>>(
+pub(crate) fn walk_noting<'v, M: Backing, V: Visitor<'v, M>>(
     vm: &'v Vm<'v, M>,
     mut area: Area,
     reached: Option<Reached<&[u8]>>,

@@ -2,8 +2,7 @@
 
 use core::iter::repeat_n;
 
-use crate::memory::Memory;
-use crate::oops::{BasicType, Error, Klass, Text};
+use crate::oops::{Backing, BasicType, Error, Klass, Text};
 
 /// A type as Java source, `Class.getName` or a class file spells it.
 #[derive(Clone, Copy)]
@@ -45,7 +44,7 @@ impl<'a> ClassName<'a> {
         matches!(self.element, Element::Class(_)).then_some(Self { dimensions: 0, ..self })
     }
 
-    pub fn names<M: Memory>(self, klass: &Klass<'_, M>) -> Result<bool, Error> {
+    pub fn names<M: Backing>(self, klass: &Klass<'_, M>) -> Result<bool, Error> {
         // The second leaves out the suffix of a lambda that has none in its symbol.
         let symbol = klass.symbol()?;
         Ok([klass.name()?, symbol.class_name()?, symbol.text()?]
@@ -53,7 +52,7 @@ impl<'a> ClassName<'a> {
             .any(|it| self.spells(it)))
     }
 
-    fn spells<M: Memory>(self, name: Text<'_, M>) -> bool {
+    fn spells<M: Backing>(self, name: Text<'_, M>) -> bool {
         let (before, class, after) = match self.element {
             Element::Primitive(primitive) => (Some(primitive.descriptor()), "", None),
             Element::Class(class) if self.dimensions == 0 => (None, class, None),

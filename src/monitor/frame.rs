@@ -5,12 +5,12 @@ use core::fmt::{self, Write};
 use super::{Error, Monitor};
 use crate::frame::{SlotValue, TruffleFrame, TruffleSlot};
 use crate::heap::Skipped;
-use crate::memory::{Address, Memory};
-use crate::oops::{Value, Vm, write_escaped};
+use crate::memory::Address;
+use crate::oops::{Backing, Value, Vm, write_escaped};
 
 type Outcome = Result<(), Error<'static>>;
 
-impl<M: Memory> Monitor<'_, M> {
+impl<M: Backing> Monitor<'_, M> {
     pub(super) fn frame(
         &mut self,
         at: Address,
@@ -18,7 +18,7 @@ impl<M: Memory> Monitor<'_, M> {
     ) -> Result<Skipped, Error<'static>> {
         let skipped = self.check_object_start(at)?;
         let frame = TruffleFrame::of(&self.vm.object(at)?)?;
-        // A rehearsal refuses a damaged frame before anything is printed.
+        // The first pass prints nothing, so that a damaged frame gives only an error.
         for out in [&mut Discard, out] {
             frame.slots().try_for_each(|slot| write_slot(&self.vm, &slot?, out))?;
         }
@@ -34,7 +34,7 @@ impl Write for Discard {
     }
 }
 
-fn write_slot<M: Memory>(vm: &Vm<'_, M>, slot: &TruffleSlot, out: &mut dyn Write) -> Outcome {
+fn write_slot<M: Backing>(vm: &Vm<'_, M>, slot: &TruffleSlot, out: &mut dyn Write) -> Outcome {
     write!(out, "{}  ", slot.index)?;
     write_reference(vm, slot.identifier, out)?;
     write!(out, "  {}  ", slot.kind)?;
@@ -49,7 +49,7 @@ fn write_slot<M: Memory>(vm: &Vm<'_, M>, slot: &TruffleSlot, out: &mut dyn Write
 }
 
 /// Writes null, a string or a box as Java prints it, and any other object's address and class.
-fn write_reference<M: Memory>(vm: &Vm<'_, M>, at: Address, out: &mut dyn Write) -> Outcome {
+fn write_reference<M: Backing>(vm: &Vm<'_, M>, at: Address, out: &mut dyn Write) -> Outcome {
     let Some(object) = vm.object_or_null(at)? else { return Ok(out.write_str("null")?) };
     Ok(match (object.as_string()?, object.unboxed()?) {
         (Some(text), _) => write!(out, "{text}"),

@@ -4,12 +4,13 @@ use core::fmt::{self, Write};
 
 use super::{Error, Monitor};
 use crate::heap::Skipped;
-use crate::memory::{Address, Memory};
+use crate::memory::Address;
 use crate::node::{EdgeKind, Graph, Node};
+use crate::oops::Backing;
 
 type Outcome = Result<(), Error<'static>>;
 
-impl<M: Memory> Monitor<'_, M> {
+impl<M: Backing> Monitor<'_, M> {
     pub(super) fn graphs(&mut self, out: &mut dyn Write) -> Result<Skipped, Error<'static>> {
         self.search(
             |klass| Graph::is_graph_klass(klass),
@@ -43,7 +44,7 @@ impl<M: Memory> Monitor<'_, M> {
     }
 }
 
-fn title<M: Memory>(graph: &Graph<'_, M>, out: &mut dyn Write) -> Outcome {
+fn title<M: Backing>(graph: &Graph<'_, M>, out: &mut dyn Write) -> Outcome {
     Ok(match (graph.name()?, graph.method()?) {
         (Some(name), _) => write!(out, "{name}"),
         (None, Some(method)) => {
@@ -54,7 +55,7 @@ fn title<M: Memory>(graph: &Graph<'_, M>, out: &mut dyn Write) -> Outcome {
     }?)
 }
 
-fn line<M: Memory>(node: &Node<'_, M>, out: &mut dyn Write) -> Outcome {
+fn line<M: Backing>(node: &Node<'_, M>, out: &mut dyn Write) -> Outcome {
     write!(out, "{} {}", node.id()?, node.class().short_name()?)?;
     for edge in node.edges(EdgeKind::Input)?.chain(node.edges(EdgeKind::Successor)?) {
         let edge = edge?;
@@ -67,7 +68,7 @@ fn line<M: Memory>(node: &Node<'_, M>, out: &mut dyn Write) -> Outcome {
 }
 
 /// Arrows follow the flow: values run into a node, and control runs out of it.
-fn statements<M: Memory>(node: &Node<'_, M>, out: &mut dyn Write) -> Outcome {
+fn statements<M: Backing>(node: &Node<'_, M>, out: &mut dyn Write) -> Outcome {
     let id = node.id()?;
     write!(out, "  {id} [label=\"{id} ")?;
     write!(Quoted(out), "{}", node.class().short_name()?)?;

@@ -4,9 +4,9 @@ use core::fmt::Write;
 
 use super::{Answer, Error, Monitor};
 use crate::heap::{Histogram, Skipped, Tally};
-use crate::memory::Memory;
+use crate::oops::Backing;
 
-impl<M: Memory> Monitor<'_, M> {
+impl<M: Backing> Monitor<'_, M> {
     pub(super) fn histo(
         &mut self,
         out: &mut dyn Write,
@@ -15,17 +15,27 @@ impl<M: Memory> Monitor<'_, M> {
         let tallies = core::mem::take(&mut self.tallies);
         let mut histogram = Histogram::new(tallies);
         let skipped = self.heap.walk(&self.vm, &mut histogram);
-        let answer = skipped.and_then(|mut skipped| {
-            let classes = histogram.into_loaded(&self.vm, &self.heap, &mut skipped);
-            self.report_histogram(classes, skipped, out, notes)
-        });
+        let answer =
+            skipped.and_then(|skipped| self.report_histogram(histogram, skipped, out, notes));
         self.tallies = tallies;
         answer
     }
 
-    /// Prints what `histo` prints, for the [loaded classes](Histogram::into_loaded) of a histogram that
-    /// the caller has made. The columns are those of `jcmd GC.class_histogram`.
+    /// Prints what `histo` prints, for a histogram that the caller has made. The columns are those of
+    /// `jcmd GC.class_histogram`.
     pub fn report_histogram(
+        &self,
+        histogram: Histogram<'_>,
+        mut skipped: Skipped,
+        out: &mut dyn Write,
+        notes: &mut dyn Write,
+    ) -> Result<Answer, Error<'static>> {
+        let classes = histogram.into_loaded(&self.vm, &self.heap, &mut skipped);
+        self.report_classes(classes, skipped, out, notes)
+    }
+
+    /// The same, for the rows that [`Histogram::into_loaded`] has given.
+    pub fn report_classes(
         &self,
         classes: &[Tally],
         skipped: Skipped,

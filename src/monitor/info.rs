@@ -5,9 +5,9 @@ use core::fmt::Write;
 use super::{Error, Monitor};
 use crate::kind::vector;
 use crate::memory::Memory;
-use crate::oops::KlassEncoding;
+use crate::oops::{Backing, KlassEncoding};
 
-impl<M: Memory> Monitor<'_, M> {
+impl<M: Backing> Monitor<'_, M> {
     pub(super) fn info(&self, out: &mut dyn Write) -> Result<(), Error<'static>> {
         let (vm, encoding) = (&self.vm, self.vm.encoding());
         if let Some(attached) = self.attached {

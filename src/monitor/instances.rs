@@ -6,12 +6,12 @@ use super::class_name::ClassName;
 use super::{Error, Monitor};
 use crate::heap::{HeapConfig, Skipped};
 use crate::memory::Memory;
-use crate::oops::{self, Klass};
+use crate::oops::{self, Backing, Klass};
 
 /// Interfaces have this access flag too.
 const ACC_ABSTRACT: u32 = 0x400;
 
-impl<M: Memory> Monitor<'_, M> {
+impl<M: Backing> Monitor<'_, M> {
     pub(super) fn instances<'c>(
         &mut self,
         class: &'c str,
@@ -56,7 +56,7 @@ impl<M: Memory> Monitor<'_, M> {
 }
 
 /// Whether a class that is no array can have no objects of its own, if its VM says.
-fn is_abstract<M: Memory>(
+fn is_abstract<M: Backing>(
     config: Option<&HeapConfig>,
     klass: &Klass<'_, M>,
 ) -> Result<Option<bool>, oops::Error> {
@@ -69,7 +69,7 @@ fn is_abstract<M: Memory>(
     Ok(Some(flags & ACC_ABSTRACT != 0 && klass.element_klass()?.is_none()))
 }
 
-impl<'v, M: Memory> Klass<'v, M> {
+impl<'v, M: Backing> Klass<'v, M> {
     /// The klass, its superclasses and all its interfaces. Some may come twice.
     fn supertypes(&self) -> impl Iterator<Item = Result<Self, oops::Error>> {
         let (vm, layout) = (self.vm(), self.vm().layout());

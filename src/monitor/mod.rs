@@ -46,7 +46,7 @@ use core::fmt::Write;
 
 use crate::heap::{Heap, Skipped, Tally};
 use crate::memory::Memory;
-use crate::oops::Vm;
+use crate::oops::{Backing, Vm};
 
 /// How complete a command's answer is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,11 +76,6 @@ pub struct Monitor<'a, M> {
 }
 
 impl<'a, M: Memory> Monitor<'a, M> {
-    /// A monitor of any heap. Commands that walk it need a third more `tallies` than it has classes.
-    pub const fn new(vm: Vm<'a, M>, heap: Heap<'a>, tallies: &'a mut [Tally]) -> Self {
-        Self { vm, heap, attached: None, tallies }
-    }
-
     /// A monitor of a JVM.
     pub const fn attached(
         attached: &'a Attached<'a>,
@@ -91,6 +86,13 @@ impl<'a, M: Memory> Monitor<'a, M> {
             attached: Some(attached),
             ..Self::new(attached.vm(memory), attached.heap(), tallies)
         }
+    }
+}
+
+impl<'a, M: Backing> Monitor<'a, M> {
+    /// A monitor of any heap. Commands that walk it need a third more `tallies` than it has classes.
+    pub const fn new(vm: Vm<'a, M>, heap: Heap<'a>, tallies: &'a mut [Tally]) -> Self {
+        Self { vm, heap, attached: None, tallies }
     }
 
     /// Runs one command. Its result goes to `out`, and what it could not read to `notes`.

@@ -5,15 +5,15 @@ use core::fmt::Write;
 use super::excerpt::write_omission;
 use super::{Answer, Error, Excerpt, Monitor};
 use crate::heap::{Entry, Heap};
-use crate::memory::{Address, Memory, MemoryError};
+use crate::memory::{Address, MemoryError};
 use crate::node::NodeClass;
-use crate::oops::{self, Array, JavaString, Klass, Mirrored, Object, Value, Vm};
+use crate::oops::{self, Array, Backing, JavaString, Klass, Mirrored, Object, Value, Vm};
 
 type Outcome = Result<(), Error<'static>>;
 
 const WITHHELD: &str = "no object or thread refers to it, so it may be a filler";
 
-impl<M: Memory> Monitor<'_, M> {
+impl<M: Backing> Monitor<'_, M> {
     pub(super) fn object(
         &mut self,
         at: Address,
@@ -73,7 +73,7 @@ impl<M: Memory> Monitor<'_, M> {
     }
 }
 
-fn header<M: Memory>(object: &Object<'_, M>, out: &mut dyn Write) -> Outcome {
+fn header<M: Backing>(object: &Object<'_, M>, out: &mut dyn Write) -> Outcome {
     let (name, size, mark) = (object.klass().name()?, object.size()?, object.mark()?);
     writeln!(out, "class: {name}\nsize: {size}\nlock: {}", mark.lock)?;
     Ok(match (mark.age, mark.hash) {
@@ -84,7 +84,7 @@ fn header<M: Memory>(object: &Object<'_, M>, out: &mut dyn Write) -> Outcome {
 }
 
 /// The fields that `holder` declares in `object`: static ones if `object` is its mirror.
-fn fields<M: Memory>(
+fn fields<M: Backing>(
     object: &Object<'_, M>,
     holder: &Klass<'_, M>,
     statics: bool,
@@ -105,13 +105,13 @@ fn fields<M: Memory>(
     Ok(())
 }
 
-fn text<M: Memory>(string: &JavaString<'_, M>, excerpt: Excerpt, out: &mut dyn Write) -> Outcome {
+fn text<M: Backing>(string: &JavaString<'_, M>, excerpt: Excerpt, out: &mut dyn Write) -> Outcome {
     let (shown, text) = string.read_part(excerpt.within(string.len())?)?;
     writeln!(out, "text: {text}")?;
     Ok(write_omission(shown, string.len(), "characters", out)?)
 }
 
-fn elements<M: Memory>(array: &Array<'_, M>, excerpt: Excerpt, out: &mut dyn Write) -> Outcome {
+fn elements<M: Backing>(array: &Array<'_, M>, excerpt: Excerpt, out: &mut dyn Write) -> Outcome {
     writeln!(out, "length: {}", array.len())?;
     writeln!(out, "first element: {}\nelement size: {}", array.offset_of(0), array.element_size())?;
     // A damaged length would print the rest of the heap. A cut-off core prints what it has.
@@ -130,7 +130,7 @@ fn elements<M: Memory>(array: &Array<'_, M>, excerpt: Excerpt, out: &mut dyn Wri
 }
 
 /// Ends a line with a value, and the class of what it refers to.
-fn write_value<M: Memory>(vm: &Vm<'_, M>, value: Value, out: &mut dyn Write) -> Outcome {
+fn write_value<M: Backing>(vm: &Vm<'_, M>, value: Value, out: &mut dyn Write) -> Outcome {
     Ok(match value {
         // A dead object may refer to one that is gone.
         Value::Object(at) if !at.is_null() => {

@@ -2,8 +2,8 @@
 
 use super::{Error, Monitor};
 use crate::heap::{Area, Collector, HeapError, Histogram, Reason, Skipped, Visitor, walk_noting};
-use crate::memory::{Address, Memory, Span};
-use crate::oops::{self, Klass, Object, Vm};
+use crate::memory::{Address, Span};
+use crate::oops::{self, Backing, Klass, Object, Vm};
 
 /// How many wanted classes the fast loop counts. It stops at each object of any further one.
 const BOUND_CLASSES: usize = 32;
@@ -26,7 +26,7 @@ impl<W, F> Search<'_, W, F> {
     }
 }
 
-impl<'v, M: Memory + 'v, W, F> Visitor<'v, M> for Search<'_, W, F>
+impl<'v, M: Backing + 'v, W, F> Visitor<'v, M> for Search<'_, W, F>
 where
     W: Fn(&Klass<'v, M>) -> Result<bool, oops::Error>,
     F: FnMut(Address) -> Result<(), Error<'static>>,
@@ -66,7 +66,7 @@ struct WalkToAddress<'h> {
     goal: Address,
 }
 
-impl<'v, M: Memory> Visitor<'v, M> for WalkToAddress<'_> {
+impl<'v, M: Backing> Visitor<'v, M> for WalkToAddress<'_> {
     type Error = Address;
 
     fn visit(&mut self, object: Object<'v, M>, size: u64) -> Result<(), Address> {
@@ -84,7 +84,7 @@ impl<'v, M: Memory> Visitor<'v, M> for WalkToAddress<'_> {
     }
 }
 
-impl<M: Memory> Monitor<'_, M> {
+impl<M: Backing> Monitor<'_, M> {
     /// Calls `found` with each object whose klass `is_wanted`.
     pub(super) fn search(
         &mut self,

@@ -1,6 +1,6 @@
 //! Listing the references that an object holds.
 
-use super::{BasicType, Error, Klass, Mirrored, Shape, Vm};
+use super::{Backing, BasicType, Error, Klass, Mirrored, Shape, Vm};
 use crate::memory::{Address, Memory};
 
 /// Where the objects of one klass hold references. Make it once with [`Klass::references`], and use
@@ -45,7 +45,23 @@ pub struct Reference {
     pub target: Address,
 }
 
-impl<M: Memory> Klass<'_, M> {
+impl<M: Backing> Klass<'_, M> {
+    /// Calls `each` with the offset of every static, or every instance, field that this class itself
+    /// declares to hold a reference.
+    pub(crate) fn reference_fields<E: From<Error>>(
+        &self,
+        statics: bool,
+        mut each: impl FnMut(u64) -> Result<(), E>,
+    ) -> Result<(), E> {
+        for field in self.fields()? {
+            let field = field?;
+            if field.is_static() == statics && field.basic_type()? == BasicType::Object {
+                each(field.offset())?;
+            }
+        }
+        Ok(())
+    }
+
     /// Decodes where its objects hold references.
     pub fn references(&self) -> Result<References, Error> {
         let tail = match self.shape()? {
@@ -75,7 +91,7 @@ impl References {
     /// These are its fields, the VM's injected ones and a weak reference's referent among them, then
     /// an array's elements or the static fields in a mirror.
     #[inline]
-    pub fn for_each<M: Memory>(
+    pub fn for_each<M: Backing>(
         &self,
         vm: &Vm<'_, M>,
         object: Address,
@@ -108,7 +124,7 @@ impl References {
                 (0..u64::from(length)).try_for_each(|index| read(u64::from(first) + index * size))
             }
             Tail::Statics => match vm.object(object)?.mirrored()? {
-                Some(Mirrored::Klass(mirrored)) => declared_fields(&mirrored, true, read),
+                Some(Mirrored::Klass(mirrored)) => mirrored.reference_fields(true, read),
                 _ => Ok(()),
             },
         }
@@ -122,30 +138,16 @@ impl References {
 }
 
 /// The bit in [`References::slots`] for a field at `offset`, if there is one.
-fn slot_bit<M: Memory>(vm: &Vm<'_, M>, offset: u64) -> Option<u128> {
+fn slot_bit<M: Backing>(vm: &Vm<'_, M>, offset: u64) -> Option<u128> {
     let size = vm.reference_size();
     let slot = offset.checked_div(size).filter(|_| offset.is_multiple_of(size))?;
     1_u128.checked_shl(slot.try_into().ok()?)
 }
 
 /// Calls `each` with the offset of every reference field that objects of `klass` have.
-fn instance_fields<M: Memory>(
+fn instance_fields<M: Backing>(
     klass: &Klass<'_, M>,
     mut each: impl FnMut(u64) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    klass.supers().try_for_each(|holder| declared_fields(&holder?, false, &mut each))
-}
-
-fn declared_fields<M: Memory>(
-    holder: &Klass<'_, M>,
-    statics: bool,
-    mut each: impl FnMut(u64) -> Result<(), Error>,
-) -> Result<(), Error> {
-    for field in holder.fields()? {
-        let field = field?;
-        if field.is_static() == statics && field.basic_type()? == BasicType::Object {
-            each(field.offset())?;
-        }
-    }
-    Ok(())
+    klass.supers().try_for_each(|holder| holder?.reference_fields(false, &mut each))
 }

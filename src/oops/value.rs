@@ -51,7 +51,7 @@ impl BasicType {
             [self as usize - Self::Boolean as usize]
     }
 
-    /// Its size in bytes. A reference's size is [`Vm::reference_size`].
+    /// Its size in bytes. A reference's size is [`Vm::reference_size`](super::Vm::reference_size).
     pub const fn size(self) -> Option<u64> {
         match self {
             Self::Object => None,

@@ -1,9 +1,10 @@
 //! A real snapshot at its original addresses, read through plain pointers.
 
-use hotcore::config::Arch;
-use hotcore::heap::Tally;
+use hotcore::config::{Arch, ConstTable, Layout};
+use hotcore::heap::{Heap, Tally};
 use hotcore::memory::{ByteOrder, RawMemory, Segments};
 use hotcore::monitor::{Attached, Command, Monitor};
+use hotcore::oops::{Backing, Build, Encoding, Vm};
 use hotcore_fixtures::{SPARCV9_JDK11, assert_same_histogram};
 use nix::sys::mman::{MapFlags, ProtFlags, mmap_anonymous};
 use std::collections::BTreeSet;
@@ -39,17 +40,33 @@ fn a_snapshot_decodes_through_raw_pointers() {
         // SAFETY: the snapshot is mapped for good, and the commands follow only its real objects.
         let memory = unsafe { RawMemory::new(ByteOrder::Big) };
         let attached = Attached::to(Arch::Sparc, *attached.tables(), &memory).unwrap();
-        let mut tallies = vec![Tally::EMPTY; 2048];
-        let mut monitor = Monitor::attached(&attached, &memory, &mut tallies);
+        assert_reads_the_zoo(attached.vm(&memory), attached.heap());
 
-        let (mut histogram, mut notes) = (String::new(), String::new());
-        monitor.run(&Command::Histo, &mut histogram, &mut notes).unwrap();
-        assert_same_histogram(SPARCV9_JDK11.text("histogram.txt"), &histogram);
-        SPARCV9_JDK11.account().assert_reproduced(|specimen, out| {
-            for command in specimen.commands() {
-                monitor.run(&command, out, &mut notes).unwrap();
-            }
-        });
-        assert_eq!(notes, "");
+        // The same with the const table's offsets compiled in.
+        let fixed = attached.binding().fixed::<Sparc<11>>(&memory).expect("that build");
+        assert_reads_the_zoo(fixed, attached.heap());
+        assert!(attached.binding().fixed::<Sparc<8>>(&memory).is_none());
     });
+}
+
+struct Sparc<const RELEASE: u32>;
+
+impl<const RELEASE: u32> Build for Sparc<RELEASE> {
+    const LAYOUT: &Layout = &Layout::from_const(&ConstTable::of(Arch::Sparc, RELEASE));
+    const ENCODING: Encoding = Encoding::ZERO_BASED;
+    const BYTE_ORDER: ByteOrder = ByteOrder::Big;
+}
+
+fn assert_reads_the_zoo(vm: Vm<'_, impl Backing>, heap: Heap<'_>) {
+    let mut tallies = vec![Tally::EMPTY; 2048];
+    let mut monitor = Monitor::new(vm, heap, &mut tallies);
+    let (mut histogram, mut notes) = (String::new(), String::new());
+    monitor.run(&Command::Histo, &mut histogram, &mut notes).unwrap();
+    assert_same_histogram(SPARCV9_JDK11.text("histogram.txt"), &histogram);
+    SPARCV9_JDK11.account().assert_reproduced(|specimen, out| {
+        for command in specimen.commands() {
+            monitor.run(&command, out, &mut notes).unwrap();
+        }
+    });
+    assert_eq!(notes, "");
 }

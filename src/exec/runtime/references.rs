@@ -33,7 +33,9 @@ pub fn map_klasses(
         let klass = Klass::unverified(&vm, address(pool.pool().counted(klasses).0[index] as u32));
         if let Shape::Instance { .. } = klass.shape()? {
             let map = Runs::record(pool, |runs| {
-                klass.supers().try_for_each(|it| runs.add_fields(Address::NULL, &it?, false))
+                klass.supers().try_for_each(|it| {
+                    it?.reference_fields(false, |offset| runs.add(Address::new(offset), 1))
+                })
             })?;
             heap.store(klass.address() + REFERENCE_MAP, map)?;
         }
@@ -58,7 +60,9 @@ pub fn map_objects(
                 return Err(Error::Invalid(at, "objects lie back to back"));
             }
             match object.mirrored()? {
-                Some(Mirrored::Klass(klass)) => runs.add_fields(at, &klass, true)?,
+                Some(Mirrored::Klass(klass)) => {
+                    klass.reference_fields(true, |offset| runs.add(at + offset, 1))?
+                }
                 Some(Mirrored::Primitive(primitive)) => mirrors[primitive as usize] = compress(at),
                 Some(Mirrored::Void) => {}
                 None => runs.add_object(&object, heap)?,
@@ -102,21 +106,6 @@ impl Runs<'_, '_> {
             0 => Ok(()),
             length => self.pool.push(pair(self.first, length)).map(drop),
         }
-    }
-
-    /// Adds the static or the instance fields that a class itself declares.
-    fn add_fields(
-        &mut self,
-        base: Address,
-        klass: &Klass<'_, Image<'_>>,
-        statics: bool,
-    ) -> Result<(), Error> {
-        klass.fields()?.try_for_each(|field| match field? {
-            field if field.is_static() == statics && field.basic_type()? == BasicType::Object => {
-                self.add(base + field.offset(), 1)
-            }
-            _ => Ok(()),
-        })
     }
 
     /// Adds an instance's fields or an array's elements.
