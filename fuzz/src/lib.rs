@@ -16,7 +16,7 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use hotcore::jvm::{Attached, Jvm, Storage};
-use hotcore::memory::{Segments};
+use hotcore::memory::Segments;
 use hotcore::monitor::Command;
 
 use damaged::{Damaged, Patch};
