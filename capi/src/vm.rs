@@ -10,7 +10,7 @@ use core::mem::MaybeUninit;
 use core::ops::Deref;
 use core::ptr;
 use hotcore::config::{Arch, Tables, snapshot};
-use hotcore::memory::{Address, ByteOrder, CoreFile, Segment};
+use hotcore::memory::{ByteOrder, CoreFile, Segment};
 use hotcore::oops::{Binding, Vm};
 
 /// A VM's memory, bound to its tables.
@@ -107,9 +107,7 @@ pub unsafe extern "C" fn hotcore_open_snapshot(
             let tables = snapshot::read_note(&core).map_err(damaged)?;
             let tables =
                 tables.ok_or_else(|| damaged("this core is no snapshot: it has no tables"))?;
-            room.fill(MaybeUninit::new(Segment::new(Address::NULL, &[])));
-            // SAFETY: each one has just been written.
-            let memory = core.memory_in(unsafe { room.assume_init_mut() });
+            let memory = core.memory_in(room);
             let source = Source::Snapshot(memory.map_err(|full| fail(hotcore_status::Full, full))?);
             Ok((Arch::from_elf(core.machine(), core.byte_order()), tables, source))
         })

@@ -1,6 +1,7 @@
 //! ELF core files, of which snapshots are one sort.
 
 use core::fmt;
+use core::mem::MaybeUninit;
 
 use elf::abi::{EI_NIDENT, ELFMAGIC, ET_CORE, PN_XNUM, PT_LOAD, PT_NOTE};
 use elf::endian::{AnyEndian, EndianParse};
@@ -82,15 +83,22 @@ impl<'a> CoreFile<'a> {
         storage: &'s mut heapless::VecView<Segment<'a>>,
     ) -> Result<Segments<'s>, CoreError> {
         storage.clear();
-        storage.extend(self.segments().take(storage.capacity()));
-        self.memory_in(storage)
+        self.memory_in(storage.spare_capacity_mut())
     }
 
-    /// The same, with the index at the start of a slice, whatever that held.
-    pub fn memory_in<'s>(&self, storage: &'s mut [Segment<'a>]) -> Result<Segments<'s>, CoreError> {
+    /// The same, with the index at the start of a slice. One that is too short is left as it was.
+    pub fn memory_in<'s>(
+        &self,
+        storage: &'s mut [MaybeUninit<Segment<'a>>],
+    ) -> Result<Segments<'s>, CoreError> {
         let full = CoreError::TooManySegments { capacity: storage.len() };
         let index = storage.get_mut(..self.segments().count()).ok_or(full)?;
-        index.iter_mut().zip(self.segments()).for_each(|(place, segment)| *place = segment);
+        let mut segments = self.segments();
+        // A mapped file can change between two readings of its headers.
+        let empty = Segment::new(Address::NULL, &[]);
+        index.fill_with(|| MaybeUninit::new(segments.next().unwrap_or(empty)));
+        // SAFETY: each element has just been written.
+        let index = unsafe { index.assume_init_mut() };
         index.sort_unstable_by_key(|segment| segment.span().start);
         Ok(Segments::new(self.byte_order(), index))
     }
