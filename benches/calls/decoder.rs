@@ -184,7 +184,7 @@ fn arrays<M: Memory>(reader: &str, object: Object<'_, M>) -> Result {
 fn nodes<M: Memory>(reader: &str, vm: &Vm<'_, M>, at: Address) -> Result {
     let object = vm.object(at)?;
     let node = Node::new(object)?;
-    let name = node.class().short_name()?;
+    let (name, member) = (node.class().short_name()?, node.class().data()?.next().ok_or(Failed)??);
     rows! { reader;
         "Vm::node_class, {name}" => vm.node_class(at)?;
         "Node::new, {name}" => Node::new(object)?;
@@ -192,6 +192,7 @@ fn nodes<M: Memory>(reader: &str, vm: &Vm<'_, M>, at: Address) -> Result {
         "Node::edges, every input of {name}" => drain(node.edges(EdgeKind::Input)?)?;
         "Node::edges, every successor of {name}" => drain(node.edges(EdgeKind::Successor)?)?;
         "NodeClass::data, all of {name}" => drain(node.class().data()?)?;
+        "Node::data, the first of {name}" => node.data(&member)?;
         "NodeClass::short_name, printed, {name}" => show(node.class().short_name()?)?;
     }
     Ok(())
@@ -199,10 +200,13 @@ fn nodes<M: Memory>(reader: &str, vm: &Vm<'_, M>, at: Address) -> Result {
 
 fn graphs<M: Memory>(reader: &str, object: Object<'_, M>) -> Result {
     let graph = Graph::new(object)?;
-    let nodes = drain(graph.nodes()?)?;
+    let (nodes, method) = (drain(graph.nodes()?)?, graph.method()?.ok_or(Failed)?);
     rows! { reader;
         "Graph::new, {nodes} nodes" => Graph::new(object)?;
         "Graph::nodes, all {nodes}" => drain(graph.nodes()?)?;
+        "Graph::name, {nodes} nodes" => graph.name()?;
+        "Graph::method, {nodes} nodes" => graph.method()?;
+        "Method::name, signature and holder, {nodes} nodes" => (method.name()?, method.signature()?, method.holder()?);
     }
     Ok(())
 }

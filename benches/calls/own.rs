@@ -1,7 +1,7 @@
 //! What a firmware makes itself: frames, klasses and objects, and calls of Java.
 
 use crate::rows::{Failed, Result, Sink, rows};
-use hotcore::define::{ClassSpec, Graphs, NodeSpec, Space};
+use hotcore::define::{ClassSpec, Copier, Forward, Graphs, NodeSpec, Reach, Space};
 use hotcore::exec::{self, Console, Image, Limits, Machine};
 use hotcore::frame::{Descriptor, FrameSlotKind, Slot, SlotValue, Stack};
 use hotcore::memory::Buffer;
@@ -50,6 +50,15 @@ pub fn define() -> Result {
         "Space::set" => space.set(object, "y", one)?;
         "Space::set_slot" => space.set_slot(object, slot, one)?;
         "Space::set_element" => space.set_element(array, 3, one)?;
+    }
+    let mut other = [0; 32 << 10];
+    let mut copies = Space::in_buffer(Buffer::in_place(&mut other), 8 << 10, Encoding::WIDE)?;
+    for length in [4, 1000] {
+        let original = space.array(ints, length)?;
+        let (vm, all) = (space.vm(), |_: Reach<'_, Buffer<'_>>| Ok(true));
+        rows! { "";
+            "Copier::copy, {length} ints" => Copier::new(&mut copies, &mut [Forward::EMPTY; 16], &mut [original; 4], all).copy(vm.object(original)?)?;
+        }
     }
     let mut graphs = Graphs::new(&mut space)?;
     let add = graphs.class(NodeSpec { inputs: &["x", "y"], ..NodeSpec::new("AddNode") })?;

@@ -120,8 +120,13 @@ impl<'a, D: MemoryMut, W> Copier<'a, D, W> {
             && array.element_type() != BasicType::Object
         {
             // At once, so that a `NodeClass` can then rewrite its offsets.
-            return (0..array.len())
-                .try_for_each(|index| self.space.store_element(copy, index, array.get(index)?));
+            let Some(last) = array.len().checked_sub(1) else { return Ok(()) };
+            // This checks the copy's type and length for the others too.
+            self.space.store_element(copy, last, array.get(last)?)?;
+            let start = copy + self.space.array_header();
+            return (0..last).try_for_each(|index| {
+                self.space.store(start + u64::from(index) * array.element_size(), array.get(index)?)
+            });
         }
         let full = Error::Full { of: &"objects to copy", capacity: self.work.len() };
         *self.work.get_mut(self.pending).ok_or(full)? = object.address();

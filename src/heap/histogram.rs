@@ -162,7 +162,6 @@ impl<'a> Histogram<'a> {
     }
 
     /// The tally of `object`'s class, whose headers hold `key`.
-    #[inline]
     pub(super) fn tally<M: Backing>(
         &mut self,
         key: u64,

@@ -21,7 +21,6 @@ impl<M> Eq for Object<'_, M> {}
 
 impl<M: Backing> Vm<'_, M> {
     /// The object at `at`, after a check that its header leads to a klass.
-    #[inline]
     pub fn object(&self, at: Address) -> Result<Object<'_, M>, Error> {
         if at.is_null() {
             return Err(Error::NotAnObject(at));
@@ -135,7 +134,8 @@ impl<M: Backing> Klass<'_, M> {
     pub(crate) fn sizing(&self) -> Result<Sizing, Error> {
         let (vm, mut room) = (self.vm(), None);
         let roots = self.roots(&mut room)?;
-        Ok(match self.shape()? {
+        let shape = self.layout_helper()?.shape(vm.layout(), vm.reference_size());
+        Ok(match shape.ok_or(Error::NotAKlass(self.address()))? {
             Shape::Array { header, shift, .. } => {
                 Sizing::Counted { base: header.into(), offset: vm.header_size() as u16, shift }
             }

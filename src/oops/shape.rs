@@ -57,7 +57,7 @@ impl LayoutHelper {
     }
 
     /// What it stands for, in a VM whose references have `reference_size` bytes. `None` is damage.
-    #[inline(always)]
+    #[inline]
     pub fn shape(self, layout: &Layout, reference_size: u64) -> Option<Shape> {
         if !self.is_array() {
             let size = self.instance_size();
