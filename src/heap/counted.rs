@@ -97,12 +97,7 @@ impl Histogram<'_> {
             }
             let first = Span::new(start, at).len() as usize / 4;
             let word = |index| window.word(first + index).map(|it| order.convert(it));
-            let key = match header {
-                HeaderKey::Word { index, mask } => (word(index)? & mask).into(),
-                HeaderKey::Pair { index } => {
-                    u64::from(word(index + 1)?) << 32 | u64::from(word(index)?)
-                }
-            };
+            let key = header.read(|index| word(index).ok_or(())).ok()?;
             let tally = self.slots.get(self.slot_of(key)).filter(|it| it.key == key)?;
             let size = match tally.count_offset {
                 0 => tally.size,
