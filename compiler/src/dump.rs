@@ -5,7 +5,7 @@
 //! 1. The program's [`Class`]es, each after those that it names, and the descriptions' [`Shape`]s.
 //!    Together they are numbered from 0.
 //! 2. How many objects are the program's and how many are descriptions, and an [`Outline`] of each.
-//! 3. The values of each class's static fields.
+//! 3. For each class, the values of its static fields, then of the instance fields of its mirror.
 //! 4. Each object's elements, or its fields from its own class upwards. A reference is 0 for null,
 //!    then counts through the classes' mirrors and the objects.
 //! 5. A reference to the `hotcore.Program`.
@@ -13,6 +13,8 @@
 use anyhow::{Context, Result, bail};
 use hotcore::memory::Address;
 use hotcore::oops::{BasicType, Value};
+
+pub const MIRROR_CLASS: &str = "java/lang/Class";
 
 /// A name and a descriptor.
 pub type Field<'a> = (&'a str, &'a str);
@@ -84,6 +86,15 @@ impl<'a> Dump<'a> {
         let [objects, descriptions] = [reader.word()?, reader.word()?]
             .map(|count| (0..count).map(|_| reader.hashed(Reader::outline)).collect::<Result<_>>());
         Ok(Self { classes, shapes, objects: objects?, descriptions: descriptions?, values: reader })
+    }
+
+    /// The instance fields of `java.lang.Class`.
+    pub fn mirror_fields(&self) -> &[Field<'a>] {
+        let fields = self.classes.iter().find_map(|(class, _)| match class {
+            Class::Declared { name: MIRROR_CLASS, fields, .. } => Some(&fields[..]),
+            _ => None,
+        });
+        fields.unwrap_or_default()
     }
 }
 

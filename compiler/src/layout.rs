@@ -6,7 +6,7 @@ use hotcore::exec::{Contents, Image};
 use hotcore::memory::{Address, Buffer, Span};
 use hotcore::oops::BasicType;
 
-use crate::dump::{Class, Dump, Field, Hashed, Outline, Role, Shape};
+use crate::dump::{Class, Dump, Field, Hashed, MIRROR_CLASS, Outline, Role, Shape};
 
 /// Only the pages that are used cost memory.
 const MAX_METADATA: u64 = 256 << 20;
@@ -38,7 +38,7 @@ pub fn image(bytes: &[u8]) -> Result<Vec<u8>> {
     // Mirrors and node classes take less room than their klasses.
     let room = (2 * metadata + GROWTH * bytes.len() as u64).min(Image::MAX_BYTES);
     let mut image = vec![0; room as usize];
-    let mut space = new_space(&mut image, metadata)?;
+    let mut space = new_space(&mut image, metadata, &dump)?;
 
     let mut placed = Placed::classes(&mut space, &dump)?;
     placed.allocate(&mut space, &dump.objects)?;
@@ -56,16 +56,21 @@ pub fn image(bytes: &[u8]) -> Result<Vec<u8>> {
 /// Where the metadata ends, found by defining the classes alone.
 fn metadata_bytes(dump: &Dump<'_>) -> Result<u64> {
     let mut scratch = vec![0; 2 * MAX_METADATA as usize];
-    let mut space = new_space(&mut scratch, MAX_METADATA)?;
+    let mut space = new_space(&mut scratch, MAX_METADATA, dump)?;
     Placed::classes(&mut space, dump)?.shapes(&mut space, dump)?;
     Ok(space.metadata().end.get())
 }
 
-fn new_space(bytes: &mut [u8], metadata_end: u64) -> Result<Space<Buffer<'_>>> {
+fn new_space<'b>(
+    bytes: &'b mut [u8],
+    metadata_end: u64,
+    dump: &Dump<'_>,
+) -> Result<Space<Buffer<'b>>> {
     let [start, middle, end] =
         [Image::HEADER_BYTES, metadata_end, bytes.len() as u64].map(Address::new);
     let buffer = Buffer::new(Address::NULL, Image::BYTE_ORDER, bytes);
-    Ok(Space::new(buffer, Span::new(start, middle), Span::new(middle, end), Image::ENCODING)?)
+    let (metadata, objects) = (Span::new(start, middle), Span::new(middle, end));
+    Ok(Space::with_mirror_fields(buffer, metadata, objects, Image::ENCODING, dump.mirror_fields())?)
 }
 
 impl Placed {
@@ -113,8 +118,14 @@ impl Placed {
                     ClassSpec { name, superclass, interfaces, fields, statics, is_interface };
                 let klass = space.built_in(name).map_or_else(|| space.class(spec), Ok);
                 let klass = klass.context(name.to_owned())?;
+                if name == MIRROR_CLASS {
+                    space.add_mirror_interfaces(interfaces)?;
+                }
                 let slots = |fields: &[Field<'_>]| {
-                    fields.iter().map(|it| space.slot(klass, it.0)).collect::<Result<Vec<_>, _>>()
+                    let slot = |it: &Field<'_>| {
+                        space.slot(klass, it.0).with_context(|| format!("{name}.{}", it.0))
+                    };
+                    fields.iter().map(slot).collect::<Result<Vec<_>>>()
                 };
                 let own = slots(fields)?.into_iter().map(|slot| (slot, false));
                 let fields =
@@ -202,8 +213,11 @@ impl Placed {
     fn fill(&self, graphs: &mut Nodes<'_, '_>, dump: &Dump<'_>) -> Result<Address> {
         let (mut values, addresses) = (dump.values, &self.addresses[..]);
         let (mirrors, objects) = addresses[1..].split_at(dump.classes.len());
+        let class_klass = graphs.space().vm().roots()?.class_klass;
+        let of_mirrors = self.types.iter().filter(|it| it.klass == class_klass);
+        let of_mirrors: Vec<_> = of_mirrors.flat_map(|it| &it.fields).map(|it| it.0).collect();
         for (class, &mirror) in self.types.iter().zip(mirrors) {
-            for &slot in &class.statics {
+            for &slot in class.statics.iter().chain(&of_mirrors) {
                 graphs.space().set_slot(
                     mirror,
                     slot,

@@ -20,7 +20,16 @@ const SLOTS: u64 = 6;
 pub(super) struct FieldSpec<U> {
     pub name: U,
     pub descriptor: U,
-    pub is_static: bool,
+    pub group: Group,
+}
+
+/// Fields that are packed together.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Group {
+    Instance,
+    /// Instance fields that come after the others, and so do not move them.
+    Appended,
+    Static,
 }
 
 /// Offsets for the fields of one object, grouped by size so that little is lost to padding.
@@ -53,15 +62,18 @@ impl Packing {
 impl<M: MemoryMut> Space<M> {
     /// Defines a class or interface with its mirror, and returns its klass.
     pub fn class(&mut self, spec: ClassSpec<'_>) -> Result<Address> {
-        let fields = spec.fields.iter().map(|&field| (field, false));
-        self.class_with(spec, fields.chain(spec.statics.iter().map(|&field| (field, true))))
+        let fields = spec.fields.iter().map(|&field| (field, Group::Instance));
+        self.class_with(
+            spec,
+            fields.chain(spec.statics.iter().map(|&field| (field, Group::Static))),
+        )
     }
 
-    /// The same, with `fields` in place of the spec's: each with whether it is static.
+    /// The same, with `fields` in place of the spec's.
     pub(super) fn class_with<'a>(
         &mut self,
         spec: ClassSpec<'_>,
-        fields: impl Iterator<Item = ((&'a str, &'a str), bool)> + Clone,
+        fields: impl Iterator<Item = ((&'a str, &'a str), Group)> + Clone,
     ) -> Result<Address> {
         for (((name, _), _), index) in fields.clone().zip(0..) {
             let is_new = fields.clone().take(index).all(|((earlier, _), _)| earlier != name);
@@ -70,11 +82,11 @@ impl<M: MemoryMut> Space<M> {
         for &interface in spec.interfaces {
             require(self.is_interface(interface)?, "only an interface can be implemented")?;
         }
-        let fields = fields.map(|((name, descriptor), is_static)| {
+        let fields = fields.map(|((name, descriptor), group)| {
             Ok(FieldSpec {
                 name: name.encode_utf16(),
                 descriptor: descriptor.encode_utf16(),
-                is_static,
+                group,
             })
         });
         let name =
@@ -101,15 +113,16 @@ impl<M: MemoryMut> Space<M> {
             require(is_class, "only a class can extend or be extended")?;
             start += u64::from(self.memory.load::<u32>(superclass + FIELDS_SIZE)?) * reference;
         }
-        let (mut packings, mut count) = (<[Packing; 2]>::default(), 0);
+        let (mut packings, mut count) = (<[Packing; 3]>::default(), 0);
         for field in fields()? {
             let field = field?;
-            packings[usize::from(field.is_static)].next(field.size(reference)?);
+            packings[field.group as usize].next(field.size(reference)?);
             count += 1;
         }
         require(count < 1 << 15, "a class has at most 32767 fields")?;
+        let [instance, appended, statics] = &mut packings;
         let (end, mirror_bytes) =
-            (packings[0].place(start), packings[1].place(self.mirror_header()?));
+            (appended.place(instance.place(start)), statics.place(self.mirror_header()?));
 
         let bytes = LAYOUT.instance_klass_size();
         let shape = Shape::Instance { size: self.encoding.align(end) as u32 };
@@ -125,13 +138,13 @@ impl<M: MemoryMut> Space<M> {
         let (pool, list) = self.field_tables(klass, count)?;
         for (field, index) in fields()?.zip(0..count) {
             let field = field?;
-            let offset = packings[usize::from(field.is_static)].next(field.size(reference)?);
+            let offset = packings[field.group as usize].next(field.size(reference)?);
             let (name, packed) = (1 + 2 * index, offset << TAG_BITS | TAG_OFFSET);
             for (text, slot) in [(field.name, name), (field.descriptor, name + 1)] {
                 let symbol = self.symbol_of(text)?;
                 self.set_pointer(pool + slot * WORD, symbol)?;
             }
-            let access = if field.is_static { ACC_STATIC } else { 0 };
+            let access = if field.group == Group::Static { ACC_STATIC } else { 0 };
             let slots = [access, name, name + 1, 0, packed, packed >> 16];
             for (value, slot) in slots.into_iter().zip(index * SLOTS..) {
                 self.memory.store(list + slot * 2, value as u16)?;
@@ -162,7 +175,7 @@ impl<M: MemoryMut> Space<M> {
         self.set_pointer(klass + LAYOUT.graal_node_class()?, node_class)
     }
 
-    fn is_interface(&self, klass: Address) -> Result<bool> {
+    pub(super) fn is_interface(&self, klass: Address) -> Result<bool> {
         self.vm().klass(klass)?;
         Ok(self.memory.load::<u32>(klass + ACCESS_FLAGS)? & ACC_INTERFACE != 0)
     }

@@ -1,6 +1,6 @@
 //! Transplanting objects, with their klasses, out of another VM.
 
-use super::class::FieldSpec;
+use super::class::{FieldSpec, Group};
 use super::error::require;
 use super::forwarding::{Forward, Forwarding};
 use super::space::BUILT_IN;
@@ -179,7 +179,8 @@ impl<'a, D: MemoryMut, W> Copier<'a, D, W> {
                 let field = field?;
                 let (name, descriptor) =
                     (field.name()?.text()?.units(), field.signature()?.text()?.units());
-                Ok(FieldSpec { name, descriptor, is_static: field.is_static() })
+                let group = if field.is_static() { Group::Static } else { Group::Instance };
+                Ok(FieldSpec { name, descriptor, group })
             }))
         };
         self.space.instance_klass(

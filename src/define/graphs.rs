@@ -1,5 +1,6 @@
 //! Node classes, nodes and graphs of a firmware's own.
 
+use super::class::Group;
 use super::{ClassSpec, Result, Space};
 use crate::memory::{Address, Memory, MemoryMut};
 use crate::node::Graph;
@@ -109,7 +110,7 @@ impl<'s, M: MemoryMut> Graphs<'s, M> {
         let lists = spec.input_lists.iter().chain(spec.successor_lists).map(|&name| (name, LIST));
         let fields = nodes.chain(lists).chain(spec.data.iter().copied());
         let class = ClassSpec { superclass: Some(self.node), ..ClassSpec::new(spec.name) };
-        let klass = self.space.class_with(class, fields.map(|field| (field, false)))?;
+        let klass = self.space.class_with(class, fields.map(|field| (field, Group::Instance)))?;
         let mut edges = |direct: &[_], lists: &[_]| {
             self.members(klass, direct.iter().chain(lists).copied(), direct.len())
         };

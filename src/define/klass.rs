@@ -1,5 +1,6 @@
 //! What instance and array klasses share: supers, the hierarchy and mirrors.
 
+use super::error::require;
 use super::{LAYOUT, Result, Space, WORD};
 use crate::memory::{Address, MemoryMut};
 use crate::oops::{BasicType, LayoutHelper, Shape};
@@ -58,6 +59,27 @@ impl<M: MemoryMut> Space<M> {
             }
         }
         Ok(())
+    }
+
+    /// Makes `java.lang.Class` implement these interfaces too. It must have no array klass yet.
+    pub fn add_mirror_interfaces(&mut self, interfaces: &[Address]) -> Result<()> {
+        let roots = *self.vm().roots()?;
+        let klass = roots.class_klass;
+        let arrays = self.pointer(self.mirror(klass)? + roots.mirror_array_klass_offset)?;
+        require(arrays.is_null(), "a class gets its interfaces before its arrays")?;
+        for &interface in interfaces {
+            require(self.is_interface(interface)?, "only an interface can be implemented")?;
+        }
+        // Only the newest metadata can grow, so the list moves.
+        let count = self.secondary_count(klass)?;
+        let list = self.take_metadata(LAYOUT.klass_array_data())?;
+        for index in 0..count {
+            let entry = self.take_metadata(WORD)?;
+            self.set_pointer(entry, self.secondary(klass, index)?)?;
+        }
+        self.memory.store(list + LAYOUT.array_length(), count)?;
+        self.set_pointer(klass + LAYOUT.secondary_supers(), list)?;
+        interfaces.iter().try_for_each(|&interface| self.inherit(klass, interface))
     }
 
     /// Gives the klass a mirror of `mirror_bytes`, and only then links it into the hierarchy, so

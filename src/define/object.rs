@@ -80,7 +80,7 @@ impl<M: MemoryMut> Space<M> {
         if field.basic_type()? != value.basic_type() {
             return Err(Error::BadField(name).into());
         }
-        require(klass != vm.roots()?.class_klass, "a mirror's own fields cannot be set")?;
+        self.require_settable(klass, name)?;
         let base = match field.is_static() {
             true => field.holder().mirror()?.address(),
             false => object.ok_or(Error::NoField(name))?,

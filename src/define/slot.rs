@@ -1,6 +1,7 @@
 //! Fields that are looked up once, and then set many times.
 
 use super::error::require;
+use super::space::MIRROR_FIELDS;
 use super::{DefineError, Result, Space};
 use crate::memory::{Address, MemoryMut, Span};
 use crate::oops::{BasicType, Field, Value};
@@ -45,9 +46,15 @@ impl<M: MemoryMut> Space<M> {
     /// The instance or static field that `klass` itself declares under `name`.
     pub fn slot(&self, klass: Address, name: &str) -> Result<Slot> {
         let vm = self.vm();
-        require(klass != vm.roots()?.class_klass, "a mirror's own fields cannot be set")?;
+        self.require_settable(klass, name)?;
         let field = vm.klass(klass)?.declared_field(name)?;
         self.slot_of(&field.ok_or(DefineError::Invalid("the class declares no such field"))?)
+    }
+
+    pub(super) fn require_settable(&self, klass: Address, name: &str) -> Result<()> {
+        let is_reserved = klass == self.vm().roots()?.class_klass
+            && MIRROR_FIELDS.iter().any(|field| field.0 == name);
+        require(!is_reserved, "a mirror's own fields cannot be set")
     }
 
     pub(super) fn slot_of(&self, field: &Field<'_, M>) -> Result<Slot> {

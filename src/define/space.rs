@@ -2,6 +2,7 @@
 
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use super::class::Group;
 use super::error::require;
 use super::{ClassSpec, DefineError, LAYOUT, Result, Units, WORD};
 use crate::heap::Heap;
@@ -42,14 +43,15 @@ impl Region {
     }
 }
 
+/// What a reader needs of every mirror. [`Roots::of_own_klasses`] has the offsets.
+pub(super) const MIRROR_FIELDS: [(&str, &str); 3] =
+    [("klass", "J"), ("array_klass", "J"), ("oop_size", "I")];
+
 /// The classes that a space starts with, each after its supertypes.
 pub(super) const BUILT_IN: [ClassSpec<'static>; 7] = [
     ClassSpec::new("java/lang/Object"),
     ClassSpec::interface("java/io/Serializable"),
-    ClassSpec {
-        fields: &[("klass", "J"), ("array_klass", "J"), ("oop_size", "I")],
-        ..ClassSpec::new("java/lang/Class")
-    },
+    ClassSpec { fields: &MIRROR_FIELDS, ..ClassSpec::new("java/lang/Class") },
     ClassSpec::interface("java/lang/Cloneable"),
     ClassSpec::interface("java/lang/Comparable"),
     ClassSpec::interface("java/lang/CharSequence"),
@@ -107,6 +109,37 @@ impl<'a> Space<Buffer<'a>> {
 impl<M: MemoryMut> Space<M> {
     /// A space in two spans of `memory`. It starts with `Object`, `Class` and `String`.
     pub fn new(memory: M, metadata: Span, objects: Span, encoding: Encoding) -> Result<Self> {
+        Self::with_mirror_fields(memory, metadata, objects, encoding, &[])
+    }
+
+    /// The same, where `java.lang.Class` also has these instance fields, as name and descriptor.
+    ///
+    /// ```
+    /// use hotcore::define::Space;
+    /// use hotcore::memory::{Address, Buffer, ByteOrder, Span};
+    /// use hotcore::oops::{Encoding, Value};
+    ///
+    /// let mut bytes = [0; 16 << 10];
+    /// let buffer = Buffer::new(Address::NULL, ByteOrder::Big, &mut bytes);
+    /// let [start, middle, end] = [0, 12 << 10, 16 << 10].map(Address::new);
+    /// let (metadata, objects) = (Span::new(start, middle), Span::new(middle, end));
+    /// let fields = [("modifiers", "I")];
+    /// let mut space =
+    ///     Space::with_mirror_fields(buffer, metadata, objects, Encoding::ZERO_BASED, &fields)?;
+    ///
+    /// let mirror = space.mirror(space.string_klass())?;
+    /// space.set(mirror, "modifiers", Value::Int(17))?;
+    /// assert_eq!(space.vm().object(mirror)?.get("modifiers")?, Value::Int(17));
+    /// assert!(space.set(mirror, "oop_size", Value::Int(0)).is_err());
+    /// # Ok::<(), hotcore::define::DefineError>(())
+    /// ```
+    pub fn with_mirror_fields(
+        memory: M,
+        metadata: Span,
+        objects: Span,
+        encoding: Encoding,
+        mirror_fields: &[(&str, &str)],
+    ) -> Result<Self> {
         let apart = metadata.end <= objects.start || objects.end <= metadata.start;
         require(apart, "the metadata and object regions must not overlap")?;
         let aligned = matches!(encoding.alignment, 8 | 16 | 32 | 64 | 128 | 256);
@@ -126,12 +159,14 @@ impl<M: MemoryMut> Space<M> {
         };
         for (index, spec) in BUILT_IN.into_iter().enumerate() {
             let [_, serializable, _, _, comparable, characters, _] = space.built_in;
-            let interfaces: &[_] = match spec.name {
-                "java/lang/Class" => &[serializable],
-                "java/lang/String" => &[serializable, comparable, characters],
-                _ => &[],
+            let (interfaces, appended): (&[_], &[_]) = match spec.name {
+                "java/lang/Class" => (&[serializable], mirror_fields),
+                "java/lang/String" => (&[serializable, comparable, characters], &[]),
+                _ => (&[], &[]),
             };
-            space.built_in[index] = space.class(ClassSpec { interfaces, ..spec })?;
+            let fields = spec.fields.iter().map(|&field| (field, Group::Instance));
+            let fields = fields.chain(appended.iter().map(|&field| (field, Group::Appended)));
+            space.built_in[index] = space.class_with(ClassSpec { interfaces, ..spec }, fields)?;
         }
         // Mirrors are objects of a class, so those of the first classes come last.
         space.roots = Some(Roots::of_own_klasses(space.built_in[2], space.vm().header_size()));

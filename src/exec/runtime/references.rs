@@ -59,13 +59,13 @@ pub fn map_objects(
             if end <= at || end > objects.end {
                 return Err(Error::Invalid(at, "objects lie back to back"));
             }
+            runs.add_object(&object, heap)?;
             match object.mirrored()? {
                 Some(Mirrored::Klass(klass)) => {
                     klass.reference_fields(true, |offset| runs.add(at + offset, 1))?
                 }
                 Some(Mirrored::Primitive(primitive)) => mirrors[primitive as usize] = compress(at),
-                Some(Mirrored::Void) => {}
-                None => runs.add_object(&object, heap)?,
+                Some(Mirrored::Void) | None => {}
             }
             at = end;
         }
