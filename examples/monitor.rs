@@ -4,7 +4,7 @@
 
 use core::fmt::Display;
 
-use hotcore::exec::{Console, Image, Machine};
+use hotcore::exec::{BareMetal, Console, Image, Machine};
 use hotcore::heap::Tally;
 use hotcore::jvm::{Jvm, OpenError, Storage};
 use hotcore::memory::{Memory, Segments};
@@ -63,23 +63,30 @@ fn serve_program(image: Image<'static>) -> u8 {
     'load: loop {
         let needed = limits.map_or(0, |it| Machine::words_needed(&image, &it).min(storage.len()));
         let memory = &mut storage[..needed];
+        let (mut host, mut has_run) = (BareMetal, false);
         let loaded = limits.map(|it| Machine::load(image, it, &[], memory)).transpose();
         let mut machine = loaded.unwrap_or_else(|error| {
             limits = None;
             input.finish(fail(error, rt::FAILURE));
             None
         });
+        if let Some(machine) = &mut machine {
+            machine.set_host(&mut host);
+        }
         loop {
             let Some(words) = input.command() else { break };
             let status = match (words.as_slice(), &mut machine) {
                 (["run", rest @ ..], machine) => {
                     match (Run::parse(rest.iter().copied()), machine) {
                         (Err(error), _) => fail(error, WRONG_CALL),
-                        (Ok(run), Some(machine)) if run.limits().or(limits) == limits => run
-                            .execute(
-                                machine,
-                                &mut Console { out: &mut rt::stdout(), err: &mut rt::stderr() },
-                            ),
+                        (Ok(run), Some(machine))
+                            if run.limits().or(limits) == limits
+                                && !(has_run && run.has_properties()) =>
+                        {
+                            has_run = true;
+                            let (out, err) = (&mut rt::stdout(), &mut rt::stderr());
+                            run.execute(machine, &mut Console { out, err })
+                        }
                         (Ok(run), _) => {
                             limits = Some(run.limits().unwrap_or_default());
                             continue 'load;

@@ -3,6 +3,7 @@
 mod build;
 mod calc;
 mod capture;
+mod host;
 mod inspect;
 mod new;
 mod output;

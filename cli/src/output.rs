@@ -38,10 +38,15 @@ impl<W: Write> fmt::Write for Stream<W> {
 
 impl<W: Write> Stream<W> {
     fn finish<T>(mut self, result: Result<T>) -> Result<T> {
-        match self.result.and_then(|()| self.writer.flush()) {
-            Err(error) if error.kind() == ErrorKind::BrokenPipe => Err(Closed.into()),
-            written => written.context("cannot write to standard output").and(result),
-        }
+        unless_unwritten(self.result.and_then(|()| self.writer.flush()), result)
+    }
+}
+
+/// A result, unless standard output has failed.
+pub fn unless_unwritten<T>(written: io::Result<()>, result: Result<T>) -> Result<T> {
+    match written {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Err(Closed.into()),
+        written => written.context("cannot write to standard output").and(result),
     }
 }
 

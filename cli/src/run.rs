@@ -8,7 +8,8 @@ use hotcore::exec::{Console, Image, Limits, Machine};
 use hotcore::monitor::Run;
 use memmap2::MmapMut;
 
-use crate::output::with_console;
+use crate::host::Process;
+use crate::output::{unless_unwritten, with_console};
 use hotcore_host::paths::name;
 
 #[derive(clap::Args)]
@@ -23,6 +24,9 @@ pub struct Args {
     /// Collect at every allocation
     #[arg(long)]
     stress_gc: bool,
+    /// Set a system property
+    #[arg(long, value_name = "KEY=VALUE")]
+    property: Vec<String>,
     /// What `hotcore build` wrote, a public static method in it, and its arguments: primitives,
     /// Strings and a last String[]. An argument that starts with -- goes after a --
     // Unparsed, so that they mean what they do at the monitor's console.
@@ -38,7 +42,9 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<u8> {
     let sizes = [("--heap", &args.heap), ("--stack", &args.stack)];
     let options = sizes.into_iter().filter_map(|(option, size)| Some([option, size.as_deref()?]));
-    let options = options.flatten().chain(args.stress_gc.then_some("--stress-gc"));
+    let properties = args.property.iter().map(|it| ["--property", it]);
+    let options =
+        options.chain(properties).flatten().chain(args.stress_gc.then_some("--stress-gc"));
     let run = Run::parse(options.chain(args.words[1..].iter().map(String::as_str))).unwrap_or_else(
         |error| clap::Error::raw(ErrorKind::InvalidValue, format!("{error}\n")).exit(),
     );
@@ -47,10 +53,13 @@ pub fn run(args: &Args) -> Result<u8> {
     let bytes = std::fs::read(&path).with_context(|| name(&path))?;
     let image = Image::parse(&bytes).with_context(|| name(&path))?;
     let limits = run.limits().unwrap_or_default();
+    let mut host = Process::new();
     let mut storage = storage_for(&image, &limits)?;
     let machine = Machine::load(image, limits, &[], words_of(&mut storage));
     let mut machine = machine.map_err(|error| anyhow!("{}: {error}", name(&path)))?;
-    with_console(|out, err| run.execute(&mut machine, &mut Console { out, err }))
+    machine.set_host(&mut host);
+    let status = with_console(|out, err| run.execute(&mut machine, &mut Console { out, err }));
+    unless_unwritten(host.written, status)
 }
 
 /// A machine's memory, of which only the pages that it uses are real.

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use nix::sys::{prctl, signal::Signal};
 use nix::unistd::{getpid, getppid};
 use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener};
 use std::os::{fd::AsRawFd, unix::process::CommandExt};
@@ -94,6 +95,9 @@ fn options(boot: &Boot, firmware: &Firmware, is_terminal: bool) -> Result<Vec<St
         BootMode::Prom => {}
     }
     add("-m", format!("{}M", ram >> 20));
+    // The firmware's random seed.
+    let seed = format!("{:016x}", RandomState::new().hash_one(()));
+    add("-uuid", format!("{}-{}-{}-0000-000000000000", &seed[..8], &seed[8..12], &seed[12..]));
     if !boot.args.is_empty() {
         add("-fw_cfg", parameter("args", &command_line(&boot.args)?));
     }

@@ -27,12 +27,16 @@
 //! | `runtime` | What running code needs however it runs: the heap, the collector, handles, strings, exceptions and natives |
 //! | `interpreter` | One back end: the compact code, and the loop that runs it |
 
+#[cfg(feature = "rt-base")]
+mod bare_metal;
 pub mod image;
 mod interpreter;
 mod runtime;
 
+#[cfg(feature = "rt-base")]
+pub use bare_metal::BareMetal;
 pub use image::{Contents, Entry, Exception, Image, ImageError, Name};
 pub use runtime::{
-    Call, Console, Error, Handle, Limits, Machine, ManagedHeap, Native, NativeName, Statistics,
-    Value,
+    Call, Console, Error, Handle, Host, Limits, Machine, ManagedHeap, Native, NativeName, Service,
+    Statistics, Stream, Value,
 };

@@ -23,12 +23,13 @@ pub struct Run<'a> {
     /// The method, and then its arguments.
     words: Words<'a>,
     limits: Option<Limits>,
+    properties: Words<'a>,
 }
 
 impl<'a> Run<'a> {
     /// The command's syntax, and what it prints.
     pub const HELP: (&'static str, &'static str) = (
-        "run CLASS.METHOD [ARG...] [--heap SIZE] [--stack SIZE] [--stress-gc]",
+        "run CLASS.METHOD [ARG...] [--heap SIZE] [--stack SIZE] [--stress-gc] [--property KEY=VALUE]...",
         "what a public static method of an image prints, and its result",
     );
 
@@ -42,14 +43,18 @@ impl<'a> Run<'a> {
             }
             let limits = run.limits.get_or_insert_default();
             let (option, value) = word.split_once('=').unzip();
-            let mut size = || {
-                let word =
-                    value.or_else(|| words.next()).ok_or(UsageError::Syntax(Self::HELP.0))?;
+            let mut operand =
+                || value.or_else(|| words.next()).ok_or(UsageError::Syntax(Self::HELP.0));
+            let size = |word| {
                 size(word).ok_or(UsageError::Value(word, "a size is like 65536, 64K, 64M or 1G"))
             };
             match (option.unwrap_or(word), value) {
-                ("--heap", _) => limits.heap_bytes = size()?,
-                ("--stack", _) => limits.stack_bytes = size()?,
+                ("--heap", _) => limits.heap_bytes = size(operand()?)?,
+                ("--stack", _) => limits.stack_bytes = size(operand()?)?,
+                ("--property", _) => match operand()? {
+                    word if word.contains('=') => push(&mut run.properties, word)?,
+                    word => return Err(UsageError::Value(word, "a property is like key=value")),
+                },
                 ("--stress-gc", None) => limits.collects_always = true,
                 _ => {
                     let rule = "run has no such option; an argument like this goes after --";
@@ -66,6 +71,11 @@ impl<'a> Run<'a> {
         self.limits
     }
 
+    /// Whether it sets properties, which only a program that has not yet run is sure to read.
+    pub fn has_properties(&self) -> bool {
+        !self.properties.is_empty()
+    }
+
     /// Calls the method and prints its result, or else says why not. Returns the exit status.
     pub fn execute(&self, machine: &mut Machine<'_>, console: &mut Console<'_>) -> u8 {
         let outcome = match self.choose(machine) {
@@ -74,6 +84,7 @@ impl<'a> Run<'a> {
         };
         let outcome = match outcome {
             Ok(()) => return 0,
+            Err(Error::Exit(status)) => return status as u8,
             // Only the console's owner knows why, and a closed pipe needs no word.
             Err(Error::Output) => return FAILURE,
             Err(Error::Thrown(exception)) => {
@@ -133,6 +144,9 @@ impl<'a> Run<'a> {
         machine: &mut Machine<'m>,
         console: &mut Console<'_>,
     ) -> Result<(), Error> {
+        if self.has_properties() {
+            machine.set_properties(self.properties.iter().copied())?;
+        }
         let (mut values, words) = ([Value::Void; MAX_WORDS], self.arguments());
         let count = parameters(entry.descriptor().units()).count();
         let result = parameters(entry.descriptor().units())

@@ -58,5 +58,5 @@ pub use exit::exit;
 #[cfg(bare_metal)]
 pub use fatal::report_panic;
 pub use halt::FAILURE;
-pub use parameters::{args, command_line, is_terminal};
+pub use parameters::{args, command_line, is_terminal, seed};
 pub use ram::{carve, image, take_free_memory};

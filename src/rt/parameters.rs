@@ -1,8 +1,9 @@
-//! What the runner passes in: the command line, and whether it has a terminal.
+//! What the runner passes in: the command line, a random seed, and whether it has a terminal.
 
 use super::board::{ARGUMENT_END, Board, ThisBoard};
 use super::interrupts;
 use core::cell::{Cell, UnsafeCell};
+use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 const MAX_COMMAND_LINE: usize = 4096;
 
@@ -21,6 +22,16 @@ pub fn command_line() -> &'static str {
 /// Whether the console's input is typed at a terminal, and not read from a file or a pipe.
 pub fn is_terminal() -> bool {
     ThisBoard::is_terminal()
+}
+
+/// A seed for a random number generator, which differs at each call and each boot. It is no secret.
+///
+/// `None` if QEMU was started without the runner, and without a `-uuid` of its own.
+pub fn seed() -> Option<u64> {
+    static CALLS: AtomicU64 = AtomicU64::new(0);
+    // An odd step, 2^64 over the golden ratio, visits every value and changes many bits.
+    let offset = CALLS.fetch_add(1, Relaxed).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    ThisBoard::boot_seed().map(|seed| seed.wrapping_add(offset))
 }
 
 /// The command line, read on first use.

@@ -16,6 +16,7 @@ use super::board::{Board, NEVER, ThisBoard};
 use super::interrupts;
 use super::trap::{self, Action, Trap};
 use core::cell::Cell;
+use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use core::time::Duration;
 
 static FIRMWARE: Timer = Timer::new();
@@ -25,6 +26,20 @@ pub(crate) static HARNESS: Timer = Timer::new();
 /// The time since the CPU's reset. Under `--icount`, an instruction takes 1024 ns.
 pub fn now() -> Duration {
     Duration::from_nanos(ticks() * ThisBoard::NANOSECONDS_PER_TICK)
+}
+
+/// The time since 1970 began in UTC. It never goes back, and may be up to a second behind.
+///
+/// The first call reads the board's clock, which counts whole seconds. Later ones add the ticks.
+pub fn unix_time() -> Duration {
+    static NANOSECONDS_AT_RESET: AtomicU64 = AtomicU64::new(0);
+    interrupts::free(|| {
+        if NANOSECONDS_AT_RESET.load(Relaxed) == 0 {
+            let at_reset = Duration::from_secs(ThisBoard::unix_seconds()).saturating_sub(now());
+            NANOSECONDS_AT_RESET.store(at_reset.as_nanos() as u64, Relaxed);
+        }
+        Duration::from_nanos(NANOSECONDS_AT_RESET.load(Relaxed)) + now()
+    })
 }
 
 /// Calls `callback` once, after `delay`. It replaces whatever the timer was set to do.

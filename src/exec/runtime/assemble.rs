@@ -10,6 +10,7 @@ use super::natives::{function_of, require_replaceable};
 use super::pool::{PoolWriter, pair};
 use super::references::{map_klasses, map_objects};
 use super::stack::{Code, Stack};
+use super::streams::Streams;
 use crate::exec::image::{Exception, Program, compress};
 
 impl<'a> Machine<'a> {
@@ -69,7 +70,8 @@ impl<'a> Machine<'a> {
             reserved_trace: heapless::Vec::new(),
             collects_always: limits.collects_always,
             last_hash: 0x2545_f491,
-            held_surrogate: [None; 2],
+            streams: Streams::default(),
+            properties: None,
             is_broken: false,
         };
         machine.reset_limit();

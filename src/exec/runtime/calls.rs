@@ -80,6 +80,7 @@ impl<'a> Machine<'a> {
         let outcome = self.backend.run(self, method, arguments, console);
         self.stack.top = None;
         self.handles.release_locals();
+        self.streams.flush()?;
         match outcome? {
             Outcome::Returned(slot) => self.value_of(slot, result),
             Outcome::Threw(exception) => Err(Error::Thrown(self.handle(exception)?)),

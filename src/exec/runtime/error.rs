@@ -46,8 +46,32 @@ pub enum Error {
     Corrupt,
     /// The program asked for an array of a class that the image does not have.
     NoArrayClass,
-    /// The console refused more text.
+    /// The console or the host refused more output.
     Output,
+    /// The host failed to read the input.
+    Input,
+    /// Java code called `System.exit` with this status.
+    Exit(i32),
+    /// Java code needs a service that the machine's [`Host`](super::Host) does not have.
+    Unsupplied(Service),
+    /// The system property at this index is not `key=value`.
+    WrongProperty(usize),
+}
+
+/// A method of a [`Host`](super::Host) that has no harmless default.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Service {
+    /// `write`, for bytes that are not UTF-8.
+    BinaryOutput,
+    /// `uptime`.
+    Uptime,
+    /// `unix_time`.
+    UnixTime,
+    /// `sleep`.
+    Sleep,
+    /// `seed`.
+    Seed,
 }
 
 /// The start of a native method's name.
@@ -144,6 +168,22 @@ impl fmt::Display for Error {
                 f.write_str("the image lacks the class of an array that it makes")
             }
             Self::Output => f.write_str("the output cannot be written"),
+            Self::Input => f.write_str("the input cannot be read"),
+            Self::Exit(status) => write!(f, "the program called System.exit({status})"),
+            Self::Unsupplied(service) => {
+                let (need, method) = match service {
+                    Service::BinaryOutput => ("writes bytes that are not UTF-8", "write"),
+                    Service::Uptime => ("calls System.nanoTime", "uptime"),
+                    Service::UnixTime => ("asks for the time of day", "unix_time"),
+                    Service::Sleep => ("sleeps", "sleep"),
+                    Service::Seed => ("needs a random seed", "seed"),
+                };
+                write!(
+                    f,
+                    "the program {need}, but Machine::set_host has supplied no Host::{method}"
+                )
+            }
+            Self::WrongProperty(index) => write!(f, "property {index} is not like key=value"),
         }
     }
 }

@@ -14,7 +14,8 @@ use super::heap::{ManagedHeap, Statistics};
 use super::pool::{Pool, halves};
 use super::references::PrimitiveMirrors;
 use super::stack::{Code, Stack};
-use super::value::{Console, Value};
+use super::streams::Streams;
+use super::value::{Console, Handle, Value};
 use crate::exec::image::{Exception, Image, Program};
 use crate::heap::Heap;
 use crate::oops::Vm;
@@ -29,7 +30,7 @@ pub struct Limits {
     pub heap_bytes: usize,
     /// The size of the Java stack.
     pub stack_bytes: usize,
-    /// How many [`Handle`](super::Handle)s may exist at once.
+    /// How many [`Handle`]s may exist at once.
     pub handles: usize,
     /// Collect at every allocation. It is slow, and shows a lost reference at once.
     pub collects_always: bool,
@@ -65,8 +66,9 @@ pub struct Machine<'a> {
     pub(super) reserved_trace: heapless::Vec<u32, RESERVED_TRACE>,
     pub(super) collects_always: bool,
     pub(super) last_hash: u32,
-    /// The first half of a character that is being printed, to standard output and error.
-    pub(super) held_surrogate: [Option<u16>; 2],
+    pub(super) streams: Streams<'a>,
+    /// The `String[]` of system properties.
+    pub(super) properties: Option<Handle>,
     /// A collection was cut short, so the heap is in no state to go on.
     pub(super) is_broken: bool,
 }

@@ -2,6 +2,7 @@
 
 use super::error::{Error, NativeName};
 use super::machine::{Call, Machine, Native};
+use super::services::SERVICES;
 use super::substitutions::{ALLOCATORS, SUBSTITUTIONS};
 use super::value::Console;
 use crate::exec::image::{MAX_NATIVE_PARAMETERS, Method};
@@ -16,7 +17,7 @@ pub fn require_replaceable(natives: &[Native]) -> Result<(), Error> {
 
 /// The caller's natives, and then the machine's own.
 fn all(natives: &[Native]) -> impl Iterator<Item = &Native> {
-    natives.iter().chain(SUBSTITUTIONS)
+    natives.iter().chain(SUBSTITUTIONS).chain(SERVICES)
 }
 
 /// The number, from 1, of the function that is bound to a method, or 0 for none.

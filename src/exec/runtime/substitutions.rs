@@ -1,11 +1,8 @@
 //! The Rust side of the substitutions: what the JDK's native methods do here.
 
-use core::fmt;
-
 use super::error::Error;
 use super::heap::ManagedHeap;
 use super::machine::{Call, Native};
-use super::strings::write_units;
 use super::value::Value;
 use crate::exec::image::{ARRAY_DATA, Exception, address, compress};
 use crate::memory::{Address, Memory, MemoryMut};
@@ -46,9 +43,6 @@ pub(super) static SUBSTITUTIONS: &[Native] = table! {
     "java.lang.reflect.Array.newArray" "(Ljava/lang/Class;I)Ljava/lang/Object;" => new_array,
     "java.lang.Throwable.fillInStackTrace" "(I)Ljava/lang/Throwable;" => fill_in_stack_trace,
     "hotcore.Machine.newInstance" "(Ljava/lang/Class;)Ljava/lang/Object;" => new_instance,
-    "hotcore.Machine.print" "(ZLjava/lang/String;)V" => print,
-    "hotcore.Machine.print" "(ZJ)V" => print,
-    "hotcore.Machine.print" "(ZC)V" => print,
     "java.lang.StrictMath.atan2" "(DD)D" => |call| Ok(Value::Double(libm::atan2(call.double(0)?, call.double(1)?))),
     "java.lang.StrictMath.IEEEremainder" "(DD)D" => |call| Ok(Value::Double(libm::remainder(call.double(0)?, call.double(1)?))),
     ;
@@ -56,43 +50,6 @@ pub(super) static SUBSTITUTIONS: &[Native] = table! {
     "log" => log, "log10" => log10, "log1p" => log1p, "expm1" => expm1,
     "sinh" => sinh, "cosh" => cosh, "tanh" => tanh,
 };
-
-fn print(call: &mut Call<'_, '_, '_>) -> Outcome {
-    let is_error = call.int(0)? != 0;
-    let out = if is_error { &mut *call.console.err } else { &mut *call.console.out };
-    let mut held = call.machine.held_surrogate[usize::from(is_error)];
-    match call.arguments.get(1) {
-        Some(&Value::Object(Some(string))) => {
-            let text = call.machine.text(call.machine.handles.get(string)?)?;
-            write_part(out, &mut held, text.units())?;
-        }
-        Some(&Value::Long(number)) => {
-            write_units(out, held.take().into_iter())?;
-            write!(out, "{number}")?;
-        }
-        Some(&Value::Int(unit)) => write_part(out, &mut held, [unit as u16].into_iter())?,
-        _ => return Err(Error::WrongValues),
-    }
-    call.machine.held_surrogate[usize::from(is_error)] = held;
-    Ok(Value::Void)
-}
-
-/// Holds back the first half of a character at the end, since the second may be printed next.
-fn write_part(
-    out: &mut dyn fmt::Write,
-    held: &mut Option<u16>,
-    units: impl Iterator<Item = u16>,
-) -> fmt::Result {
-    let mut units = held.take().into_iter().chain(units).peekable();
-    let whole = core::iter::from_fn(|| match units.next()? {
-        half @ 0xd800..0xdc00 if units.peek().is_none() => {
-            *held = Some(half);
-            None
-        }
-        unit => Some(unit),
-    });
-    write_units(out, whole)
-}
 
 fn identity_hash(call: &mut Call<'_, '_, '_>) -> Outcome {
     let hash = call.reference(0)?.map(|object| call.machine.identity_hash(object)).transpose()?;

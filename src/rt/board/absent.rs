@@ -60,6 +60,14 @@ impl Board for Absent {
         absent()
     }
 
+    fn unix_seconds() -> u64 {
+        absent()
+    }
+
+    fn boot_seed() -> Option<u64> {
+        absent()
+    }
+
     fn read_arguments(_: &mut [u8]) -> Option<usize> {
         absent()
     }

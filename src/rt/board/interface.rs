@@ -59,6 +59,12 @@ pub trait Board {
     /// Seconds past the hour in real time, even when an emulator counts instructions for ticks.
     fn clock_seconds() -> u32;
 
+    /// Seconds since 1970 began in UTC, by the same clock.
+    fn unix_seconds() -> u64;
+
+    /// Random bits that last until the next boot, if the board or its loader has any.
+    fn boot_seed() -> Option<u64>;
+
     /// Copies the arguments, each followed by [`ARGUMENT_END`], and returns their length. `None` if
     /// they do not fit.
     fn read_arguments(buffer: &mut [u8]) -> Option<usize>;

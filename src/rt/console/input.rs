@@ -57,6 +57,13 @@ impl Stdin {
         }
     }
 
+    /// Waits for a byte, takes as many as have arrived, and counts them. 0 once the input has ended.
+    pub fn read_bytes(self, buffer: &mut [u8]) -> usize {
+        let ready = (0..buffer.len()).take_while(|&index| index == 0 || self.is_ready());
+        let bytes = ready.map_while(|_| self.read_byte());
+        bytes.zip(buffer).map(|(byte, slot)| *slot = byte).count()
+    }
+
     /// Whether [`read_byte`](Self::read_byte) would return at once.
     pub fn is_ready(self) -> bool {
         interrupts::free(|| {

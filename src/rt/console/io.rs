@@ -13,7 +13,7 @@ impl ErrorType for Stream {
 
 impl Write for Stream {
     fn write(&mut self, bytes: &[u8]) -> Result<usize, Infallible> {
-        bytes.chunks(1).for_each(|byte| self.send(byte));
+        self.write_bytes(bytes);
         Ok(bytes.len())
     }
 
@@ -29,10 +29,7 @@ impl ErrorType for Stdin {
 
 impl Read for Stdin {
     fn read(&mut self, buffer: &mut [u8]) -> Result<usize, Infallible> {
-        // It waits for the first byte only.
-        let ready = (0..buffer.len()).take_while(|&index| index == 0 || self.is_ready());
-        let bytes = ready.map_while(|_| self.read_byte());
-        Ok(bytes.zip(buffer).map(|(byte, slot)| *slot = byte).count())
+        Ok(self.read_bytes(buffer))
     }
 }
 

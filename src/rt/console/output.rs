@@ -48,8 +48,15 @@ impl Stream {
         let _ = fmt::Write::write_str(&mut self, "\n");
     }
 
+    /// Writes any bytes, which reach the runner's stream unchanged.
+    pub fn write_bytes(self, bytes: &[u8]) {
+        // A character at a time, so that a handler that prints cannot split one.
+        let characters = bytes.chunk_by(|_, next| next & 0xc0 == 0x80);
+        characters.flat_map(|run| run.chunks(4)).for_each(|character| self.send(character));
+    }
+
     /// Sends a few bytes with no interrupt between them.
-    pub(super) fn send(self, bytes: &[u8]) {
+    fn send(self, bytes: &[u8]) {
         interrupts::free(|| {
             if CURRENT_STREAM.swap(self.0, Relaxed) != self.0 {
                 control(&[self.0]);

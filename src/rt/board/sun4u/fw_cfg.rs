@@ -10,12 +10,21 @@ use core::ops::Range;
 const SELECTOR: Register<u16> = Register::at(PCI_IO + 0x510);
 const DATA: Register<u8> = Register::at(PCI_IO + 0x511);
 
+const UUID: u16 = 0x02;
 const RAM_SIZE: u16 = 0x03;
 const FILE_DIRECTORY: u16 = 0x19;
 
 pub fn ram_size() -> usize {
     select(RAM_SIZE);
     usize::from_le_bytes(bytes())
+}
+
+/// The start of the machine's UUID, which the runner draws for each boot. QEMU's default is 0.
+pub fn seed() -> Option<u64> {
+    interrupts::free(|| {
+        select(UUID);
+        Some(u64::from_be_bytes(bytes())).filter(|&bits| bits != 0)
+    })
 }
 
 pub fn has(name: &str) -> bool {

@@ -74,6 +74,14 @@ impl Board for Sun4u {
         clock::seconds()
     }
 
+    fn unix_seconds() -> u64 {
+        clock::unix_seconds()
+    }
+
+    fn boot_seed() -> Option<u64> {
+        fw_cfg::seed()
+    }
+
     fn read_arguments(buffer: &mut [u8]) -> Option<usize> {
         fw_cfg::read("opt/hotcore/args", buffer)
     }
