@@ -32,6 +32,7 @@ mod bare_metal;
 pub mod image;
 mod interpreter;
 mod runtime;
+mod strict_math;
 
 #[cfg(feature = "rt-base")]
 pub use bare_metal::BareMetal;

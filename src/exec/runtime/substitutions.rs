@@ -5,6 +5,7 @@ use super::heap::ManagedHeap;
 use super::machine::{Call, Native};
 use super::value::Value;
 use crate::exec::image::{ARRAY_DATA, Exception, address, compress};
+use crate::exec::strict_math;
 use crate::memory::{Address, Memory, MemoryMut};
 use crate::oops::{BasicType, Klass, Mirrored, Shape};
 
@@ -17,7 +18,7 @@ macro_rules! table {
             $(Native {
                 name: concat!("java.lang.StrictMath.", $math),
                 descriptor: "(D)D",
-                function: |call| Ok(Value::Double(libm::$real(call.double(0)?))),
+                function: |call| Ok(Value::Double(strict_math::$real(call.double(0)?))),
             },)*
         ]
     };
@@ -43,8 +44,10 @@ pub(super) static SUBSTITUTIONS: &[Native] = table! {
     "java.lang.reflect.Array.newArray" "(Ljava/lang/Class;I)Ljava/lang/Object;" => new_array,
     "java.lang.Throwable.fillInStackTrace" "(I)Ljava/lang/Throwable;" => fill_in_stack_trace,
     "hotcore.Machine.newInstance" "(Ljava/lang/Class;)Ljava/lang/Object;" => new_instance,
-    "java.lang.StrictMath.atan2" "(DD)D" => |call| Ok(Value::Double(libm::atan2(call.double(0)?, call.double(1)?))),
-    "java.lang.StrictMath.IEEEremainder" "(DD)D" => |call| Ok(Value::Double(libm::remainder(call.double(0)?, call.double(1)?))),
+    "java.lang.StrictMath.atan2" "(DD)D" => |call| Ok(Value::Double(strict_math::atan2(call.double(0)?, call.double(1)?))),
+    "java.lang.StrictMath.IEEEremainder" "(DD)D" => |call| Ok(Value::Double(strict_math::remainder(call.double(0)?, call.double(1)?))),
+    "java.lang.Math.fma" "(DDD)D" => |call| Ok(Value::Double(libm::fma(call.double(0)?, call.double(1)?, call.double(2)?))),
+    "java.lang.Math.fma" "(FFF)F" => |call| Ok(Value::Float(libm::fmaf(call.float(0)?, call.float(1)?, call.float(2)?))),
     ;
     "sin" => sin, "cos" => cos, "tan" => tan, "asin" => asin, "acos" => acos, "atan" => atan,
     "log" => log, "log10" => log10, "log1p" => log1p, "expm1" => expm1,

@@ -73,6 +73,8 @@ final class Substitutions {
     @Substitute(STRICT_MATH) static native double tanh(double x);
     @Substitute(STRICT_MATH) static native double atan2(double y, double x);
     @Substitute(STRICT_MATH) static native double IEEEremainder(double x, double y);
+    @Substitute(MATH) static native double fma(double x, double y, double z);
+    @Substitute(MATH) static native float fma(float x, float y, float z);
     @Substitute(MACHINE) static native Object newInstance(Class<?> type);
     @Substitute(MACHINE) static native void print(boolean isError, String text);
     @Substitute(MACHINE) static native void print(boolean isError, long number);
