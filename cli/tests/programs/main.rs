@@ -14,14 +14,14 @@
 //! ```
 
 mod runners;
+mod strict_math;
 mod suite;
 
 use hotcore::exec::{Console, Image, Limits, Machine, Value};
 use runners::{firmware, host};
 use std::sync::LazyLock;
-use suite::{Suite, generated_sources, written_sources};
+use suite::{Suite, WRITTEN, generated_sources, written_sources};
 
-static WRITTEN: LazyLock<Suite> = LazyLock::new(|| Suite::build("written", written_sources()));
 static GENERATED: LazyLock<Suite> =
     LazyLock::new(|| Suite::build("generated", generated_sources()));
 
@@ -109,7 +109,7 @@ fn binary_trees_allocates_a_hundred_heaps() {
     const HEAP_BYTES: usize = 32 << 10;
     const DEPTH: i32 = 6;
     const ROUNDS: i32 = 120;
-    if suite::chosen().is_some_and(|names| !names.contains(&"BinaryTrees".into())) {
+    if suite::is_left_out("BinaryTrees") {
         return;
     }
     let nodes = WRITTEN.result_on_the_jvm("BinaryTrees", DEPTH) * i64::from(ROUNDS);

@@ -19,6 +19,9 @@ static HARNESS: LazyLock<PathBuf> = LazyLock::new(|| {
     folder
 });
 
+/// The programs that are not generated.
+pub static WRITTEN: LazyLock<Suite> = LazyLock::new(|| Suite::build("written", written_sources()));
+
 /// A class with a `main` method.
 pub struct Program {
     name: String,
@@ -35,7 +38,7 @@ pub struct Suite {
 impl Suite {
     /// Builds the sources that are [`chosen`], and runs them on the JVM.
     pub fn build(name: &str, mut sources: Vec<PathBuf>) -> Self {
-        sources.retain(|path| chosen().is_none_or(|names| names.contains(&class_of(path))));
+        sources.retain(|path| !is_left_out(&class_of(path)));
         let names: Vec<_> = sources.iter().map(|path| class_of(path)).collect();
         let mut suite = Self { folder: empty_folder(name), programs: Vec::new() };
         if names.is_empty() {
@@ -66,6 +69,12 @@ impl Suite {
     pub fn result_on_the_jvm(&self, class: &str, size: i32) -> i64 {
         let line = output_of(java(&self.folder).args(["Timed", class, &size.to_string()])).unwrap();
         line.split_whitespace().last().unwrap().parse().unwrap()
+    }
+
+    /// What a call such as `App.show 1 2` prints on the JVM, compiling as it goes.
+    pub fn output_on_the_jvm(&self, call: &str) -> String {
+        let mut java = java(&self.folder);
+        output_of(java.args(["-Xmixed", "Invoke"]).args(call.split(['.', ' ']))).unwrap()
     }
 
     /// Asserts that the wanted programs print what they do on the JVM, naming all that do not.
@@ -113,6 +122,11 @@ pub fn chosen() -> Option<Vec<String>> {
         assert!(is_generated || source(&format!("{name}.java")).exists(), "no program {name:?}");
     }
     Some(names)
+}
+
+/// Whether the variable `PROGRAMS` leaves a program out.
+pub fn is_left_out(name: &str) -> bool {
+    chosen().is_some_and(|names| !names.iter().any(|it| it == name))
 }
 
 /// The programs that are not generated.
