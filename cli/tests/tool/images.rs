@@ -340,7 +340,7 @@ fn a_damaged_image_is_refused() {
         (good[..good.len() - 1].to_vec(), "the image is cut off"),
         (good[..20].to_vec(), "the image is cut off"),
         (changed(good.len() / 2, 0x10), "the image is damaged"),
-        (changed(11, 8), "format version 9"),
+        (changed(11, good[11] ^ 9), "format version 9"),
     ] {
         let (image, run) = (file(&bytes), "run Primes.gaps 9 1");
         for output in [host(&image, run), host(&image, "histo"), firmware(&image, run, "")] {

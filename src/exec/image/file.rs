@@ -3,14 +3,13 @@
 use core::fmt;
 
 use super::bytes::Bytes;
+use super::checksum::checksum;
 use crate::define::LAYOUT;
 use crate::heap::Heap;
 use crate::memory::{Address, Buffer, ByteOrder, Memory, MemoryError, Scalar, Span};
 use crate::oops::{Encoding, Roots, Vm};
 
 const MAGIC: &[u8; 8] = b"HOTIMAGE";
-/// Where the bytes that the checksum covers start.
-const CHECKED: usize = 16;
 
 /// Where an image's parts are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,8 +37,8 @@ pub struct Image<'a> {
 }
 
 impl<'a> Image<'a> {
-    /// The format version that this release writes.
-    pub const VERSION: u32 = 1;
+    /// The format version that this release writes. It reads each earlier one too.
+    pub const VERSION: u32 = 2;
     /// The size of the header. An address is an offset in the file, so memory starts here.
     pub const HEADER_BYTES: u64 = 80;
     /// The most bytes that an image may have.
@@ -65,9 +64,9 @@ impl<'a> Image<'a> {
             file.load::<u64>(Address::new(16 + 8 * index)).map_err(|_| ImageError::CutOff)
         };
         let address = |index| word(index).map(Address::new);
-        match half(8)? {
-            Self::VERSION => {}
-            other => return Err(ImageError::UnknownVersion(other)),
+        let version = half(8)?;
+        if !(1..=Self::VERSION).contains(&version) {
+            return Err(ImageError::UnknownVersion(version));
         }
         let contents = Contents {
             objects: Span::new(address(1)?, address(2)?),
@@ -85,7 +84,7 @@ impl<'a> Image<'a> {
             [Self::HEADER_BYTES, start.get(), end.get(), length, Self::MAX_BYTES].is_sorted();
         if word(0)? > length {
             Err(ImageError::CutOff)
-        } else if half(12)? != checksum(bytes)
+        } else if half(12)? != checksum(version, bytes)
             || !is_in_order
             || !start.is_aligned(8)
             || !end.is_aligned(8)
@@ -118,7 +117,7 @@ impl<'a> Image<'a> {
             .into_iter()
             .zip(0..)
             .try_for_each(|(word, index)| file.store(Address::new(8 * index), word))?;
-        file.store(Address::new(12), checksum(file.bytes()))
+        file.store(Address::new(12), checksum(Self::VERSION, file.bytes()))
     }
 
     /// Where its parts are.
@@ -147,10 +146,6 @@ impl<'a> Image<'a> {
             Address::new(self.bytes.len() as u64),
         ))
     }
-}
-
-fn checksum(bytes: &[u8]) -> u32 {
-    crc32fast::hash(bytes.get(CHECKED..).unwrap_or_default())
 }
 
 impl Memory for Image<'_> {
@@ -201,7 +196,7 @@ impl fmt::Display for ImageError {
             Self::UnknownVersion(version) => {
                 write!(
                     f,
-                    "the image has format version {version}; this hotcore reads {}",
+                    "the image has format version {version}; this hotcore reads 1 to {}",
                     Image::VERSION
                 )
             }

@@ -38,6 +38,7 @@
 //! interpreter does, or take only images that it trusts.
 
 mod bytes;
+mod checksum;
 mod classes;
 mod error;
 mod exception;

@@ -1,0 +1,39 @@
+//! The checksum in an image's header.
+//!
+//! That of format 2 is hotcore's own. CRC-32 and the common hashes read bytes or little-endian
+//! words, and so take SPARC eight instructions for each byte. This takes about one.
+
+/// Where the bytes that it covers start.
+const CHECKED: usize = 16;
+/// 2⁶⁴ over the golden ratio. It is odd, so a product loses nothing.
+const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// The checksum of a file in this format version.
+pub fn checksum(version: u32, file: &[u8]) -> u32 {
+    let bytes = file.get(CHECKED..).unwrap_or_default();
+    if version == 1 {
+        return crc32fast::hash(bytes);
+    }
+    let (whole, rest) = bytes.as_chunks();
+    // SPARC loads a word at once only where its type is aligned.
+    let (state, sum) = match bytemuck::try_cast_slice(whole) {
+        Ok(aligned) => mix_all(aligned.iter().copied().map(u64::from_be)),
+        Err(_) => mix_all(whole.iter().copied().map(u64::from_be_bytes)),
+    };
+    let last = rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+    [last, sum, bytes.len() as u64].into_iter().fold(state, mix) as u32
+}
+
+/// The last state, and the sum of all states, which still shows damage that a later word undoes.
+#[inline(never)]
+fn mix_all(words: impl Iterator<Item = u64>) -> (u64, u64) {
+    words.fold((MULTIPLIER, 0), |(state, sum), word| {
+        let state = mix(state, word);
+        (state, state.wrapping_add(sum))
+    })
+}
+
+const fn mix(state: u64, word: u64) -> u64 {
+    let product = (state ^ word).wrapping_mul(MULTIPLIER);
+    product ^ product >> 32
+}
