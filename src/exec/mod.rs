@@ -19,11 +19,12 @@
 //! # Ok::<(), Box<dyn core::error::Error>>(())
 //! ```
 //!
-//! There are three parts, and each uses only those before it:
+//! There are four parts, and each uses only those before it:
 //!
 //! | Part | Holds |
 //! |---|---|
 //! | [`image`] | The file's format, and its methods as typed, verified graphs |
+//! | `strict_math` | The natives of `StrictMath`, exact to the bit |
 //! | `runtime` | What running code needs however it runs: the heap, the collector, handles, strings, exceptions and natives |
 //! | `interpreter` | One back end: the compact code, and the loop that runs it |
 
