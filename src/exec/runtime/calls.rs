@@ -65,7 +65,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn invoke(
+    pub(super) fn invoke(
         &mut self,
         method: u16,
         arguments: &[Value],
