@@ -77,7 +77,7 @@ public class StrictMaths {
         }
     }
 
-    /** Prints a line for each call: the function, and the bits of three arguments and the result. */
+    /** Prints a line for each call: the function, and the bits of x, y, z and the result. */
     public static void show(int block, int function) {
         new StrictMaths(block, BLOCK).print(function, BLOCK);
     }
@@ -86,7 +86,8 @@ public class StrictMaths {
         for (int i = 0; i < count; i++) {
             System.out.print(FUNCTIONS[function]);
             System.out.print(' ');
-            Show.values(bits(xs[i]), bits(ys[i]), bits(zs[i]), apply(function, xs[i], ys[i], zs[i]));
+            long result = apply(function, xs[i], ys[i], zs[i]);
+            Show.values(bits(xs[i]), bits(ys[i]), bits(zs[i]), result);
         }
     }
 
