@@ -12,7 +12,7 @@
 
 use anyhow::{Context, Result, bail};
 use hotcore::memory::Address;
-use hotcore::oops::{BasicType, Value};
+use hotcore::oops::BasicType;
 
 pub const MIRROR_CLASS: &str = "java/lang/Class";
 
@@ -102,7 +102,7 @@ impl<'a> Dump<'a> {
 pub struct Reader<'a>(&'a [u8]);
 
 impl<'a> Reader<'a> {
-    fn take(&mut self, count: usize) -> Result<&'a [u8]> {
+    pub fn take(&mut self, count: usize) -> Result<&'a [u8]> {
         self.0.split_off(..count).context("the dump is cut off")
     }
 
@@ -175,19 +175,5 @@ impl<'a> Reader<'a> {
     /// `addresses` has what each reference stands for.
     pub fn reference(&mut self, addresses: &[Address]) -> Result<Address> {
         addresses.get(self.index()?).copied().context("a reference leads nowhere")
-    }
-
-    pub fn value(&mut self, basic_type: BasicType, addresses: &[Address]) -> Result<Value> {
-        Ok(match basic_type {
-            BasicType::Boolean => Value::Boolean(self.byte()? != 0),
-            BasicType::Byte => Value::Byte(self.byte()?.cast_signed()),
-            BasicType::Char => Value::Char(u16::from_be_bytes(self.bytes()?)),
-            BasicType::Short => Value::Short(i16::from_be_bytes(self.bytes()?)),
-            BasicType::Int => Value::Int(i32::from_be_bytes(self.bytes()?)),
-            BasicType::Long => Value::Long(i64::from_be_bytes(self.bytes()?)),
-            BasicType::Float => Value::Float(f32::from_be_bytes(self.bytes()?)),
-            BasicType::Double => Value::Double(f64::from_be_bytes(self.bytes()?)),
-            BasicType::Object => Value::Object(self.reference(addresses)?),
-        })
     }
 }

@@ -1,19 +1,24 @@
 //! From the driver's dump to an image's bytes.
 
-use anyhow::{Context, Result};
-use hotcore::define::{ClassSpec, Graphs, NodeSpec, Slot, Space};
+use anyhow::{Context, Error, Result};
+use hotcore::define::{ClassSpec, DefineError, Graphs, NodeSpec, Space};
 use hotcore::exec::{Contents, Image};
 use hotcore::memory::{Address, Buffer, Span};
 use hotcore::oops::BasicType;
 
+use crate::contents::{Content, fill, make_lists};
 use crate::dump::{Class, Dump, Field, Hashed, MIRROR_CLASS, Outline, Role, Shape};
 
-/// Only the pages that are used cost memory.
-const MAX_METADATA: u64 = 256 << 20;
+/// A generous guess at the metadata of one class.
+const CLASS_BYTES: u64 = 4 << 10;
+/// A mark, a compressed klass and a length.
+const ARRAY_HEADER: u64 = 16;
 /// The most that a byte of a dump grows to: an empty list of edges is 4 bytes, and becomes 40.
 const GROWTH: u64 = 16;
 
 type Nodes<'s, 'b> = Graphs<'s, Buffer<'b>>;
+/// A field's offset, and what it holds.
+type Member = (u64, Content);
 
 /// A class of the dump, once it is defined.
 #[derive(Clone, Default)]
@@ -21,14 +26,16 @@ struct Type {
     /// Null for a primitive type.
     klass: Address,
     primitive: Option<BasicType>,
-    /// The instance fields in the dump's order, each with whether it is a list of edges.
-    fields: Vec<(Slot, bool)>,
-    statics: Vec<Slot>,
+    /// The instance fields in the dump's order.
+    fields: Vec<Member>,
+    statics: Vec<Member>,
 }
 
 /// What has been laid out, by the dump's numbers.
 struct Placed {
     types: Vec<Type>,
+    /// The instance fields of `java.lang.Class`.
+    mirror_fields: Vec<Member>,
     addresses: Vec<Address>,
 }
 
@@ -45,20 +52,34 @@ pub fn image(bytes: &[u8]) -> Result<Vec<u8>> {
     let objects = space.objects();
     let mut graphs = placed.shapes(&mut space, &dump)?;
     placed.describe(&mut graphs, &dump.descriptions)?;
-    let program = placed.fill(&mut graphs, &dump)?;
-
+    let addresses = &placed.addresses;
+    let contents = placed.contents(&dump).map(|(_, content)| content);
+    let lists = make_lists(&mut graphs, contents, dump.values, addresses)?;
     let (end, roots) = (space.objects().end, *space.vm().roots()?);
+
     image.truncate(end.get() as usize);
-    Image::seal(&mut image, &Contents { objects, program, roots })?;
+    let mut values = dump.values;
+    fill(&mut image, placed.contents(&dump), &mut values, addresses, &lists)?;
+    Image::seal(&mut image, &Contents { objects, program: values.reference(addresses)?, roots })?;
     Ok(image)
 }
 
 /// Where the metadata ends, found by defining the classes alone.
 fn metadata_bytes(dump: &Dump<'_>) -> Result<u64> {
-    let mut scratch = vec![0; 2 * MAX_METADATA as usize];
-    let mut space = new_space(&mut scratch, MAX_METADATA, dump)?;
-    Placed::classes(&mut space, dump)?.shapes(&mut space, dump)?;
-    Ok(space.metadata().end.get())
+    let attempt = |room: u64| -> Result<u64> {
+        let mut scratch = vec![0; 2 * room as usize];
+        let mut space = new_space(&mut scratch, room, dump)?;
+        Placed::classes(&mut space, dump)?.shapes(&mut space, dump)?;
+        Ok(space.metadata().end.get())
+    };
+    let is_full = |error: &Error| matches!(error.downcast_ref(), Some(DefineError::Full { .. }));
+    let mut room = CLASS_BYTES * (dump.classes.len() + dump.shapes.len()) as u64 + CLASS_BYTES;
+    loop {
+        match attempt(room) {
+            Err(error) if is_full(&error) && room < Image::MAX_BYTES => room *= 2,
+            outcome => return outcome,
+        }
+    }
 }
 
 fn new_space<'b>(
@@ -82,7 +103,10 @@ impl Placed {
         }
         space.array_klass(space.string_klass())?;
 
-        let mut placed = Self { types: Vec::new(), addresses: vec![Address::NULL] };
+        let class_klass = space.vm().roots()?.class_klass;
+        let mirror_fields = dump.mirror_fields().iter().map(|it| member(space, class_klass, it.0));
+        let mirror_fields = mirror_fields.collect::<Result<_>>()?;
+        let mut placed = Self { types: Vec::new(), mirror_fields, addresses: vec![Address::NULL] };
         for (class, hash) in &dump.classes {
             let defined = placed.class(space, class)?;
             let mirror = match defined.klass.non_null() {
@@ -121,16 +145,13 @@ impl Placed {
                 if name == MIRROR_CLASS {
                     space.add_mirror_interfaces(interfaces)?;
                 }
-                let slots = |fields: &[Field<'_>]| {
-                    let slot = |it: &Field<'_>| {
-                        space.slot(klass, it.0).with_context(|| format!("{name}.{}", it.0))
-                    };
-                    fields.iter().map(slot).collect::<Result<Vec<_>>>()
+                let members = |fields: &[Field<'_>]| {
+                    let members = fields.iter().map(|it| member(space, klass, it.0));
+                    members.collect::<Result<Vec<_>>>().context(name.to_owned())
                 };
-                let own = slots(fields)?.into_iter().map(|slot| (slot, false));
-                let fields =
-                    own.chain(parent.into_iter().flat_map(|it| it.fields.clone())).collect();
-                Type { klass, primitive: None, fields, statics: slots(statics)? }
+                let mut fields = members(fields)?;
+                fields.extend(parent.into_iter().flat_map(|it| &it.fields));
+                Type { klass, primitive: None, fields, statics: members(statics)? }
             }
         })
     }
@@ -155,7 +176,8 @@ impl Placed {
             let klass = define_shape(&mut graphs, shape).context(shape.name.to_owned())?;
             let fields = shape.members.iter().map(|&((name, _), role)| {
                 let is_list = matches!(role, Role::Inputs | Role::Successors);
-                Ok((graphs.space().slot(klass, name)?, is_list))
+                let (offset, content) = member(graphs.space(), klass, name)?;
+                Ok((offset, if is_list { Content::Edges } else { content }))
             });
             let fields = fields.collect::<Result<_>>()?;
             self.types.push(Type { klass, fields, ..Type::default() });
@@ -185,7 +207,9 @@ impl Placed {
                     anyhow::bail!("a graph is out of place")
                 }
             }?;
-            space.set_hash(object, hash)?;
+            if hash != 0 {
+                space.set_hash(object, hash)?;
+            }
             self.addresses.push(object);
         }
         Ok(())
@@ -209,45 +233,34 @@ impl Placed {
         Ok(())
     }
 
-    /// Sets every field and element, and returns the `hotcore.Program`.
-    fn fill(&self, graphs: &mut Nodes<'_, '_>, dump: &Dump<'_>) -> Result<Address> {
-        let (mut values, addresses) = (dump.values, &self.addresses[..]);
-        let (mirrors, objects) = addresses[1..].split_at(dump.classes.len());
-        let class_klass = graphs.space().vm().roots()?.class_klass;
-        let of_mirrors = self.types.iter().filter(|it| it.klass == class_klass);
-        let of_mirrors: Vec<_> = of_mirrors.flat_map(|it| &it.fields).map(|it| it.0).collect();
-        for (class, &mirror) in self.types.iter().zip(mirrors) {
-            for &slot in class.statics.iter().chain(&of_mirrors) {
-                graphs.space().set_slot(
-                    mirror,
-                    slot,
-                    values.value(slot.basic_type(), addresses)?,
-                )?;
-            }
-        }
-        for (&(outline, _), &object) in dump.objects.iter().chain(&dump.descriptions).zip(objects) {
-            match outline {
+    /// The place of each value, in the dump's order.
+    fn contents(&self, dump: &Dump<'_>) -> impl Iterator<Item = (Address, Content)> {
+        let (mirrors, objects) = self.addresses[1..].split_at(dump.classes.len());
+        let of_mirrors = self.types.iter().zip(mirrors).flat_map(|(class, &mirror)| {
+            let fields = class.statics.iter().chain(&self.mirror_fields);
+            fields.map(move |&(offset, content)| (mirror + offset, content))
+        });
+        let outlines = dump.objects.iter().chain(&dump.descriptions);
+        of_mirrors.chain(outlines.zip(objects).flat_map(|(&(outline, _), &object)| {
+            let (fields, elements) = match outline {
                 Outline::Instance(class) | Outline::Node(class) => {
-                    for &(slot, is_list) in &self.types[class].fields {
-                        let value = match is_list {
-                            true => graphs.list(&values.list(|it| it.reference(addresses))?)?,
-                            false => values.value(slot.basic_type(), addresses)?,
-                        };
-                        graphs.space().set_slot(object, slot, value)?;
-                    }
+                    (&self.types[class].fields[..], None)
                 }
                 Outline::Array { element, length } => {
                     let basic_type = self.types[element].primitive.unwrap_or(BasicType::Object);
-                    for index in 0..length {
-                        let value = values.value(basic_type, addresses)?;
-                        graphs.space().set_element(object, index, value)?;
-                    }
+                    (&[][..], Some((ARRAY_HEADER, Content::values(basic_type, length))))
                 }
-                Outline::Graph { .. } => {}
-            }
-        }
-        values.reference(addresses)
+                Outline::Graph { .. } => (&[][..], None),
+            };
+            let members = fields.iter().copied().chain(elements);
+            members.map(move |(offset, content)| (object + offset, content))
+        }))
     }
+}
+
+fn member(space: &Space<Buffer<'_>>, klass: Address, name: &str) -> Result<Member> {
+    let slot = space.slot(klass, name).with_context(|| format!("the field {name}"))?;
+    Ok((slot.offset(), Content::values(slot.basic_type(), 1)))
 }
 
 fn define_shape(graphs: &mut Nodes<'_, '_>, shape: &Shape<'_>) -> Result<Address> {

@@ -27,6 +27,7 @@
 //! ```
 
 mod check;
+mod contents;
 mod driver;
 mod dump;
 mod jdk;

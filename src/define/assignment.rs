@@ -5,13 +5,6 @@ use super::{DefineError, Result, Space};
 use crate::memory::{MemoryMut, Span};
 use crate::oops::{Klass, Value};
 
-/// What the JDK's `Class` implements, beside the interfaces that a space starts with.
-const MIRROR_INTERFACES: [&str; 3] = [
-    "java/lang/reflect/AnnotatedElement",
-    "java/lang/reflect/GenericDeclaration",
-    "java/lang/reflect/Type",
-];
-
 impl<M: MemoryMut> Space<M> {
     /// Fails if `value` is an object that is not of the type with this descriptor.
     pub(super) fn require_declared(&self, value: Value, descriptor: Span) -> Result<()> {
@@ -42,9 +35,7 @@ impl<M: MemoryMut> Space<M> {
                 return Ok(true);
             }
         }
-        let is_named = |text: &&str| self.letters(name).eq(text.bytes().map(Ok));
-        Ok(klass.address() == klass.vm().roots()?.class_klass
-            && MIRROR_INTERFACES.iter().any(is_named))
+        Ok(false)
     }
 
     fn is_same_name(&self, one: Span, other: Span) -> Result<bool> {

@@ -275,7 +275,7 @@ impl<'a, D: MemoryMut, W> Copier<'a, D, W> {
             for (field, index) in java_fields(holder?)?.zip(0..) {
                 if !field?.is_static() && field?.offset() == offset {
                     let holder = self.klass(holder?, 0)?;
-                    return Ok(self.slot(holder, index)?.offset);
+                    return Ok(self.slot(holder, index)?.offset());
                 }
             }
         }

@@ -49,6 +49,8 @@ pub struct Graphs<'s, M> {
     graph: Address,
     node_id: BoundField<i32>,
     node_graph: BoundField<Address>,
+    list_nodes: BoundField<Address>,
+    list_size: BoundField<i32>,
     /// Those of the graph that was last added to. A copied graph has another class than `graph`.
     graph_fields: GraphFields,
 }
@@ -96,7 +98,21 @@ impl<'s, M: MemoryMut> Graphs<'s, M> {
         let vm = space.vm();
         let (base, graph_fields) = (vm.klass(node)?, GraphFields::of(vm.klass(graph)?)?);
         let (node_id, node_graph) = (base.bind_field("id")?, base.bind_field("graph")?);
-        Ok(Self { space, node, node_class, edges, list, graph, node_id, node_graph, graph_fields })
+        let (list_nodes, list_size) =
+            (vm.klass(list)?.bind_field("nodes")?, vm.klass(list)?.bind_field("size")?);
+        Ok(Self {
+            space,
+            node,
+            node_class,
+            edges,
+            list,
+            graph,
+            node_id,
+            node_graph,
+            list_nodes,
+            list_size,
+            graph_fields,
+        })
     }
 
     /// The space, to make a node's data or to set an edge to a later node.
@@ -136,7 +152,7 @@ impl<'s, M: MemoryMut> Graphs<'s, M> {
         let strings = space.array_klass(space.string_klass())?;
         let (offsets, names) = (space.array(longs, count)?, space.array(strings, count)?);
         for (member, index) in members.zip(0..) {
-            let (offset, name) = (space.slot(klass, member)?.offset, space.string(member)?);
+            let (offset, name) = (space.slot(klass, member)?.offset(), space.string(member)?);
             space.set_element(offsets, index, Value::Long(offset.cast_signed()))?;
             space.set_element(names, index, Value::Object(name))?;
         }
@@ -171,9 +187,9 @@ impl<'s, M: MemoryMut> Graphs<'s, M> {
             return Err(Error::Expected(self.space.mirror(klass)?, &"a class of nodes").into());
         }
         self.space.klass_of(graph)?;
-        let object = Graph::new(vm.object(graph)?)?.object();
+        let object = vm.object(graph)?;
         if !object.is_a(&self.graph_fields.nodes.holder())? {
-            self.graph_fields = GraphFields::of(object.klass())?;
+            self.graph_fields = GraphFields::of(Graph::new(object)?.object().klass())?;
         }
         let GraphFields { nodes: nodes_field, size } = self.graph_fields;
         let (id, old) = (object.read(&size)?, vm.object(object.read(&nodes_field)?)?.as_array()?);
@@ -201,10 +217,22 @@ impl<'s, M: MemoryMut> Graphs<'s, M> {
         let size = u32::try_from(targets.len()).unwrap_or(u32::MAX);
         let nodes = self.nodes(size)?;
         for (&target, index) in targets.iter().zip(0..) {
-            self.space.set_element(nodes, index, Value::Object(target))?;
+            match self.is_own_node(target)? {
+                true => self.space.store_element(nodes, index, Value::Object(target))?,
+                // Null and copied nodes pass the slower check, by name.
+                false => self.space.set_element(nodes, index, Value::Object(target))?,
+            }
         }
-        let fields = [("nodes", Value::Object(nodes)), ("size", Value::Int(size.cast_signed()))];
-        self.space.instance(self.list, &fields).map(Value::Object)
+        let list = self.space.instance(self.list, &[])?;
+        self.space.store(list + self.list_nodes.offset(), Value::Object(nodes))?;
+        self.space.store(list + self.list_size.offset(), Value::Int(size.cast_signed()))?;
+        Ok(Value::Object(list))
+    }
+
+    fn is_own_node(&self, object: Address) -> Result<bool> {
+        let Some(object) = object.non_null() else { return Ok(false) };
+        let vm = self.space.vm();
+        Ok(vm.klass(self.space.klass_of(object)?)?.extends(&self.node_id.holder())?)
     }
 
     fn nodes(&mut self, length: u32) -> Result<Address> {

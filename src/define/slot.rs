@@ -30,12 +30,17 @@ pub struct Slot {
     space: u32,
     holder: Address,
     descriptor: Span,
-    pub(super) offset: u64,
+    offset: u64,
     basic_type: BasicType,
     is_static: bool,
 }
 
 impl Slot {
+    /// Where the field lies in an object, or in the mirror if it is static.
+    pub const fn offset(&self) -> u64 {
+        self.offset
+    }
+
     /// The type of the field's values.
     pub const fn basic_type(&self) -> BasicType {
         self.basic_type

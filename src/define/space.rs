@@ -174,7 +174,7 @@ impl<M: MemoryMut> Space<M> {
             let mirror = space.new_mirror(space.mirror_header()?)?;
             space.attach_mirror(klass, mirror)?;
         }
-        let offset = |name| Ok::<_, DefineError>(space.slot(space.string_klass(), name)?.offset);
+        let offset = |name| Ok::<_, DefineError>(space.slot(space.string_klass(), name)?.offset());
         space.string_offsets = [offset("value")?, offset("coder")?];
         Ok(space)
     }
