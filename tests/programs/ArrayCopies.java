@@ -7,7 +7,7 @@ public class ArrayCopies {
             System.arraycopy(from, start, to, at, count);
             System.out.println("copied");
         } catch (RuntimeException e) {
-            Show.type(e);
+            System.out.println(e);
         }
     }
 
@@ -30,7 +30,26 @@ public class ArrayCopies {
         copy(ints, 0, longs, 0, 0);
         copy(ints, 0, texts, 0, 1);
         copy("no array", 0, ints, 0, 1);
+        copy(ints, 0, 7, 0, 1);
+        copy(texts, 0, "no array", 0, 1);
+        copy("no array", 0, 7, 0, 1);
+        copy(texts, 0, ints, 0, 1);
         copy(null, 0, ints, 0, 0);
+        copy("no array", 0, null, 0, 0);
+        copy(new Integer[] {null, 1}, 0, new String[2], 0, 2);
+        copy(new Object[][] {texts, {}}, 0, new String[2][], 0, 2);
+        copy(new int[][] {ints}, 0, new long[1][], 0, 1);
+        copy(new Number[] {1}, 0, new Runnable[1], 0, 1);
+        int[] edges = {Integer.MIN_VALUE, -1, 0, 2, 3, Integer.MAX_VALUE};
+        for (Object[] pair : new Object[][] {{new boolean[2], new boolean[3]}, {new String[3], new Object[2]}}) {
+            for (int start : edges) {
+                for (int at : edges) {
+                    for (int count : edges) {
+                        copy(pair[0], start, pair[1], at, count);
+                    }
+                }
+            }
+        }
         copy(new Object[] {"x", null, 3, "y"}, 0, texts, 0, 4);
         System.out.println(Arrays.toString(Arrays.copyOf(texts, 8)));
         Show.type(Arrays.copyOfRange(texts, 1, 3));

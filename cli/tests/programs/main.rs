@@ -16,6 +16,7 @@
 mod runners;
 mod strict_math;
 mod suite;
+mod uncaught;
 
 use hotcore::exec::{Console, Image, Limits, Machine, Value};
 use runners::{firmware, host};

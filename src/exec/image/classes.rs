@@ -79,6 +79,31 @@ bound_classes! {
     }
 }
 
+/// `java.lang.ref.Reference`, with the offsets of its fields.
+#[derive(Clone, Copy, Debug)]
+pub struct ReferenceClass {
+    pub klass: Address,
+    pub referent: u64,
+    /// Absent if the program has no queues.
+    pub discovered: Option<u64>,
+}
+
+impl ReferenceClass {
+    fn bind(klass: &Klass<'_, Image<'_>>) -> Result<Option<Self>> {
+        let discovered = optional_reference(klass, "discovered")?;
+        let referent = optional_reference(klass, "referent")?;
+        Ok(referent.map(|referent| Self { klass: klass.address(), referent, discovered }))
+    }
+}
+
+/// The offset of a field that holds a reference, if the class has the field.
+fn optional_reference(klass: &Klass<'_, Image<'_>>, name: &'static str) -> Result<Option<u64>> {
+    match klass.bind_field::<Address>(name) {
+        Err(oops::Error::NoField(_)) => Ok(None),
+        field => Ok(Some(field?.offset())),
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Classes {
     pub program: ProgramClass,
@@ -89,6 +114,11 @@ pub struct Classes {
     pub node_list: NodeListClass,
     pub string: StringClass,
     pub throwable: ThrowableClass,
+    /// Absent if no code uses a referent.
+    pub reference: Option<ReferenceClass>,
+    pub soft_reference: Option<Address>,
+    /// The offset of `Program.reporter`, which format 1 lacks.
+    pub reporter: Option<u64>,
     /// The offset of `Node.id`.
     pub node_id: u64,
     // Compressed klasses.
@@ -104,7 +134,10 @@ impl Classes {
             let klass = &klass?;
             let name = klass.symbol()?.body();
             match bytes.slice(name.start, name.len())? {
-                b"hotcore/Program" => all.program = ProgramClass::bind(klass)?,
+                b"hotcore/Program" => {
+                    all.program = ProgramClass::bind(klass)?;
+                    all.reporter = optional_reference(klass, "reporter")?;
+                }
                 b"hotcore/Method" => all.method = MethodClass::bind(klass)?,
                 b"hotcore/Selector" => all.selector = SelectorClass::bind(klass)?,
                 b"hotcore/Position" => all.position = PositionClass::bind(klass)?,
@@ -117,6 +150,8 @@ impl Classes {
                 }
                 b"java/lang/String" => all.string = StringClass::bind(klass)?,
                 b"java/lang/Throwable" => all.throwable = ThrowableClass::bind(klass)?,
+                b"java/lang/ref/Reference" => all.reference = ReferenceClass::bind(klass)?,
+                b"java/lang/ref/SoftReference" => all.soft_reference = Some(klass.address()),
                 b"java/lang/Cloneable" => all.cloneable = compress(klass.address()),
                 b"[B" => all.byte_array = compress(klass.address()),
                 b"[I" => all.int_array = compress(klass.address()),

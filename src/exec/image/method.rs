@@ -96,15 +96,6 @@ pub struct Selector<'a> {
     pub(super) targets: List<'a>,
 }
 
-/// One line of a stack trace.
-#[derive(Clone, Copy, Debug)]
-pub struct Position<'a> {
-    /// Such as `App.fib(App.java:3)`.
-    pub frame: Name<'a>,
-    /// Whether it is left out at the top of a trace, as a `Throwable`'s constructor is.
-    pub is_hidden: bool,
-}
-
 /// A public static method of the program. It serves every machine that runs the same image.
 #[derive(Clone, Copy, Debug)]
 pub struct Entry<'a> {

@@ -46,9 +46,11 @@ mod file;
 mod graph;
 mod method;
 mod name;
+mod positions;
 mod program;
 
 pub(crate) use bytes::{ARRAY_DATA, ARRAY_LENGTH, Bytes, KLASS, LAYOUT_HELPER, address, compress};
+pub(crate) use classes::{Classes, ReferenceClass};
 pub use error::VerifyError;
 pub use exception::Exception;
 pub use file::{Contents, Image, ImageError};
@@ -57,7 +59,8 @@ pub use graph::{
     IntegerOp, IntegerTest, Location, Move, Moves, Operand, Operation, Real, RealOp, RealTest,
     Safepoint, Statement, Statements, Switch, Test, Unary, Variable,
 };
-pub use method::{Entry, Method, Position, Selector, Signature};
+pub use method::{Entry, Method, Selector, Signature};
 pub(crate) use method::{MAX_NATIVE_PARAMETERS, kind_of};
 pub use name::Name;
+pub use positions::{Position, Positions};
 pub use program::Program;

@@ -5,10 +5,12 @@ use super::classes::{Classes, require_klass};
 use super::error::{Result, VerifyError, require};
 use super::exception::Exception;
 use super::file::Image;
-use super::method::{Entry, MAX_NATIVE_PARAMETERS, Method, Position, Selector, Signature};
+use super::method::{Entry, MAX_NATIVE_PARAMETERS, Method, Selector, Signature};
 use super::name::Name;
+use super::positions::Positions;
+use crate::frame::FrameSlotKind;
 use crate::memory::{Address, Memory};
-use crate::oops::{CycleGuard, Klass, Mirrored, Vm};
+use crate::oops::{Klass, Mirrored, Vm};
 
 /// The most methods, and the most selectors.
 const MAX_METHODS: usize = 1 << 16;
@@ -105,21 +107,9 @@ impl<'a> Program<'a> {
     }
 
     /// The lines of a stack trace for a statement's position, from the innermost inlined method out.
-    /// It ends after an error.
-    pub fn positions(&self, position: Address) -> impl Iterator<Item = Result<Position<'a>>> {
-        let (bytes, fields) = (self.bytes(), &self.classes.position);
-        let (mut next, mut guard) = (position.non_null(), CycleGuard::NEW);
-        core::iter::from_fn(move || {
-            let at = next.take().filter(|&at| !guard.repeats(at))?;
-            let mut read = || {
-                require_klass(bytes, at, fields.klass)?;
-                let frame = self.text_in(at + fields.frame)?;
-                let is_hidden = bytes.load::<u8>(at + fields.is_hidden)? != 0;
-                next = bytes.reference(at + fields.caller)?.non_null();
-                Ok(Position { frame, is_hidden })
-            };
-            Some(read())
-        })
+    /// It ends after an error, and a null position has none.
+    pub fn positions(&self, position: Address) -> Positions<'a> {
+        Positions::new(self.bytes(), &self.classes, position)
     }
 
     /// The object that new exceptions of this sort are copied from.
@@ -131,6 +121,19 @@ impl<'a> Program<'a> {
     /// The selector of `Throwable.toString`, if any class changes what that gives.
     pub(crate) fn message_selector(&self) -> Result<Option<u16>> {
         self.selector_in(self.image.contents().program + self.classes.program.message)
+    }
+
+    /// The index of the method that prints an uncaught exception, if the image has one.
+    pub(crate) fn reporter(&self) -> Result<Option<u16>> {
+        let Some(offset) = self.classes.reporter else { return Ok(None) };
+        let field = self.image.contents().program + offset;
+        let Some(at) = self.bytes().reference(field)?.non_null() else { return Ok(None) };
+        let Method { index, signature, is_native, .. } = self.method(self.method_index(at)?)?;
+        let fits = signature.parameters().eq([FrameSlotKind::Object])
+            && signature.result() == FrameSlotKind::Illegal
+            && !is_native;
+        require(fits, at, "the reporter takes an exception and returns nothing")
+            .map(|()| Some(index))
     }
 
     pub(super) const fn bytes(&self) -> Bytes<'a> {

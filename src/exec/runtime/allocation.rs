@@ -1,22 +1,27 @@
 //! Collecting, and making objects.
 
-use super::collector::Collection;
+use super::collector::{Collection, Soft};
 use super::error::Error;
 use super::heap::UNLOCKED;
 use super::machine::{Machine, RESERVED_TRACE};
 use super::pool::pair;
 use super::value::Handle;
 use crate::exec::image::{ARRAY_DATA, Exception, address, compress};
-use crate::memory::{Address, Memory};
+use crate::memory::{Address, Memory, MemoryMut};
 use crate::oops::Shape;
 
 impl Machine<'_> {
     /// Collects now. The roots are the frames' live Object slots, the handles and the statics.
     pub fn collect(&mut self) -> Result<(), Error> {
+        self.collect_with(Soft::Keep)
+    }
+
+    fn collect_with(&mut self, soft: Soft) -> Result<(), Error> {
         let mut collection = Collection::start(&mut self.heap, self.pool);
         let handles = self.handles.update(|object| collection.forward(object));
         let frames = self.backend.forward_roots(&self.code, &mut self.stack, &mut collection);
-        self.is_broken |= handles.and(frames).and(collection.finish(self.image_roots)).is_none();
+        let rest = collection.finish(self.image_roots, &self.program.classes, soft);
+        self.is_broken |= handles.and(frames).and(rest).is_none();
         self.reset_limit();
         if self.is_broken { Err(Error::Corrupt) } else { Ok(()) }
     }
@@ -30,17 +35,38 @@ impl Machine<'_> {
         let words = usize::try_from(bytes.div_ceil(8))
             .unwrap_or(usize::MAX)
             .clamp(2, u32::MAX as usize / 2);
-        let mut object = self.heap.take(words);
-        if object.is_none() {
-            self.collect()?;
-            self.heap.limit = self.heap.active.end;
-            object = self.heap.take(words);
-            self.reset_limit();
-        }
-        let object = object.ok_or_else(|| self.out_of_memory())?;
+        let object = self.heap.take(words).map_or_else(|| self.collect_and_take(words), Ok)?;
         self.heap.words[object..object + 2]
             .copy_from_slice(&[UNLOCKED, pair(klass, length)].map(u64::to_be));
         Ok(object as u32)
+    }
+
+    /// Soft references are cleared only as the last resort.
+    #[cold]
+    fn collect_and_take(&mut self, words: usize) -> Result<usize, Error> {
+        let last_resort = self.program.classes.soft_reference.map(|_| Soft::Clear);
+        for soft in [Soft::Keep].into_iter().chain(last_resort) {
+            self.collect_with(soft)?;
+            self.heap.limit = self.heap.active.end;
+            let object = self.heap.take(words);
+            self.reset_limit();
+            if let Some(object) = object {
+                return Ok(object);
+            }
+        }
+        Err(self.out_of_memory())
+    }
+
+    /// Takes one `Reference` off the list of those that collections have cleared.
+    pub(super) fn take_cleared(&mut self) -> Result<Option<u32>, Error> {
+        let (first, class) = (self.heap.cleared, self.program.classes.reference);
+        let Some(link) = class.and_then(|it| it.discovered).filter(|_| first != 0) else {
+            return Ok(None);
+        };
+        let next = self.heap.load(address(first) + link)?;
+        self.heap.store(address(first) + link, 0u32)?;
+        self.heap.cleared = if next == first { 0 } else { next };
+        Ok(Some(first))
     }
 
     /// Throws the one `OutOfMemoryError`, which needs no room.

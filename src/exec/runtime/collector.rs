@@ -2,17 +2,33 @@
 //!
 //! It moves what is reachable from one half of the heap to the other. The image's objects stay where
 //! they are, and their references are roots. `None` means that the heap contradicts itself.
+//!
+//! The `referent` of a `Reference` in the heap is not followed. Once all else is copied, it is
+//! updated if its object has been copied too, and cleared if not.
+
+use core::ops::Range;
 
 use super::heap::{ManagedHeap, REFERENCE_MAP};
 use super::pool::{Pool, halves};
 use crate::define::LAYOUT;
-use crate::exec::image::address;
-use crate::memory::Memory;
+use crate::exec::image::{Classes, ReferenceClass, address};
+use crate::memory::{Address, Memory, MemoryMut};
 use crate::oops::BasicType;
 
 /// The lock bits of a mark that holds the address of its object's copy, as in HotSpot.
 const FORWARDED: u64 = 3;
 const HEADER_WORDS: usize = 2;
+/// The word of a klass at which its superclasses start, from `Object` down.
+const DISPLAY: usize = LAYOUT.primary_supers() as usize / 8;
+/// `Reference` extends `Object`, and `SoftReference` extends `Reference`.
+const REFERENCE_DEPTH: usize = 1;
+
+/// What becomes of the objects that only `SoftReference`s keep.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Soft {
+    Keep,
+    Clear,
+}
 
 /// One collection. Forward each root, then finish it.
 pub struct Collection<'c, 'a> {
@@ -31,10 +47,10 @@ impl<'c, 'a> Collection<'c, 'a> {
     /// Where an object lives from now on.
     #[inline(always)]
     pub fn forward(&mut self, reference: u32) -> Option<u32> {
-        let from = reference as usize;
-        if !(self.heap.active.start..self.heap.top).contains(&from) {
+        if !self.is_old(reference) {
             return Some(reference);
         }
+        let from = reference as usize;
         let mark = self.heap.word(from)?;
         if mark & 3 == FORWARDED {
             return Some((mark / 8) as u32);
@@ -50,22 +66,14 @@ impl<'c, 'a> Collection<'c, 'a> {
 
     /// Copies all that the roots reach, and turns the halves round. `image_roots` is the record of
     /// the references in the image's objects.
-    pub(super) fn finish(mut self, image_roots: u32) -> Option<()> {
+    pub(super) fn finish(mut self, image_roots: u32, classes: &Classes, soft: Soft) -> Option<()> {
         self.forward_runs(0, image_roots)?;
-        let mut scanned = self.heap.spare.start;
-        while scanned < self.top {
-            let ((words, element), (klass, length)) =
-                (self.measure(scanned)?, self.heap.header(scanned as u32)?);
-            match element {
-                None => {
-                    self.forward_runs(scanned, self.heap.load(address(klass) + REFERENCE_MAP).ok()?)
-                }
-                Some(code) if code == BasicType::Object as u8 => {
-                    self.forward_run(2 * (scanned + HEADER_WORDS), length as usize)
-                }
-                Some(_) => Some(()),
-            }?;
-            scanned += words;
+        match classes.reference {
+            // With a loop of its own, a program that has no `Reference`s never tests for one.
+            None => self.scan(|_, _| Some(false))?,
+            Some(class) => {
+                self.scan_weakly(class, classes.soft_reference.filter(|_| soft == Soft::Keep))?
+            }
         }
         let heap = self.heap;
         heap.words.get_mut(heap.active.start..heap.top)?.fill(0);
@@ -74,6 +82,100 @@ impl<'c, 'a> Collection<'c, 'a> {
         core::mem::swap(&mut heap.active, &mut heap.spare);
         (heap.top, heap.counted) = (self.top, self.top);
         Some(())
+    }
+
+    /// Forwards the references in each copy, which makes further copies. `scan_instance` gets each
+    /// instance and its klass first, and says whether it has done the work.
+    #[inline(always)]
+    fn scan(
+        &mut self,
+        mut scan_instance: impl FnMut(&mut Self, (usize, u32)) -> Option<bool>,
+    ) -> Option<()> {
+        let mut scanned = self.heap.spare.start;
+        while scanned < self.top {
+            let ((words, element), (klass, length)) =
+                (self.measure(scanned)?, self.heap.header(scanned as u32)?);
+            match element {
+                None if scan_instance(self, (scanned, klass))? => {}
+                None => self.forward_fields(scanned, klass)?,
+                Some(code) if code == BasicType::Object as u8 => {
+                    self.forward_run(2 * (scanned + HEADER_WORDS), length as usize)?
+                }
+                Some(_) => {}
+            }
+            scanned += words;
+        }
+        Some(())
+    }
+
+    /// The same, where referents are weak, except in instances of the klass `strong`.
+    #[inline(never)]
+    fn scan_weakly(&mut self, class: ReferenceClass, strong: Option<Address>) -> Option<()> {
+        self.heap.cleared = self.forward(self.heap.cleared)?;
+        let mut unsettled = None::<Range<usize>>;
+        self.scan(|this, (object, klass)| {
+            if !this.extends(klass, REFERENCE_DEPTH, class.klass)
+                || strong.is_some_and(|it| this.extends(klass, REFERENCE_DEPTH + 1, it))
+            {
+                return Some(false);
+            }
+            let field = address(object as u32) + class.referent;
+            let referent: u32 = this.heap.load(field).ok()?;
+            if !this.is_old(referent) {
+                return Some(false);
+            }
+            this.heap.store(field, 0u32).ok()?;
+            this.forward_fields(object, klass)?;
+            this.heap.store(field, referent).ok()?;
+            unsettled.get_or_insert(object..object).end = object + 1;
+            Some(true)
+        })?;
+        let Range { start: mut object, end } = unsettled.unwrap_or_default();
+        while object < end {
+            if self.extends(self.heap.header(object as u32)?.0, REFERENCE_DEPTH, class.klass) {
+                self.settle(object as u32, class)?;
+            }
+            object = object.checked_add(self.measure(object)?.0)?;
+        }
+        Some(())
+    }
+
+    /// Updates or clears the referent of a `Reference`. One with a queue then joins the cleared ones.
+    fn settle(&mut self, reference: u32, class: ReferenceClass) -> Option<()> {
+        let field = address(reference) + class.referent;
+        let referent: u32 = self.heap.load(field).ok()?;
+        if !self.is_old(referent) {
+            return Some(());
+        }
+        let mark = self.heap.word(referent as usize)?;
+        if mark & 3 == FORWARDED {
+            return self.heap.store(field, (mark / 8) as u32).ok();
+        }
+        self.heap.store(field, 0u32).ok()?;
+        if let Some(link) = class.discovered.map(|offset| address(reference) + offset)
+            && self.heap.load::<u32>(link).ok()? != 0
+        {
+            let next = core::mem::replace(&mut self.heap.cleared, reference);
+            self.heap.store(link, if next == 0 { reference } else { next }).ok()?;
+        }
+        Some(())
+    }
+
+    /// Whether a reference leads into the half that is being left.
+    #[inline(always)]
+    fn is_old(&self, reference: u32) -> bool {
+        (self.heap.active.start..self.heap.top).contains(&(reference as usize))
+    }
+
+    /// Whether `klass` is or extends `ancestor`, which lies `depth` classes below `Object`.
+    #[inline(always)]
+    fn extends(&self, klass: u32, depth: usize, ancestor: Address) -> bool {
+        self.heap.word(klass as usize + DISPLAY + depth) == Some(ancestor.get())
+    }
+
+    #[inline(always)]
+    fn forward_fields(&mut self, object: usize, klass: u32) -> Option<()> {
+        self.forward_runs(object, self.heap.load(address(klass) + REFERENCE_MAP).ok()?)
     }
 
     /// An object's size in words and, for an array, the code of its elements' type.

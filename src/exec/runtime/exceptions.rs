@@ -1,16 +1,13 @@
-//! The exceptions that the machine itself throws, and their stack traces.
+//! The exceptions that the machine itself throws.
 
 use core::fmt::{self, Write};
 
 use super::error::Error;
 use super::machine::Machine;
 use super::value::Handle;
-use crate::exec::image::{ARRAY_DATA, Exception, address};
+use crate::exec::image::{Exception, address};
 use crate::memory::{Memory, MemoryMut};
 use crate::oops::Mirrored;
-
-/// The most calls in a trace, as in HotSpot.
-pub const MAX_TRACE: usize = 1024;
 
 type Message = heapless::String<512>;
 
@@ -101,19 +98,6 @@ impl Machine<'_> {
             self.fill_in_stack_trace(new)
         };
         fill().map(|()| new).inspect_err(|_| self.release(new))
-    }
-
-    pub(super) fn fill_in_stack_trace(&mut self, exception: Handle) -> Result<(), Error> {
-        let mut length = 0;
-        self.backend.trace(&self.code, &self.stack, MAX_TRACE, &mut |_| length += 1);
-        let trace = self.allocate_array(self.program.classes.int_array, length)?;
-        let (mut at, mut stored) = (address(trace) + ARRAY_DATA as u64, Ok(()));
-        self.backend.trace(&self.code, &self.stack, length as usize, &mut |position| {
-            stored = stored.and(self.heap.store(at, position));
-            at = at + 4;
-        });
-        let field = self.address_of(exception)? + self.program.classes.throwable.backtrace;
-        Ok(stored.and_then(|()| self.heap.store(field, trace))?)
     }
 
     pub(super) fn require_throwable(&self, object: Handle) -> Result<(), Error> {

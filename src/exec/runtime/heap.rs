@@ -45,6 +45,9 @@ pub struct ManagedHeap<'a> {
     /// The count of allocated bytes lacks those from `counted` to `top`.
     pub(super) statistics: Statistics,
     pub(super) counted: usize,
+    /// The first of the cleared `Reference`s that Java code has yet to take, or 0. Each leads to the
+    /// next through its field `discovered`, and the last to itself.
+    pub(super) cleared: u32,
 }
 
 impl<'a> ManagedHeap<'a> {
@@ -76,6 +79,7 @@ impl<'a> ManagedHeap<'a> {
             objects_end,
             statistics: Statistics::default(),
             counted: start,
+            cleared: 0,
         }
     }
 
@@ -94,6 +98,16 @@ impl<'a> ManagedHeap<'a> {
             allocated_bytes: self.statistics.allocated_bytes + uncounted,
             ..self.statistics
         }
+    }
+
+    /// How many bytes of new objects it holds at most.
+    pub(super) const fn capacity(&self) -> u64 {
+        8 * (self.active.end - self.active.start) as u64
+    }
+
+    /// How many more it holds before the next collection.
+    pub(super) const fn free_bytes(&self) -> u64 {
+        8 * (self.active.end - self.top) as u64
     }
 
     /// No object starts at this word or beyond.

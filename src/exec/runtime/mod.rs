@@ -5,6 +5,7 @@
 
 mod allocation;
 mod arguments;
+mod array_copy;
 mod assemble;
 mod calls;
 mod collector;
@@ -27,6 +28,7 @@ mod stack;
 mod streams;
 mod strings;
 mod substitutions;
+mod traces;
 mod value;
 
 pub(crate) use collector::Collection;

@@ -3,16 +3,13 @@
 use core::fmt::Write;
 
 use super::error::Error;
-use super::exceptions::MAX_TRACE;
 use super::machine::Machine;
 use super::strings::write_units;
 use super::value::{Console, Handle, Value};
-use crate::exec::image::{Entry, Exception, address, compress};
+use crate::exec::image::{Entry, address};
+use crate::frame::FrameSlotKind;
 use crate::memory::Memory;
-use crate::oops::{BasicType, JavaFloat};
-
-/// The most causes that are printed.
-const MAX_CAUSES: usize = 32;
+use crate::oops::{CycleGuard, JavaFloat};
 
 impl Machine<'_> {
     /// Prints an entry's result on a line, as `System.out.println` would. `void` prints nothing.
@@ -62,82 +59,139 @@ impl Machine<'_> {
         console: &mut Console<'_>,
     ) -> Result<(), Error> {
         self.require_throwable(exception)?;
-        let (mut next, mut heading) =
-            (self.handles.get(exception)?, "Exception in thread \"main\" ");
-        for _ in 0..self.chain_length(next)? {
-            let cause = self.holding(next, |machine, this| {
-                machine.print_one(heading, this, console)?;
-                let at = machine.address_of(this)?;
-                Ok(machine.heap.load::<u32>(at + machine.program.classes.throwable.cause)?)
-            })?;
-            if cause == 0 {
-                break;
+        if let Some(reporter) = self.program.reporter()? {
+            let report = |machine: &mut Self| {
+                machine.invoke(reporter, &[exception.into()], FrameSlotKind::Illegal, console)
+            };
+            if self.attempt(report)?.is_some() {
+                return Ok(());
             }
-            (next, heading) = (cause, "Caused by: ");
+        }
+        console.err.write_str("Exception in thread \"main\" ")?;
+        self.print_summary(exception, console)?;
+        writeln!(console.err)?;
+        self.print_frames(exception, 0, console.err)?;
+        self.print_causes(self.handles.get(exception)?, console)
+    }
+
+    /// Runs Java code that helps to print an exception. `None` means that it threw another.
+    fn attempt<T>(
+        &mut self,
+        run: impl FnOnce(&mut Self) -> Result<T, Error>,
+    ) -> Result<Option<T>, Error> {
+        // The code may fill the heap again.
+        let reserved_trace = self.reserved_trace.clone();
+        let outcome = run(self);
+        self.reserved_trace = reserved_trace;
+        match outcome {
+            Err(Error::Thrown(another)) => {
+                self.release(another);
+                Ok(None)
+            }
+            other => other.map(Some),
+        }
+    }
+
+    fn print_causes(&mut self, mut effect: u32, console: &mut Console<'_>) -> Result<(), Error> {
+        for remaining in (0..self.chain_length(effect)?).rev() {
+            let Some(cause) = self.cause_of(effect)? else { break };
+            console.err.write_str("Caused by: ")?;
+            effect = self.holding(effect, |machine, effect| {
+                machine.holding(cause, |machine, cause| {
+                    if remaining == 0 {
+                        console.err.write_str("[CIRCULAR REFERENCE: ")?;
+                        machine.print_summary(cause, console)?;
+                        writeln!(console.err, "]")?;
+                    } else {
+                        machine.print_summary(cause, console)?;
+                        writeln!(console.err)?;
+                        let shared = machine.shared_frames([cause, effect])?;
+                        machine.print_frames(cause, shared, console.err)?;
+                    }
+                    machine.handles.get(cause)
+                })
+            })?;
         }
         Ok(())
     }
 
-    /// Counts an exception and its causes, up to one that repeats. One with no cause is its own.
-    fn chain_length(&self, mut exception: u32) -> Result<usize, Error> {
-        let mut chain = heapless::Vec::<u32, MAX_CAUSES>::new();
-        while exception != 0 && !chain.contains(&exception) && chain.push(exception).is_ok() {
-            exception =
-                self.heap.load(address(exception) + self.program.classes.throwable.cause)?;
+    /// An exception with no cause yet is its own.
+    fn cause_of(&self, exception: u32) -> Result<Option<u32>, Error> {
+        let cause = self.heap.load(address(exception) + self.program.classes.throwable.cause)?;
+        Ok(Some(cause).filter(|&it| it != 0 && it != exception))
+    }
+
+    /// Counts an exception and its causes, up to one that repeats.
+    fn chain_length(&self, first: u32) -> Result<usize, Error> {
+        let (mut guard, mut landmark, mut length) = (CycleGuard::NEW, first, 1);
+        while !guard.repeats(address(landmark)) {
+            let Some(cause) = self.cause_of(landmark)? else { return Ok(length) };
+            (landmark, length) = (cause, length + 1);
         }
-        Ok(chain.len())
+        // Two walkers that are one round of the circle apart first meet at its entrance.
+        let next = |exception| self.cause_of(exception)?.ok_or(Error::Corrupt);
+        let (mut around, mut ahead, mut length) = (next(landmark)?, next(first)?, 1);
+        while around != landmark {
+            (around, ahead, length) = (next(around)?, next(ahead)?, length + 1);
+        }
+        let mut behind = first;
+        while behind != ahead {
+            (behind, ahead, length) = (next(behind)?, next(ahead)?, length + 1);
+        }
+        Ok(length)
     }
 
-    fn print_one(
-        &mut self,
-        heading: &str,
+    /// Prints what an exception's `toString` gives, or else its class and message.
+    fn print_summary(&mut self, exception: Handle, console: &mut Console<'_>) -> Result<(), Error> {
+        if let Some(selector) = self.program.message_selector()? {
+            match self.attempt(|machine| machine.call_selector(selector, exception, console)) {
+                Ok(Some(text)) => {
+                    let written = self.write_string(text, console.err);
+                    text.into_iter().for_each(|text| self.release(text));
+                    return written;
+                }
+                Err(error @ (Error::Exit(_) | Error::Output)) => return Err(error),
+                Ok(None) | Err(_) => {}
+            }
+        }
+        let at = self.address_of(exception)?;
+        write_units(console.err, self.vm().object(at)?.klass().name()?.units())?;
+        let message = self.heap.load(at + self.program.classes.throwable.message)?;
+        if message != 0 {
+            console.err.write_str(": ")?;
+            write_units(console.err, self.text(message)?.units())?;
+        }
+        Ok(())
+    }
+
+    /// How many frames at the bottom of two traces are the same.
+    fn shared_frames(&self, exceptions: [Handle; 2]) -> Result<usize, Error> {
+        let [mut one, mut other] = exceptions.map(|it| self.frames(it));
+        let lengths = [self.count_frames(exceptions[0])?, self.count_frames(exceptions[1])?];
+        one.skip(self, lengths[0].saturating_sub(lengths[1]))?;
+        other.skip(self, lengths[1].saturating_sub(lengths[0]))?;
+        let mut shared = 0;
+        while let Some((one, other)) = one.next(self)?.zip(other.next(self)?) {
+            shared = if one.units().eq(other.units()) { shared + 1 } else { 0 };
+        }
+        Ok(shared)
+    }
+
+    /// Prints a trace, with a count in place of its last `shared` frames.
+    fn print_frames(
+        &self,
         exception: Handle,
-        console: &mut Console<'_>,
+        shared: usize,
+        out: &mut dyn Write,
     ) -> Result<(), Error> {
-        // Making the text may fill the heap again.
-        let (selector, reserved_trace) =
-            (self.program.message_selector()?, self.reserved_trace.clone());
-        let text = match selector.map(|it| self.call_selector(it, exception, console)) {
-            Some(Ok(text)) => text,
-            Some(Err(Error::Thrown(another))) => {
-                self.release(another);
-                None
-            }
-            _ => None,
-        };
-        self.reserved_trace = reserved_trace;
-        let mut write = || {
-            console.err.write_str(heading)?;
-            if let Some(text) = text {
-                return Ok(write!(console.err, "{}", self.text(self.handles.get(text)?)?)?);
-            }
-            let at = self.address_of(exception)?;
-            write!(console.err, "{}", self.vm().object(at)?.klass().name()?)?;
-            match self.heap.load(at + self.program.classes.throwable.message)? {
-                0 => Ok(()),
-                message => Ok(write!(console.err, ": {}", self.text(message)?)?),
-            }
-        };
-        let written: Result<(), Error> = write();
-        text.into_iter().for_each(|text| self.release(text));
-        written.and_then(|()| self.print_trace(exception, console.err))
-    }
-
-    fn print_trace(&self, exception: Handle, out: &mut dyn Write) -> Result<(), Error> {
-        let (heap, at) = (self.heap.bytes(), self.address_of(exception)?);
-        let trace = heap.reference(at + self.program.classes.throwable.backtrace)?.non_null();
-        let kept = trace.and_then(|it| heap.elements(it, BasicType::Int).ok()).unwrap_or_default();
-        let kept = kept.iter().take(MAX_TRACE).map(|&bytes| u32::from_be_bytes(bytes));
-        let is_reserved = compress(at) == self.prototypes[Exception::OutOfMemory as usize];
-        let reserved = self.reserved_trace.iter().copied().filter(|_| is_reserved);
-        let mut is_top = true;
-        writeln!(out)?;
-        for position in kept.chain(reserved).flat_map(|it| self.program.positions(address(it))) {
-            let position = position?;
-            is_top &= position.is_hidden;
-            if !is_top {
-                writeln!(out, "\tat {}", position.frame)?;
-            }
+        let mut frames = self.frames(exception);
+        for _ in shared..self.count_frames(exception)? {
+            out.write_str("\tat ")?;
+            write_units(out, frames.next(self)?.ok_or(Error::Corrupt)?.units())?;
+            writeln!(out)?;
+        }
+        if shared > 0 {
+            writeln!(out, "\t... {shared} more")?;
         }
         Ok(())
     }

@@ -1,12 +1,11 @@
 //! The Rust side of the substitutions: what the JDK's native methods do here.
 
 use super::error::Error;
-use super::heap::ManagedHeap;
 use super::machine::{Call, Native};
 use super::value::Value;
-use crate::exec::image::{ARRAY_DATA, Exception, address, compress};
+use crate::exec::image::{Exception, address, compress};
 use crate::exec::strict_math;
-use crate::memory::{Address, Memory, MemoryMut};
+use crate::memory::{Address, Memory};
 use crate::oops::{BasicType, Klass, Mirrored, Shape};
 
 type Outcome = Result<Value, Error>;
@@ -44,6 +43,11 @@ pub(super) static SUBSTITUTIONS: &[Native] = table! {
     "java.lang.reflect.Array.newArray" "(Ljava/lang/Class;I)Ljava/lang/Object;" => new_array,
     "java.lang.Throwable.fillInStackTrace" "(I)Ljava/lang/Throwable;" => fill_in_stack_trace,
     "hotcore.Machine.newInstance" "(Ljava/lang/Class;)Ljava/lang/Object;" => new_instance,
+    "hotcore.Machine.frames" "(Ljava/lang/Throwable;)[Ljava/lang/String;" => frames,
+    "hotcore.Machine.takeCleared" "()Ljava/lang/ref/Reference;" => take_cleared,
+    "java.lang.Runtime.freeMemory" "()J" => free_memory,
+    "java.lang.Runtime.totalMemory" "()J" => total_memory,
+    "java.lang.Runtime.maxMemory" "()J" => total_memory,
     "java.lang.StrictMath.atan2" "(DD)D" => |call| Ok(Value::Double(strict_math::atan2(call.double(0)?, call.double(1)?))),
     "java.lang.StrictMath.IEEEremainder" "(DD)D" => |call| Ok(Value::Double(strict_math::remainder(call.double(0)?, call.double(1)?))),
     "java.lang.Math.fma" "(DDD)D" => |call| Ok(Value::Double(libm::fma(call.double(0)?, call.double(1)?, call.double(2)?))),
@@ -179,58 +183,27 @@ fn new_array(call: &mut Call<'_, '_, '_>) -> Outcome {
     call.machine.handle(array).map(Value::from)
 }
 
-/// An array's address, klass, type of element and length.
-fn array(
-    heap: &ManagedHeap<'_>,
-    object: u32,
-) -> Result<Option<(Address, u32, BasicType, u32)>, Error> {
-    let (klass, length) = heap.header(object).ok_or(Error::Corrupt)?;
-    Ok(match heap.shape(klass)? {
-        Shape::Array { element, .. } => {
-            Some((address(object) + ARRAY_DATA as u64, klass, element, length))
-        }
-        Shape::Instance { .. } => None,
-    })
-}
-
 fn array_copy(call: &mut Call<'_, '_, '_>) -> Outcome {
     let (source, target) = (call.object(0)?, call.object(2)?);
+    let (source, target) = (call.machine.handles.get(source)?, call.machine.handles.get(target)?);
     let (from, to, count) = (call.int(1)?, call.int(3)?, call.int(4)?);
-    let machine = &mut *call.machine;
-    let (source, target) = (machine.handles.get(source)?, machine.handles.get(target)?);
-    let arrays = array(&machine.heap, source)?.zip(array(&machine.heap, target)?);
-    let Some((
-        (source_data, source_klass, element, source_length),
-        (target_data, target_klass, _, target_length),
-    )) = arrays.filter(|(source, target)| source.2 == target.2)
-    else {
-        return Err(
-            machine.throw(Exception::ArrayStore, Some(format_args!("arraycopy: type mismatch")))
-        );
-    };
-    for (start, length) in [(from, source_length), (to, target_length)] {
-        if start < 0 || count < 0 || i64::from(start) + i64::from(count) > length.into() {
-            let message = format_args!(
-                "arraycopy: {count} from index {start} out of bounds for length {length}"
-            );
-            return Err(machine.throw(Exception::IndexOutOfBounds, Some(message)));
-        }
-    }
-    let size = element.size().unwrap_or(4);
-    let (from, to) = (source_data + size * from as u64, target_data + size * to as u64);
-    if source_klass == target_klass || machine.heap.is_subtype(source_klass, target_klass) {
-        return machine.heap.copy(from, to, size * count as u64).map(|()| Value::Void);
-    }
-    // Arrays of different classes cannot overlap. What comes before a misfit is copied.
-    for offset in (0..count as u64).map(|index| 4 * index) {
-        let value = machine.heap.load(from + offset)?;
-        if !machine.heap.can_store(target, value) {
-            return Err(machine.throw(
-                Exception::ArrayStore,
-                Some(format_args!("arraycopy: element type mismatch")),
-            ));
-        }
-        machine.heap.store(to + offset, value)?;
-    }
-    Ok(Value::Void)
+    call.machine.copy_array((source, from), (target, to), count).map(|()| Value::Void)
+}
+
+fn frames(call: &mut Call<'_, '_, '_>) -> Outcome {
+    let exception = call.object(0)?;
+    call.machine.frame_strings(exception).map(Value::from)
+}
+
+fn take_cleared(call: &mut Call<'_, '_, '_>) -> Outcome {
+    let cleared = call.machine.take_cleared()?;
+    Ok(Value::Object(cleared.map(|it| call.machine.handle(it)).transpose()?))
+}
+
+fn total_memory(call: &mut Call<'_, '_, '_>) -> Outcome {
+    Ok(Value::Long(call.machine.heap.capacity().cast_signed()))
+}
+
+fn free_memory(call: &mut Call<'_, '_, '_>) -> Outcome {
+    Ok(Value::Long(call.machine.heap.free_bytes().cast_signed()))
 }
