@@ -51,6 +51,7 @@ impl<'m> PoolWriter<'m> {
         (code, free, Pool(pool))
     }
 
+    #[inline]
     fn claim(&self, words: usize) -> Result<(), Error> {
         let used = (self.code + self.pool).saturating_add(words);
         let fits = used <= self.memory.len() && u32::try_from(used).is_ok();
@@ -68,6 +69,21 @@ impl<'m> PoolWriter<'m> {
         self.pool += words;
         self.record(self.pool as u32)[..words].fill(0);
         Ok(self.pool as u32)
+    }
+
+    /// The zeros that [`keep_draft`](Self::keep_draft) would make a record, and `spare` words to work in.
+    pub fn draft(&mut self, words: usize, spare: usize) -> Result<(&mut [u64], &mut [u64]), Error> {
+        self.claim(words.saturating_add(spare))?;
+        let end = self.memory.len() - self.pool;
+        let (spare, draft) = self.memory[end - words - spare..end].split_at_mut(spare);
+        draft.fill(0);
+        Ok((draft, spare))
+    }
+
+    /// Makes a record of the last [`draft`](Self::draft), which had so many words.
+    pub const fn keep_draft(&mut self, words: usize) -> u32 {
+        self.pool += words;
+        self.pool as u32
     }
 
     /// The pool from a record on.
@@ -117,6 +133,12 @@ impl<'m> PoolWriter<'m> {
 
     pub fn code_mut(&mut self) -> &mut [u64] {
         &mut self.memory[..self.code]
+    }
+
+    /// The code so far, and the pool from a record on.
+    pub fn code_and_record(&mut self, record: u32) -> (&mut [u64], &[u64]) {
+        let (below, record) = self.memory.split_at_mut(self.memory.len() - record as usize);
+        (&mut below[..self.code], record)
     }
 
     pub fn push_code(&mut self, word: u64) -> Result<(), Error> {
