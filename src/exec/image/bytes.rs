@@ -85,18 +85,35 @@ impl Memory for Bytes<'_> {
         ByteOrder::Big
     }
 
-    #[inline]
+    #[inline(always)]
     fn load<T: Scalar>(&self, at: Address) -> Result<T, MemoryError> {
         if !at.is_aligned(T::SIZE) {
             return Err(MemoryError::Misaligned(at));
         }
-        let stored = T::read(self.slice(at, T::SIZE)?).ok_or(MemoryError::Unmapped(at))?;
-        Ok(ByteOrder::Big.convert(stored))
+        let find = || {
+            let start = usize::try_from(at.get()).ok()?;
+            read(self.0.get(start..start.checked_add(T::SIZE as usize)?)?)
+        };
+        find().ok_or(MemoryError::Unmapped(at))
     }
 
     fn window(&self, span: Span) -> &[u32] {
         self.words(span)
     }
+}
+
+/// The big-endian number at the start of `bytes`.
+#[inline(always)]
+pub fn read<T: Scalar>(bytes: &[u8]) -> Option<T> {
+    let number = bytes.get(..T::SIZE as usize)?.as_ptr().cast::<T>();
+    // SPARC takes ten instructions for an `int` that is not known to be aligned.
+    let stored = match cfg!(target_arch = "sparc64") && number.is_aligned() {
+        // SAFETY: it is aligned and in the slice, and any bytes are a `T`. The read is volatile only
+        // so that the compiler does not merge the two arms.
+        true => unsafe { number.read_volatile() },
+        false => T::read(bytes)?,
+    };
+    Some(ByteOrder::Big.convert(stored))
 }
 
 /// The elements of an array of references.
@@ -110,7 +127,7 @@ impl<'a> List<'a> {
 
     #[inline]
     pub fn get(self, index: usize) -> Option<Address> {
-        self.0.get(index).map(|&bytes| address(u32::from_be_bytes(bytes)))
+        read(self.0.get(index)?).map(address)
     }
 
     /// Its first `count` elements, if it has so many.

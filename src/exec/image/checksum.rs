@@ -1,7 +1,8 @@
 //! The checksum in an image's header.
 //!
 //! That of format 2 is hotcore's own. CRC-32 and the common hashes read bytes or little-endian
-//! words, and so take SPARC eight instructions for each byte. This takes about one.
+//! words, and so take SPARC eight instructions for each byte. This takes less than one, or
+//! under four if the bytes are not aligned.
 
 /// Where the bytes that it covers start.
 const CHECKED: usize = 16;
@@ -17,8 +18,8 @@ pub fn checksum(version: u32, file: &[u8]) -> u32 {
     let (whole, rest) = bytes.as_chunks();
     // SPARC loads a word at once only where its type is aligned.
     let (state, sum) = match bytemuck::try_cast_slice(whole) {
-        Ok(aligned) => mix_all(aligned.iter().copied().map(u64::from_be)),
-        Err(_) => mix_all(whole.iter().copied().map(u64::from_be_bytes)),
+        Ok(aligned) => mix_all(aligned, u64::from_be),
+        Err(_) => mix_all(whole, u64::from_be_bytes),
     };
     let last = rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
     [last, sum, bytes.len() as u64].into_iter().fold(state, mix) as u32
@@ -26,11 +27,15 @@ pub fn checksum(version: u32, file: &[u8]) -> u32 {
 
 /// The last state, and the sum of all states, which still shows damage that a later word undoes.
 #[inline(never)]
-fn mix_all(words: impl Iterator<Item = u64>) -> (u64, u64) {
-    words.fold((MULTIPLIER, 0), |(state, sum), word| {
-        let state = mix(state, word);
+fn mix_all<T: Copy>(words: &[T], read: impl Fn(T) -> u64) -> (u64, u64) {
+    let step = |(state, sum), &word| {
+        let state = mix(state, read(word));
         (state, state.wrapping_add(sum))
-    })
+    };
+    // Eight at a time, since the loop itself would be a third of the cost.
+    let (rows, rest) = words.as_chunks::<8>();
+    let so_far = rows.iter().fold((MULTIPLIER, 0), |so_far, row| row.iter().fold(so_far, step));
+    rest.iter().fold(so_far, step)
 }
 
 const fn mix(state: u64, word: u64) -> u64 {

@@ -35,6 +35,14 @@ impl<'a> Name<'a> {
         }
     }
 
+    /// The same as [`hash_of_symbol`] gives for this text.
+    pub(crate) fn hash(&self) -> u32 {
+        match self.coder {
+            Coder::Latin1 => hash(self.bytes.iter().map(|&byte| byte.into())),
+            _ => hash(self.units()),
+        }
+    }
+
     /// The first `units`, and the rest.
     pub(crate) fn split_at(self, units: usize) -> Option<(Self, Self)> {
         let (first, rest) = self.bytes.split_at_checked(self.coder.bytes(units as u64) as usize)?;
@@ -62,6 +70,20 @@ impl<'a> Name<'a> {
         }
         Ok(None)
     }
+}
+
+/// The hash of a symbol that lies in `image`.
+pub fn hash_of_symbol<M: Memory>(image: &[u8], symbol: &Symbol<'_, M>) -> Result<u32, Error> {
+    let bytes = Bytes(image).slice(symbol.body().start, symbol.body().len())?;
+    Ok(if bytes.is_ascii() {
+        hash(bytes.iter().map(|&byte| byte.into()))
+    } else {
+        hash(symbol.text()?.units())
+    })
+}
+
+fn hash(units: impl Iterator<Item = u16>) -> u32 {
+    units.fold(0, |hash: u32, unit| hash.wrapping_mul(31).wrapping_add(unit.into()))
 }
 
 impl fmt::Display for Name<'_> {

@@ -75,7 +75,8 @@ impl<'g> Call<'g> {
             catch: (node.role() != Role::Invoke).then(|| Catch::read(graph, node)).transpose()?,
         };
         // The kind of an unused result does not matter.
-        let result = signature.filter(|_| node.slot.is_some()).map_or(node.kind, |it| it.result());
+        let result =
+            signature.filter(|_| node.slot().is_some()).map_or(node.kind, |it| it.result());
         Ok((call, result))
     }
 }

@@ -68,6 +68,7 @@ pub enum RealTest {
 
 impl Condition {
     /// The condition that `user` has as an input.
+    #[inline(always)]
     pub(super) fn read<'g>(graph: &Graph<'g>, user: &Node<'g>) -> Result<Self> {
         let (mut node, mut negations) = (graph.edge(user, Part::Condition)?, 0);
         // More than that many form a circle.
@@ -79,6 +80,7 @@ impl Condition {
 }
 
 impl Test {
+    #[inline(always)]
     fn read<'g>(graph: &Graph<'g>, node: &Node<'g>) -> Result<Self> {
         let object = |part| graph.input(node, part, Kind::Object);
         Ok(match node.role() {
@@ -99,6 +101,7 @@ impl Test {
         })
     }
 
+    #[inline(always)]
     fn comparison<'g>(graph: &Graph<'g>, node: &Node<'g>) -> Result<Self> {
         let x = graph.any_input(node, Part::X)?;
         let y = graph.input(node, Part::Y, x.kind())?;

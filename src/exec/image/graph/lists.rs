@@ -31,10 +31,7 @@ impl Iterator for Arguments<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         let (at, kind) = (self.values.get(self.next)?, self.kinds.get(self.next).copied());
         self.next += 1;
-        let value = self.graph.node(at);
-        Some(
-            value.and_then(|it| self.graph.operand(&it, kind.and_then(kind_of).unwrap_or(it.kind))),
-        )
+        Some(self.graph.value(at, kind.and_then(kind_of)))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
@@ -73,12 +70,12 @@ impl<'g> Moves<'g> {
     fn read(&mut self) -> Result<Option<Move>> {
         let graph = self.graph;
         let is_phi = |node: &Node<'_>| node.role() == Role::ValuePhi;
-        while let Some(node) = graph.numbered(self.next).transpose()?.filter(is_phi) {
+        while let Some(node) = graph.numbered(self.next)?.filter(is_phi) {
             self.next += 1;
             let Some(phi) = graph.variable(&node, node.kind)? else { continue };
             let value = graph.list(&node, Part::Values)?.get(self.edge);
-            let value = graph.node(value.ok_or(node.breaks("a phi has a value for each edge"))?)?;
-            return Ok(Some(Move { phi, value: graph.operand(&value, phi.kind)? }));
+            let value = value.ok_or(node.breaks("a phi has a value for each edge"))?;
+            return Ok(Some(Move { phi, value: graph.value(value, Some(phi.kind))? }));
         }
         Ok(None)
     }
@@ -107,7 +104,8 @@ pub struct Switch<'g> {
 
 impl<'g> Switch<'g> {
     pub(super) fn read(graph: &'g Graph<'g>, node: &Node<'g>) -> Result<Self> {
-        let (keys, choices) = (node.ints(Part::Keys)?, node.ints(Part::KeySuccessors)?);
+        let (keys, choices) =
+            (graph.ints(node, Part::Keys)?, graph.ints(node, Part::KeySuccessors)?);
         let successors = graph.list(node, Part::Successors)?;
         let exists = |&choice: &[u8; 4]| (u32::from_be_bytes(choice) as usize) < successors.len();
         let is_whole = choices.len() == keys.len() + 1 && choices.iter().all(exists);
@@ -142,7 +140,7 @@ pub struct Safepoint<'g> {
 
 impl<'g> Safepoint<'g> {
     pub(super) fn read(graph: &Graph<'g>, node: &Node<'g>) -> Result<Self> {
-        let live = node.ints(Part::Live)?;
+        let live = graph.ints(node, Part::Live)?;
         let is_root = |&slot: &[u8; 4]| graph.holds(u32::from_be_bytes(slot), Kind::Object);
         let are_roots = live.len() <= graph.slots() && live.iter().all(is_root);
         node.require(are_roots, "only Object slots are roots")?;

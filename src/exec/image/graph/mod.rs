@@ -11,6 +11,7 @@ mod operand;
 mod operation;
 mod reader;
 mod statements;
+mod window;
 
 pub use arithmetic::{Division, IntegerOp, RealOp, Unary};
 pub use call::{Call, Callee, Catch};

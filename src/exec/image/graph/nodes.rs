@@ -1,14 +1,17 @@
 //! Finding what a node means, and where its edges are, through its node class.
 
-use crate::exec::image::bytes::Bytes;
+use core::cell::{Cell, OnceCell};
+
+use super::window::{Window, Windows};
+use crate::exec::image::bytes::{Bytes, KLASS, address};
 use crate::exec::image::error::{Result, VerifyError, require};
 use crate::exec::image::file::Image;
 use crate::exec::image::method::kind_of;
 use crate::exec::image::program::Program;
 use crate::frame::FrameSlotKind;
-use crate::memory::{Address, Memory, Scalar};
+use crate::memory::{Address, Scalar};
 use crate::node::{EdgeKind, NodeClass};
-use crate::oops::{self, BasicType, Vm};
+use crate::oops::{self, Vm, WellKnown};
 
 macro_rules! named {
     ($(#[$doc:meta])* $enum:ident { $($name:ident $(= $text:literal)?)* }) => {
@@ -17,7 +20,12 @@ macro_rules! named {
         pub enum $enum { $($name),* }
 
         impl $enum {
-            const ALL: &[(Self, &str)] = &[$((Self::$name, named!(@text $name $($text)?))),*];
+            const NAMES: &[&str] = &[$(named!(@text $name $($text)?)),*];
+
+            fn named(name: &[u8]) -> Option<Self> {
+                $(if name == named!(@text $name $($text)?).as_bytes() { return Some(Self::$name) })*
+                None
+            }
         }
     };
     (@text $name:ident) => { concat!(stringify!($name), "Node") };
@@ -99,61 +107,75 @@ struct BoundClass {
     klass: u32,
     role: Role,
     /// 0 for a part that it lacks.
-    offsets: [u8; Part::ALL.len()],
+    offsets: [u8; Part::NAMES.len()],
 }
 
-/// A hash table by klass. It is larger than the number of roles, so a search ends.
-pub struct NodeClasses {
-    table: [Option<BoundClass>; Self::SIZE],
-    count: usize,
+/// The node classes that have been met. Each is decoded when its first node is read.
+pub struct NodeClasses<'p> {
+    image: &'p Image<'p>,
+    windows: Windows<'p>,
+    id_offset: u8,
+    /// A hash table of indices in `classes`, by klass. It never fills, so a search ends.
+    places: [Cell<u8>; 256],
+    classes: [OnceCell<BoundClass>; Role::NAMES.len()],
+    well_known: WellKnown,
 }
 
-impl NodeClasses {
-    /// A prime, since klasses lie at even distances.
-    const SIZE: usize = 83;
-
-    pub const fn new() -> Self {
-        const { assert!(Role::ALL.len() < Self::SIZE) };
-        Self { table: [None; Self::SIZE], count: 0 }
+impl<'p> NodeClasses<'p> {
+    pub fn new(program: &'p Program<'p>) -> Result<Self> {
+        const { assert!(Role::NAMES.len() < u8::MAX as usize) };
+        let image = program.image();
+        let too_far = VerifyError::Invalid(image.contents().program, SMALL);
+        Ok(Self {
+            image,
+            windows: Windows::new(image.bytes()),
+            id_offset: program.classes.node_id.try_into().map_err(|_| too_far)?,
+            places: [const { Cell::new(u8::MAX) }; _],
+            classes: [const { OnceCell::new() }; _],
+            well_known: WellKnown::bind(&image.vm()),
+        })
     }
 
-    /// Where a klass is in the table, or would be.
-    #[inline]
-    fn place(&self, klass: u32) -> usize {
-        let mut place = (klass % Self::SIZE as u32) as usize;
-        while self.table[place].as_ref().is_some_and(|it| it.klass != klass) {
-            place = (place + 1) % Self::SIZE;
+    #[inline(always)]
+    fn class_in(&self, place: u8) -> Option<&BoundClass> {
+        self.classes.get(usize::from(self.places[usize::from(place)].get()))?.get()
+    }
+
+    /// The class of the node at `at`, when that is not in its first `place`.
+    #[cold]
+    fn find(&self, at: Address, klass: u32, mut place: u8) -> Result<&BoundClass> {
+        while let Some(class) = self.class_in(place) {
+            if class.klass == klass {
+                return Ok(class);
+            }
+            place = place.wrapping_add(1);
         }
-        place
+        let free = self.classes.iter().position(|it| it.get().is_none());
+        let free = free.ok_or(VerifyError::Invalid(at, "each class of node is there once"))?;
+        let class = BoundClass::of(&self.image.vm().with_well_known(&self.well_known), at, klass)?;
+        self.places[usize::from(place)].set(free as u8);
+        Ok(self.classes[free].get_or_init(|| class))
     }
 
-    /// Decodes the node class of the node at `at`, unless that has been done.
-    #[inline]
-    pub fn learn(&mut self, vm: &Vm<'_, Image<'_>>, at: Address) -> Result<()> {
-        let klass = Bytes(vm.memory().bytes()).klass(at)?;
-        let place = self.place(klass);
-        if self.table[place].is_none() {
-            require(self.count < Role::ALL.len(), at, "each class of node is there once")?;
-            self.table[place] = Some(BoundClass::of(vm, at, klass)?);
-            self.count += 1;
-        }
-        Ok(())
-    }
-
-    /// Reads a node whose class has been learnt.
-    #[inline]
-    pub fn node<'g>(&'g self, program: &Program<'g>, at: Address, id: u16) -> Result<Node<'g>> {
-        let bytes = program.bytes();
-        let class = self.table[self.place(bytes.klass(at)?)].as_ref();
-        let class = class.ok_or(VerifyError::Invalid(at, RUNS))?;
-        let node = Node { at, id, kind: FrameSlotKind::Illegal, slot: None, class, bytes };
-        let slot = Some(node.data::<u32>(Part::Slot)?).filter(|it| it.cast_signed() >= 0);
-        let kind = kind_of(node.data(Part::Kind)?).ok_or(node.breaks("a kind is 0 to 5"))?;
-        Ok(Node { kind, slot, ..node })
+    /// The node at `at`. `check` verifies its id.
+    #[inline(always)]
+    pub fn node(&self, at: Address, check: impl FnOnce(usize) -> Result<()>) -> Result<Node<'_>> {
+        let window = self.windows.at(at)?;
+        let id = window.get::<u32>(self.id_offset);
+        check(id as usize)?;
+        let klass = window.get::<u32>(KLASS as u8);
+        let place = (klass.wrapping_mul(0x9e37_79b1) >> 24) as u8;
+        let class = match self.class_in(place) {
+            Some(class) if class.klass == klass => class,
+            _ => self.find(at, klass, place)?,
+        };
+        let kind = kind_of(window.get(class.offsets[Part::Kind as usize]));
+        let kind = kind.ok_or(VerifyError::Invalid(at, "a kind is 0 to 5"))?;
+        Ok(Node { at, id: id as u16, kind, class, window })
     }
 }
 
-const RUNS: &str = "its class of node is one that runs";
+const SMALL: &str = "a node is smaller than 256 bytes";
 
 impl BoundClass {
     fn of(vm: &Vm<'_, Image<'_>>, node: Address, klass: u32) -> Result<Self> {
@@ -161,19 +183,21 @@ impl BoundClass {
         let name = class.klass()?.symbol()?.body();
         let name = Bytes(vm.memory().bytes()).slice(name.start, name.len())?;
         let simple = name.rsplit(|&byte| byte == b'/').next().unwrap_or_default();
-        let role = Role::ALL.iter().find(|(_, name)| name.as_bytes() == simple);
-        let &(role, _) = role.ok_or(VerifyError::Invalid(node, RUNS))?;
-        let mut offsets = [0; Part::ALL.len()];
+        let role = Role::named(simple)
+            .ok_or(VerifyError::Invalid(node, "its class of node is one that runs"))?;
+        let mut offsets = [0; Part::NAMES.len()];
         let edges = class.edges(EdgeKind::Input)?.chain(class.edges(EdgeKind::Successor)?);
         for member in edges.chain(class.data()?) {
             let member = member?;
-            let is_named =
-                |name: &str| name.len() == member.name.len() as usize && member.name.is(name);
-            if let Some(&(part, _)) = Part::ALL.iter().find(|(_, name)| is_named(name)) {
-                let too_far = VerifyError::Invalid(node, "a node is smaller than 256 bytes");
+            let mut name = heapless::Vec::<u8, 16>::new();
+            let fits = member.name.units().all(|unit| name.push(unit.min(0xff) as u8).is_ok());
+            if let Some(part) = Part::named(&name).filter(|_| fits) {
+                let too_far = VerifyError::Invalid(node, SMALL);
                 offsets[part as usize] = member.offset.try_into().map_err(|_| too_far)?;
             }
         }
+        let has = |part: Part| offsets[part as usize] != 0;
+        require(has(Part::Kind) && has(Part::Slot), node, "a node has a kind and a slot")?;
         Ok(Self { klass, role, offsets })
     }
 }
@@ -184,21 +208,27 @@ pub struct Node<'g> {
     at: Address,
     pub id: u16,
     pub kind: FrameSlotKind,
-    /// Not yet verified.
-    pub slot: Option<u32>,
     class: &'g BoundClass,
-    bytes: Bytes<'g>,
+    window: Window<'g>,
 }
 
-impl<'g> Node<'g> {
+impl Node<'_> {
+    /// Not yet verified.
+    #[inline(always)]
+    pub fn slot(&self) -> Option<u32> {
+        let slot = self.window.get::<u32>(self.class.offsets[Part::Slot as usize]);
+        (slot.cast_signed() >= 0).then_some(slot)
+    }
+
     pub const fn role(&self) -> Role {
         self.class.role
     }
 
     /// Whether it is read where it is used, and is no statement of its own.
-    pub const fn is_part_of_its_users(&self) -> bool {
+    #[inline(always)]
+    pub fn is_part_of_its_users(&self) -> bool {
         match self.role() {
-            Role::Constant | Role::Parameter => self.slot.is_none(),
+            Role::Constant | Role::Parameter => self.slot().is_none(),
             Role::ValuePhi | Role::MethodCallTarget => true,
             role => role.is_condition(),
         }
@@ -212,17 +242,12 @@ impl<'g> Node<'g> {
         require(holds, self.at, rule)
     }
 
-    #[inline]
-    fn place(&self, part: Part) -> Result<Address> {
-        match self.class.offsets[part as usize] {
-            0 => Err(oops::Error::NoField(Part::ALL[part as usize].1).into()),
-            offset => Ok(self.at + offset.into()),
-        }
-    }
-
-    #[inline]
+    #[inline(always)]
     pub fn data<T: Scalar>(&self, part: Part) -> Result<T> {
-        Ok(self.bytes.load(self.place(part)?)?)
+        match self.class.offsets[part as usize] {
+            0 => Err(oops::Error::NoField(Part::NAMES[part as usize]).into()),
+            offset => Ok(self.window.get(offset)),
+        }
     }
 
     pub fn flag(&self, part: Part) -> Result<bool> {
@@ -232,20 +257,15 @@ impl<'g> Node<'g> {
     /// A reference, which may be null.
     #[inline]
     pub fn reference(&self, part: Part) -> Result<Address> {
-        Ok(self.bytes.reference(self.place(part)?)?)
+        self.data(part).map(address)
     }
 
     /// A reference that is not null.
     #[inline]
     pub fn required(&self, part: Part) -> Result<Address> {
         match self.reference(part)? {
-            Address::NULL => Err(oops::Error::BadField(Part::ALL[part as usize].1).into()),
+            Address::NULL => Err(oops::Error::BadField(Part::NAMES[part as usize]).into()),
             at => Ok(at),
         }
-    }
-
-    /// The numbers in an `int[]`.
-    pub fn ints(&self, part: Part) -> Result<&'g [[u8; 4]]> {
-        Ok(self.bytes.elements(self.required(part)?, BasicType::Int)?)
     }
 }

@@ -12,30 +12,31 @@ use crate::exec::image::method::{Method, Signature};
 use crate::exec::image::program::Program;
 use crate::frame::FrameSlotKind as Kind;
 use crate::memory::{Address, Memory};
-use crate::oops::WellKnown;
+use crate::oops::BasicType;
 
-/// A program with its node classes bound. It takes some 6 KB, so make one and lend it out.
+/// A program with its node classes bound. It takes some 8 KB, so make one and lend it out.
 pub struct Graphs<'p> {
     pub(super) program: &'p Program<'p>,
-    classes: NodeClasses,
-    pub(super) fields: Fields,
+    classes: NodeClasses<'p>,
+    pub(super) fields: Fields<'p>,
     most_ids: usize,
 }
 
 impl<'p> Graphs<'p> {
-    /// Decodes the node class of each class of node that the program has.
+    /// Finds the program's graphs. Each node class is decoded once, when it is first needed.
     pub fn bind(program: &'p Program<'p>) -> Result<Self> {
-        let mut graphs =
-            Self { program, classes: NodeClasses::new(), fields: Fields::new(), most_ids: 0 };
-        let vm = program.image().vm();
-        let well_known = WellKnown::bind(&vm);
-        let vm = vm.with_well_known(&well_known);
+        let mut most_ids = 0;
         for method in program.methods() {
-            let nodes = nodes_of(program, &method?)?.unwrap_or_default();
-            graphs.most_ids = graphs.most_ids.max(nodes.len());
-            nodes.iter().try_for_each(|node| graphs.classes.learn(&vm, node))?;
+            most_ids = most_ids.max(nodes_of(program, &method?)?.unwrap_or_default().len());
         }
-        Ok(graphs)
+        let classes = NodeClasses::new(program)?;
+        Ok(Self { program, classes, fields: Fields::new(), most_ids })
+    }
+
+    /// Indexes the program's fields at the start of `memory`, and returns the rest. Without that, a
+    /// class with many fields is searched for each.
+    pub(crate) fn index_fields<'m: 'p>(&mut self, memory: &'m mut [u64]) -> &'m mut [u64] {
+        self.fields.index(self.program.image(), memory)
     }
 
     /// The greatest [`Graph::ids`] of any method, to size a table that serves them all.
@@ -93,19 +94,23 @@ impl<'g> Graph<'g> {
     }
 
     /// The node that has this id, if there are so many.
-    #[inline]
-    pub(super) fn numbered(&self, id: usize) -> Option<Result<Node<'g>>> {
-        Some(self.node(self.order.get(id)?).and_then(|node| {
-            node.require(usize::from(node.id) == id, "a node stands at its own id").map(|()| node)
-        }))
+    #[inline(always)]
+    pub(super) fn numbered(&self, id: usize) -> Result<Option<Node<'g>>> {
+        let Some(at) = self.order.get(id) else { return Ok(None) };
+        let check = |own_id| require(own_id == id, at, "a node stands at its own id");
+        self.graphs.classes.node(at, check).map(Some)
     }
 
     /// The node at `at`, which must be one of this graph's.
     pub(super) fn node(&self, at: Address) -> Result<Node<'g>> {
-        let program = self.graphs.program;
-        let id = program.bytes().load::<u32>(at + program.classes.node_id)?;
-        require(self.order.get(id as usize) == Some(at), at, "an edge stays in its graph")?;
-        self.graphs.classes.node(program, at, id as u16)
+        self.inlined_node(at)
+    }
+
+    /// The same, for the busiest callers. They then keep the node in registers.
+    #[inline(always)]
+    fn inlined_node(&self, at: Address) -> Result<Node<'g>> {
+        let check = |id| require(self.order.get(id) == Some(at), at, "an edge stays in its graph");
+        self.graphs.classes.node(at, check)
     }
 
     pub(super) fn edge(&self, node: &Node<'g>, part: Part) -> Result<Node<'g>> {
@@ -124,8 +129,13 @@ impl<'g> Graph<'g> {
             .ok_or(node.breaks("a list has all its edges"))
     }
 
+    /// The numbers in an `int[]`.
+    pub(super) fn ints(&self, node: &Node<'g>, part: Part) -> Result<&'g [[u8; 4]]> {
+        Ok(self.graphs.program.bytes().elements(node.required(part)?, BasicType::Int)?)
+    }
+
     pub(super) fn block(&self, at: Address) -> Result<Block> {
-        let node = self.node(at)?;
+        let node = self.inlined_node(at)?;
         node.require(node.role().begins_block(), "control goes to the start of a block")?;
         Ok(Block(node.id))
     }
@@ -138,13 +148,14 @@ impl<'g> Graph<'g> {
     #[inline]
     pub(super) fn variable(&self, node: &Node<'g>, kind: Kind) -> Result<Option<Variable>> {
         node.require(node.kind == kind, "a value has the kind that its user needs")?;
-        let Some(slot) = node.slot else { return Ok(None) };
+        let Some(slot) = node.slot() else { return Ok(None) };
         node.require(self.holds(slot, kind), "a slot has its value's kind")?;
         Ok(Some(Variable { id: node.id, slot: slot as u16, kind }))
     }
 
     /// A node's value, which must have `kind`.
-    pub(super) fn operand(&self, value: &Node<'g>, kind: Kind) -> Result<Operand> {
+    #[inline(always)]
+    fn operand(&self, value: &Node<'g>, kind: Kind) -> Result<Operand> {
         match self.variable(value, kind)? {
             variable if value.role() == Role::Constant => {
                 Ok(Operand::Constant(self.constant(value)?, variable))
@@ -154,17 +165,24 @@ impl<'g> Graph<'g> {
         }
     }
 
+    /// The value of the node at `at`, which must have `kind` if one is given.
+    #[inline(never)]
+    pub(super) fn value(&self, at: Address, kind: Option<Kind>) -> Result<Operand> {
+        let value = self.inlined_node(at)?;
+        self.operand(&value, kind.unwrap_or(value.kind))
+    }
+
     /// The value at the end of an edge, which must have `kind`.
     pub(super) fn input(&self, node: &Node<'g>, part: Part, kind: Kind) -> Result<Operand> {
-        self.operand(&self.edge(node, part)?, kind)
+        self.value(node.required(part)?, Some(kind))
     }
 
     /// The value at the end of an edge, whatever its kind.
     pub(super) fn any_input(&self, node: &Node<'g>, part: Part) -> Result<Operand> {
-        let value = self.edge(node, part)?;
-        self.operand(&value, value.kind)
+        self.value(node.required(part)?, None)
     }
 
+    #[inline]
     pub(super) fn constant(&self, node: &Node<'g>) -> Result<Constant> {
         let bits = || node.data::<u64>(Part::Bits);
         Ok(match node.kind {

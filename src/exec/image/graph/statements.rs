@@ -21,6 +21,8 @@ pub struct Statements<'g> {
     /// The id of the next node. `None` after the end or an error.
     next: Option<usize>,
     is_in_block: bool,
+    /// The last one that was read.
+    current: Statement<'g>,
 }
 
 impl Graph<'_> {
@@ -29,7 +31,8 @@ impl Graph<'_> {
     /// Each is verified as it is read. A block that one of them names is sure to have come, and to
     /// have been whole, only once the iterator has ended with no error.
     pub fn statements(&self) -> Statements<'_> {
-        Statements { graph: self, next: Some(0), is_in_block: false }
+        let current = Statement { id: 0, result: None, operation: Operation::Begin(Block(0)) };
+        Statements { graph: self, next: Some(0), is_in_block: false, current }
     }
 }
 
@@ -37,90 +40,106 @@ impl<'g> Iterator for Statements<'g> {
     type Item = Result<Statement<'g>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let id = self.next.take()?;
-        self.read_from(id).transpose()
+        self.advance().map(Option::<&_>::cloned).transpose()
     }
 }
 
 impl<'g> Statements<'g> {
-    fn read_from(&mut self, mut id: usize) -> Result<Option<Statement<'g>>> {
-        let graph = self.graph;
-        while let Some(node) = graph.numbered(id).transpose()? {
+    /// As `next`, but it lends the statement, which is large.
+    #[inline(never)]
+    pub(crate) fn advance(&mut self) -> Result<Option<&Statement<'g>>> {
+        let (graph, Some(mut id)) = (self.graph, self.next.take()) else { return Ok(None) };
+        while let Some(node) = graph.numbered(id)? {
             if node.is_part_of_its_users() {
                 id += 1;
                 continue;
             }
-            let begins_block = node.role().begins_block();
+            let (begins_block, block) = (node.role().begins_block(), Block(node.id));
             node.require(begins_block || self.is_in_block, "a node stands in a block")?;
             // Graal starts some blocks with no jump to them.
             let falls_in = begins_block && self.is_in_block;
-            let (operation, kind) = match falls_in {
-                true => {
-                    (Operation::Jump(Block(node.id), Moves::new(graph, Block(node.id), 0)), None)
-                }
-                false => operation(graph, &node)?,
-            };
-            let result = kind.map(|kind| graph.variable(&node, kind)).transpose()?.flatten();
-            self.is_in_block = !operation.ends_block();
+            let statement = &mut self.current;
+            (statement.id, statement.result) = (node.id, None);
+            if falls_in {
+                statement.operation = Operation::Jump(block, Moves::new(graph, block, 0));
+            } else if begins_block {
+                statement.operation = Operation::Begin(block);
+            } else if let Some(kind) = operation(graph, &node, &mut statement.operation)? {
+                statement.result = graph.variable(&node, kind)?;
+            }
+            self.is_in_block = !statement.operation.ends_block();
             self.next = Some(id + usize::from(!falls_in));
-            return Ok(Some(Statement { id: node.id, result, operation }));
+            return Ok(Some(statement));
         }
-        let has_start = graph.numbered(0).transpose()?.is_some_and(|it| it.role() == Role::Start);
+        let has_start = graph.numbered(0)?.is_some_and(|it| it.role() == Role::Start);
         let rule = "a graph has a start, and its last block ends";
         require(has_start && !self.is_in_block, graph.method, rule).map(|()| None)
     }
 }
 
-/// What a node does, and the kind that its result must have, if it has one.
-fn operation<'g>(graph: &'g Graph<'g>, node: &Node<'g>) -> Result<(Operation<'g>, Option<Kind>)> {
+/// Puts what a node does `into` a statement. Returns the kind that its result must have, if any.
+///
+/// Each arm stores its own: an operation that is handed back is copied piece by piece.
+#[inline(never)]
+fn operation<'g>(
+    graph: &'g Graph<'g>,
+    node: &Node<'g>,
+    into: &mut Operation<'g>,
+) -> Result<Option<Kind>> {
     use Role as R;
 
     let position = || node.reference(Part::Position);
     let successor = |part| graph.block(node.required(part)?);
-    let with_value = |operation, kind| Ok((operation, Some(kind)));
-    let operation = match node.role() {
-        role if role.begins_block() => Operation::Begin(Block(node.id)),
+    let mut kind = None;
+    match node.role() {
         R::End | R::LoopEnd => {
             let (merge, edge) = (successor(Part::Merge)?, node.data::<u32>(Part::Index)?);
-            Operation::Jump(merge, Moves::new(graph, merge, edge as usize))
+            *into = Operation::Jump(merge, Moves::new(graph, merge, edge as usize));
         }
-        R::If => Operation::Branch {
-            condition: Condition::read(graph, node)?,
-            if_true: successor(Part::TrueSuccessor)?,
-            if_false: successor(Part::FalseSuccessor)?,
-        },
-        R::IntegerSwitch => Operation::Switch(Switch::read(graph, node)?),
-        R::Return => Operation::Return(match graph.signature.result() {
-            Kind::Illegal => None,
-            kind => Some(graph.input(node, Part::Result, kind)?),
-        }),
+        R::If => {
+            *into = Operation::Branch {
+                condition: Condition::read(graph, node)?,
+                if_true: successor(Part::TrueSuccessor)?,
+                if_false: successor(Part::FalseSuccessor)?,
+            }
+        }
+        R::IntegerSwitch => *into = Operation::Switch(Switch::read(graph, node)?),
+        R::Return => {
+            *into = Operation::Return(match graph.signature.result() {
+                Kind::Illegal => None,
+                kind => Some(graph.input(node, Part::Result, kind)?),
+            })
+        }
         R::Unwind => {
             let exception = graph.input(node, Part::Exception, Kind::Object)?;
-            Operation::Throw { exception, position: position()? }
+            *into = Operation::Throw { exception, position: position()? };
         }
         R::StoreField | R::StoreIndexed => {
             let (to, basic_type) = Location::read(graph, node)?;
             let value = graph.input(node, Part::Value, loaded_kind(basic_type))?;
-            Operation::Store { to, basic_type, value, position: position()? }
+            *into = Operation::Store { to, basic_type, value, position: position()? };
         }
         R::LoadField | R::LoadIndexed => {
             let (from, basic_type) = Location::read(graph, node)?;
-            let load = Operation::Load { from, basic_type, position: position()? };
-            return with_value(load, loaded_kind(basic_type));
+            *into = Operation::Load { from, basic_type, position: position()? };
+            kind = Some(loaded_kind(basic_type));
         }
         R::ArrayLength => {
             let array = graph.input(node, Part::Array, Kind::Object)?;
-            return with_value(Operation::ArrayLength { array, position: position()? }, Kind::Int);
+            *into = Operation::ArrayLength { array, position: position()? };
+            kind = Some(Kind::Int);
         }
         R::Invoke | R::InvokeWithException => {
-            let (call, kind) = Call::read(graph, node)?;
-            return with_value(Operation::Call(call), kind);
+            let (call, result) = Call::read(graph, node)?;
+            (*into, kind) = (Operation::Call(call), Some(result));
         }
-        R::NewInstance | R::NewArray => return with_value(allocation(graph, node)?, Kind::Object),
-        R::BytecodeException => return with_value(exception(graph, node)?, Kind::Object),
-        _ => return with_value(computation(graph, node)?, node.kind),
-    };
-    Ok((operation, None))
+        R::NewInstance | R::NewArray => {
+            (*into, kind) = (allocation(graph, node)?, Some(Kind::Object))
+        }
+        R::BytecodeException => (*into, kind) = (exception(graph, node)?, Some(Kind::Object)),
+        _ => (*into, kind) = (computation(graph, node)?, Some(node.kind)),
+    }
+    Ok(kind)
 }
 
 /// A node whose operands' kinds follow from its own.
@@ -135,7 +154,7 @@ fn computation<'g>(graph: &'g Graph<'g>, node: &Node<'g>) -> Result<Operation<'g
     }
     Ok(match role {
         Role::Parameter => {
-            let index = node.slot.filter(|&it| (it as usize) < graph.signature.ordinals.len());
+            let index = node.slot().filter(|&it| (it as usize) < graph.signature.ordinals.len());
             Operation::Parameter(index.ok_or(node.breaks("a parameter stays in its slot"))? as u16)
         }
         Role::Constant => Operation::Constant(graph.constant(node)?),

@@ -1,5 +1,6 @@
 //! Writing one method's instructions, and joining its jumps to their labels.
 
+use super::link::link;
 use crate::exec::image::Block;
 use crate::exec::interpreter::instruction::{Instruction, Op};
 use crate::exec::runtime::{Error, PoolWriter};
@@ -97,54 +98,12 @@ impl<'p, 'm> Assembler<'p, 'm> {
         if i16::try_from(self.here() - entry).is_err() {
             return Err(Error::Invalid(self.method, "a method has at most 32,767 instructions"));
         }
-        for at in entry..self.here() {
-            let instruction = self.get(at);
-            if instruction.op.has_target() {
-                let target = self.pool.record(self.labels)[usize::from(instruction.c)];
-                self.aim(at, instruction, target as usize);
-            }
-        }
-        (entry..self.here()).for_each(|at| self.shorten(at));
+        let (code, labels) = self.pool.code_and_record(self.labels);
+        link(&mut code[entry..], |label| (labels[usize::from(label)] as usize).wrapping_sub(entry));
         Ok(())
     }
 
-    /// Takes a jump or branch past the jumps that it leads to. A loop's jump back to its test
-    /// becomes the test itself.
-    fn shorten(&mut self, at: usize) {
-        let instruction = self.get(at);
-        if !instruction.op.has_target() {
-            return;
-        }
-        let target = self.destination(at);
-        let test = self.get(target);
-        match test.op.inverse() {
-            Some(op)
-                if instruction.op == Op::Jump
-                    && self.destination(target) == self.past_jumps(at + 1) =>
-            {
-                self.aim(at, Instruction { op, ..test }, self.past_jumps(target + 1));
-            }
-            _ => self.aim(at, instruction, target),
-        }
-    }
-
-    fn destination(&self, at: usize) -> usize {
-        self.past_jumps(self.target(at))
-    }
-
-    fn past_jumps(&self, at: usize) -> usize {
-        // Only a few, since jumps may go round for ever.
-        (0..4).fold(at, |at, _| if self.get(at).op == Op::Jump { self.target(at) } else { at })
-    }
-
-    fn target(&self, at: usize) -> usize {
-        at.wrapping_add_signed(self.get(at).c.cast_signed().into())
-    }
-
-    fn aim(&mut self, at: usize, instruction: Instruction, target: usize) {
-        self.replace(at, Instruction { c: target.wrapping_sub(at) as u16, ..instruction });
-    }
-
+    #[inline]
     fn get(&self, at: usize) -> Instruction {
         Instruction::at(self.pool.code(), at)
     }

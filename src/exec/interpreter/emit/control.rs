@@ -161,10 +161,10 @@ impl Emitter<'_, '_> {
         Ok(())
     }
 
-    pub fn call(&mut self, to: u16, call: Call<'_>) -> Result<(), Error> {
-        let (Call { callee, arguments, safepoint, catch }, first) = (call, self.outgoing(0));
+    pub fn call(&mut self, to: u16, call: &Call<'_>) -> Result<(), Error> {
+        let (&Call { callee, ref arguments, safepoint, catch }, first) = (call, self.outgoing(0));
         self.most_arguments = self.most_arguments.max(arguments.len()).max(1);
-        for (index, argument) in arguments.enumerate() {
+        for (index, argument) in arguments.clone().enumerate() {
             self.assign(self.outgoing(index), &argument?)?;
         }
         let (op, index) = match callee {

@@ -6,6 +6,7 @@ mod arithmetic;
 mod assembler;
 mod control;
 mod frame;
+mod link;
 mod objects;
 
 use self::assembler::Assembler;
@@ -20,8 +21,8 @@ pub(super) fn emit<'m>(
     program: &Program<'_>,
     memory: &'m mut [u64],
 ) -> Result<(Code<'m>, &'m mut [u64]), Error> {
-    let (graphs, mut pool, mut largest_offset) =
-        (Graphs::bind(program)?, PoolWriter::new(memory), 0);
+    let mut graphs = Graphs::bind(program)?;
+    let (mut pool, mut largest_offset) = (PoolWriter::new(graphs.index_fields(memory)), 0);
     let (labels, mut moves) = (pool.reserve(2 * graphs.most_ids())?, SlotMoves::new());
     // The first frame is linked to this call, which never runs, and so returns to the exit.
     for (op, b) in [(Op::Call, 8 * FIRST_FRAME as u16), (Op::Position, 0), (Op::Exit, 0)] {
@@ -34,7 +35,10 @@ pub(super) fn emit<'m>(
         let entry = assembler.entry as u32;
         let Some(graph) = graph else { return Ok(pair(entry, native(&mut assembler, &method)?)) };
         let mut emitter = Emitter::new(assembler, &mut moves, &graph);
-        graph.statements().try_for_each(|statement| emitter.statement(statement?))?;
+        let mut statements = graph.statements();
+        while let Some(statement) = statements.advance()? {
+            emitter.statement(statement)?;
+        }
         emitter.assembler.link()?;
         largest_offset = largest_offset.max(emitter.largest_offset);
         Ok(pair(entry, emitter.frame_bytes().into()))
@@ -51,33 +55,30 @@ fn native(assembler: &mut Assembler<'_, '_>, method: &Method<'_>) -> Result<u32,
 }
 
 impl Emitter<'_, '_> {
-    fn statement(
-        &mut self,
-        Statement { id, result, operation }: Statement<'_>,
-    ) -> Result<(), Error> {
-        let to = self.result(result);
-        match operation {
+    fn statement(&mut self, statement: &Statement<'_>) -> Result<(), Error> {
+        let (id, to) = (statement.id, self.result(statement.result));
+        match statement.operation {
             Operation::Begin(block) => {
                 self.assembler.bind(block.into());
                 Ok(())
             }
             Operation::Parameter(_) => Ok(()),
             Operation::Constant(constant) => self.constant(to, constant),
-            Operation::Integer(op, kind, x, y) => self.integer(to, op, kind, &x, &y),
+            Operation::Integer(op, kind, ref x, ref y) => self.integer(to, op, kind, x, y),
             Operation::Real(op, kind, x, y) => self.real(to, op, kind, &x, &y),
             Operation::Unary(op, value) => self.unary(to, op, &value),
             Operation::Divide { division, kind, x, y, position } => {
                 self.divide(to, division, kind, [&x, &y], position)
             }
-            Operation::Select { condition, if_true, if_false } => {
-                self.select(id, to, &condition, [&if_true, &if_false])
+            Operation::Select { ref condition, ref if_true, ref if_false } => {
+                self.select(id, to, condition, [if_true, if_false])
             }
 
-            Operation::Load { from, basic_type, position } => {
-                self.load(to, &from, basic_type, position)
+            Operation::Load { ref from, basic_type, position } => {
+                self.load(to, from, basic_type, position)
             }
-            Operation::Store { to, basic_type, value, position } => {
-                self.store(&to, basic_type, &value, position)
+            Operation::Store { ref to, basic_type, ref value, position } => {
+                self.store(to, basic_type, value, position)
             }
             Operation::ArrayLength { array, position } => {
                 let array = self.operand(&array, 0)?;
@@ -87,17 +88,17 @@ impl Emitter<'_, '_> {
             Operation::NewArray { klass, length, safepoint } => {
                 self.new_array(to, klass, &length, safepoint)
             }
-            Operation::NewException { exception, arguments, safepoint } => {
-                self.new_exception(to, exception, arguments, safepoint)
+            Operation::NewException { exception, ref arguments, safepoint } => {
+                self.new_exception(to, exception, arguments.clone(), safepoint)
             }
-            Operation::Call(call) => self.call(to, call),
+            Operation::Call(ref call) => self.call(to, call),
 
-            Operation::Jump(target, moves) => self.jump(target, moves),
-            Operation::Branch { condition, if_true, if_false } => {
-                self.branch(&condition, if_true.into())?;
+            Operation::Jump(target, ref moves) => self.jump(target, moves.clone()),
+            Operation::Branch { ref condition, if_true, if_false } => {
+                self.branch(condition, if_true.into())?;
                 self.assembler.jump(if_false.into())
             }
-            Operation::Switch(switch) => self.switch(&switch),
+            Operation::Switch(ref switch) => self.switch(switch),
             Operation::Return(value) => {
                 let slot = value.map_or(Ok(self.scratch(0)), |it| self.operand(&it, 0))?;
                 self.assembler.op(Op::Return, slot, 0, 0)
