@@ -62,5 +62,6 @@ pub use graph::{
 pub use method::{Entry, Method, Selector, Signature};
 pub(crate) use method::{MAX_NATIVE_PARAMETERS, kind_of};
 pub use name::Name;
+pub(crate) use name::hash_of_symbol;
 pub use positions::{Position, Positions};
 pub use program::Program;

@@ -43,6 +43,13 @@ impl<'a> Name<'a> {
         }
     }
 
+    /// Those of the `sorted` words that have its [`hash`](Self::hash) in their high half.
+    pub(crate) fn candidates<'w>(&self, sorted: &'w [u64]) -> &'w [u64] {
+        let hash = u64::from(self.hash());
+        let rest = &sorted[sorted.partition_point(|word| word >> 32 < hash)..];
+        &rest[..rest.partition_point(|word| word >> 32 == hash)]
+    }
+
     /// The first `units`, and the rest.
     pub(crate) fn split_at(self, units: usize) -> Option<(Self, Self)> {
         let (first, rest) = self.bytes.split_at_checked(self.coder.bytes(units as u64) as usize)?;

@@ -38,6 +38,7 @@ impl Declared {
             _ => None,
         };
         let vm = image.vm();
+        let klasses = name.map_or(klasses, |it| it.candidates(klasses));
         let klasses = klasses.iter().map(|&it| Ok(Klass::unverified(&vm, address(it as u32))));
         let klass = name.map(|it| it.find(image.bytes(), klasses, Klass::symbol)).transpose()?;
         Ok(Self { kind, letter, klass: klass.flatten().map_or(0, |it| compress(it.address())) })

@@ -5,15 +5,16 @@
 use super::error::Error;
 use super::heap::{ManagedHeap, REFERENCE_MAP};
 use super::pool::{PoolWriter, halves, pair};
-use crate::exec::image::{Image, address, compress};
+use crate::exec::image::{Image, address, compress, hash_of_symbol};
 use crate::memory::{Address, Memory, MemoryMut};
 use crate::oops::{BasicType, Klass, Mirrored, Object, Shape};
 
 /// The compressed mirrors of the primitive types, by code. 0 for one that the image lacks.
 pub type PrimitiveMirrors = [u32; BasicType::Object as usize + 1];
 
-/// Writes a record of the compressed klasses that code can reach. Each class of instances among them
-/// gets a record of its references, which its copy in `heap` then names.
+/// Writes a record of the compressed klasses that code can reach, each paired with the hash of its name
+/// and sorted by that. Each class of instances among them gets a record of its references, which its
+/// copy in `heap` then names.
 pub fn map_klasses(
     pool: &mut PoolWriter<'_>,
     image: &Image<'_>,
@@ -22,14 +23,17 @@ pub fn map_klasses(
     let vm = image.vm();
     let klasses = pool.counted(0, |pool| {
         vm.klasses().try_for_each(|klass| {
-            let (klass, mirror) = (klass?.address(), klass?.mirror()?.address());
-            match image.contents().objects.contains(mirror) {
-                true => pool.push(compress(klass).into()).map(drop),
-                false => Ok(()),
+            let klass = klass?;
+            if image.contents().objects.contains(klass.mirror()?.address()) {
+                let hash = hash_of_symbol(image.bytes(), &klass.symbol()?)?;
+                pool.push(pair(hash, compress(klass.address())))?;
             }
+            Ok(())
         })
     })?;
-    for index in 0..pool.pool().counted(klasses).0.len() {
+    let count = pool.pool().counted(klasses).0.len();
+    pool.record(klasses)[1..=count].sort_unstable();
+    for index in 0..count {
         let klass = Klass::unverified(&vm, address(pool.pool().counted(klasses).0[index] as u32));
         if let Shape::Instance { .. } = klass.shape()? {
             let map = Runs::record(pool, |runs| {
