@@ -1,7 +1,8 @@
-//! What each fuzz target runs, and the seeds that it makes from the snapshots in `tests/vms`.
+//! What each fuzz target runs, and the seeds that it makes from the stored snapshots and images.
 
 pub mod command;
 pub mod core_file;
+pub mod image;
 pub mod libjvm;
 pub mod monitor;
 pub mod tables;
@@ -9,6 +10,8 @@ pub mod tables;
 #[path = "../../tests/corruptions/damaged.rs"]
 mod damaged;
 mod elf;
+#[path = "../../cli/tests/tool/images/trial.rs"]
+mod image_trial;
 #[path = "../../tests/corruptions/trial.rs"]
 mod trial;
 

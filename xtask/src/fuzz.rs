@@ -46,6 +46,10 @@ impl Fuzz {
                 "-verbosity=0",
                 "-print_final_stats=1",
             ]);
+            if target == "image" {
+                // A damaged program may loop for ever, so a child runs it, and is soon replaced.
+                fuzz.args(["-fork=1", "-timeout=1", "-ignore_timeouts=1"]);
+            }
             fuzz.arg(format!("-max_total_time={}", self.seconds));
             run(fuzz.env("HOTCORE_SEEDS", corpus)).with_context(|| format!("fuzzing {target}"))?;
         }

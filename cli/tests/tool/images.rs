@@ -1,11 +1,12 @@
 //! Building and running images, and the bundled ones.
 
 mod boundary;
+mod damaged;
+mod trial;
 
 use crate::readers::{file, firmware, host, hotcore, text, whole};
 use hotcore::exec::{Console, Handle, Image, Limits, Machine, Native, Value};
 use hotcore::monitor::Run;
-use hotcore_fixtures::Seeded;
 use hotcore_setup::{Boot, Output, Profile, build_example, jdk, output_of, run};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -348,29 +349,4 @@ fn a_damaged_image_is_refused() {
             assert_eq!((output.stderr.lines().count(), &*output.stdout), (1, ""));
         }
     }
-}
-
-#[test]
-fn loading_never_panics_on_corruption_that_the_checksum_misses() {
-    let good = fs::read(example("primes.img")).unwrap();
-    let contents = *Image::parse(&good).unwrap().contents();
-    let limits = Limits { heap_bytes: 4 << 10, stack_bytes: 4 << 10, ..Limits::default() };
-    let (mut storage, mut refused) = (vec![0; 1 << 17], 0);
-    for seed in 0..4000 {
-        let (mut random, mut bytes) = (Seeded(seed), good.clone());
-        // Klasses are mostly padding, so half of the seeds aim at objects and graphs.
-        let start = random.pick(&[Image::HEADER_BYTES, contents.objects.start.get()]);
-        for _ in 0..=random.below(8) {
-            let mut word = || (start + random.below(good.len() as u64 - start)) as usize & !3;
-            let (at, other) = (word(), word());
-            let old = u32::from_be_bytes(good[other..other + 4].try_into().unwrap());
-            let choices = [0, u32::MAX, i32::MAX as u32, old, old ^ 1, random.bits() as u32];
-            bytes[at..at + 4].copy_from_slice(&random.pick(&choices).to_be_bytes());
-        }
-        Image::seal(&mut bytes, &contents).unwrap();
-        let image = Image::parse(&bytes).unwrap();
-        let words = Machine::words_needed(&image, &limits).min(storage.len());
-        refused += u32::from(Machine::load(image, limits, &[], &mut storage[..words]).is_err());
-    }
-    assert!((100..4000).contains(&refused), "{refused} were refused");
 }
