@@ -62,6 +62,21 @@ impl<M: MemoryMut> Space<M> {
     }
 
     /// Makes `java.lang.Class` implement these interfaces too. It must have no array klass yet.
+    ///
+    /// ```
+    /// use hotcore::define::{ClassSpec, Space};
+    /// use hotcore::{memory::Buffer, oops::Encoding};
+    ///
+    /// let mut bytes = [0; 16 << 10];
+    /// let mut space = Space::in_buffer(Buffer::in_place(&mut bytes), 12 << 10, Encoding::WIDE)?;
+    /// let interface = space.class(ClassSpec::interface("java/lang/reflect/Type"))?;
+    /// space.add_mirror_interfaces(&[interface])?;
+    ///
+    /// let vm = space.vm();
+    /// let class = vm.object(space.mirror(interface)?)?.klass();
+    /// assert!(class.is_subtype_of(&vm.klass(interface)?)?);
+    /// # Ok::<(), hotcore::define::DefineError>(())
+    /// ```
     pub fn add_mirror_interfaces(&mut self, interfaces: &[Address]) -> Result<()> {
         let roots = *self.vm().roots()?;
         let klass = roots.class_klass;
