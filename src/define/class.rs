@@ -1,5 +1,6 @@
 //! Instance klasses: their fields and their constant pool.
 
+use super::class_spec::Group;
 use super::error::require;
 use super::klass::Outline;
 use super::{ClassSpec, DefineError, LAYOUT, Result, SPARC_11, Space, Units, WORD};
@@ -21,15 +22,6 @@ pub(super) struct FieldSpec<U> {
     pub name: U,
     pub descriptor: U,
     pub group: Group,
-}
-
-/// Fields that are packed together.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Group {
-    Instance,
-    /// Instance fields that come after the others, and so do not move them.
-    Appended,
-    Static,
 }
 
 /// Offsets for the fields of one object, grouped by size so that little is lost to padding.

@@ -37,3 +37,12 @@ impl<'a> ClassSpec<'a> {
         Self { is_interface: true, ..Self::new(name) }
     }
 }
+
+/// Fields that are packed together.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Group {
+    Instance,
+    /// Instance fields that come after the others, and so do not move them.
+    Appended,
+    Static,
+}

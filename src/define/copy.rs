@@ -1,6 +1,7 @@
 //! Transplanting objects, with their klasses, out of another VM.
 
-use super::class::{FieldSpec, Group};
+use super::class::FieldSpec;
+use super::class_spec::Group;
 use super::error::require;
 use super::forwarding::{Forward, Forwarding};
 use super::space::BUILT_IN;

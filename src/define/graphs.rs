@@ -1,6 +1,6 @@
 //! Node classes, nodes and graphs of a firmware's own.
 
-use super::class::Group;
+use super::class_spec::Group;
 use super::{ClassSpec, Result, Space};
 use crate::memory::{Address, Memory, MemoryMut};
 use crate::node::Graph;

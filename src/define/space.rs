@@ -2,7 +2,7 @@
 
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::class::Group;
+use super::class_spec::Group;
 use super::error::require;
 use super::{ClassSpec, DefineError, LAYOUT, Result, Units, WORD};
 use crate::heap::Heap;
