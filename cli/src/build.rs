@@ -1,10 +1,11 @@
-//! `hotcore build`: from Java sources to an image.
+//! `hotcore build`: from Java sources and classes to an image.
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use hotcore_compiler::{Jdk, Source, build, is_java};
+use hotcore_compiler::{ClassPath, Jdk, Program, Source, build, is_java};
 use hotcore_host::paths::name;
 use hotcore_host::whole_file::{Readers, WholeFile};
 
@@ -12,9 +13,18 @@ use crate::output::with_stdout;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The program's sources, in UTF-8. Its public static methods are the image's entries
-    #[arg(required = true, value_name = "FILE.java")]
+    /// The program's sources, in UTF-8
+    #[arg(required_unless_present = "class_path", value_name = "FILE.java")]
     sources: Vec<PathBuf>,
+    /// Jars and folders of classes, separated by colons. With no sources, the first is the program
+    #[arg(long, visible_alias = "classpath", value_name = "PATH")]
+    class_path: Vec<OsString>,
+    /// A class or method that can be called [default: all the program's public static methods]
+    #[arg(long = "entry", value_name = "CLASS[.METHOD]")]
+    entries: Vec<String>,
+    /// Name each library call outside the subset, and each class that is initialised at run time
+    #[arg(long)]
+    explain: bool,
     /// Where to write the image
     #[arg(short, long, value_name = "IMAGE")]
     output: PathBuf,
@@ -29,10 +39,15 @@ pub fn run(args: &Args) -> Result<u8> {
     let is_source = is_java(output)
         || args.sources.iter().any(|source| source.canonicalize().ok() == real_output);
     ensure!(!is_source, "{} is a Java source; name another file for the image", name(output));
+    let class_path = ClassPath::open(args.class_path.iter().flat_map(std::env::split_paths))?;
+    let is_library = real_output.is_some_and(|it| class_path.holds(&it));
+    ensure!(!is_library, "{} is on the class path; name another file for the image", name(output));
+    let program =
+        Program { sources, class_path, entries: args.entries.clone(), explains: args.explain };
     let file = WholeFile::create(output, Readers::Usual)?;
 
     let jdk = Jdk::find(args.jdk.as_deref())?;
-    let built = build(&sources, &jdk, &mut io::stderr())?;
+    let built = build(&program, &jdk, &mut io::stderr())?;
     (&file).write_all(&built.image)?;
     file.finish()?;
     with_stdout(|out| Ok(writeln!(out, "{}", built.summary)?))?;

@@ -13,6 +13,7 @@ use hotcore_setup::{cache_dir, cached, keyed, output_of, write_files};
 
 use crate::jdk::Jdk;
 use crate::paths::is_java;
+use crate::program::Program;
 
 const EMBEDDED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/driver.rs"));
 /// Names a working copy of `compiler/java` to use instead.
@@ -22,13 +23,22 @@ const BUILDER: &str = "builder";
 /// The driver's exit status when it refuses the program, as in `Main.java`.
 const REFUSED: i32 = 3;
 
-/// Writes the dump of the program in `classes`, and returns the driver's summary.
-pub fn run(jdk: &Jdk, classes: &Path, dump: &Path, messages: &mut dyn Write) -> Result<String> {
+/// Writes the dump of a program whose sources were compiled into `classes`. Returns the summary.
+pub fn run(
+    jdk: &Jdk,
+    program: &Program,
+    classes: Option<&Path>,
+    dump: &Path,
+    messages: &mut dyn Write,
+) -> Result<String> {
     let (driver, mut java) = (compiled(jdk)?, jdk.java());
-    java.args(["-XX:+UnlockExperimentalVMOptions", "-XX:+EnableJVMCI", "-XX:+CompactStrings"]);
-    java.arg(module_options(&driver.join(BUILDER))).arg("-cp");
-    java.arg(env::join_paths([&driver.join("classes"), classes])?);
-    java.arg("hotcore.Main").arg(classes).arg(dump);
+    java.args(["-XX:+UnlockExperimentalVMOptions", "-XX:+EnableJVMCI"]);
+    java.args([RUNTIME, BUILDER].map(|part| module_options(&driver.join(part))));
+    java.args(["--add-opens", "java.base/java.lang.invoke=ALL-UNNAMED"]);
+    java.arg(format!("-Dhotcore.explain={}", program.explains));
+    java.arg("-cp").arg(driver.join("classes")).arg("hotcore.Main").arg(dump);
+    java.arg(program.class_path.after(classes)?).arg(classes.is_some().to_string());
+    java.args(&program.entries);
     let output = relaying_errors(&mut java, messages).context("cannot start java")?;
     let printed = String::from_utf8_lossy(&output.stdout);
     match output.status.code() {
@@ -37,7 +47,7 @@ pub fn run(jdk: &Jdk, classes: &Path, dump: &Path, messages: &mut dyn Write) -> 
         _ => {
             // A JVM that cannot start says so on standard output.
             _ = messages.write_all(&output.stdout);
-            bail!("the JVM that runs Graal and the class initialisers failed ({})", output.status)
+            bail!("the JVM that runs Graal failed ({})", output.status)
         }
     }
 }
@@ -75,7 +85,7 @@ fn compiled(jdk: &Jdk) -> Result<PathBuf> {
         [RUNTIME, BUILDER].into_iter().try_for_each(|part| {
             let names = files.iter().map(|(name, _)| name);
             let sources = names.filter(|name| name.starts_with(part) && is_java(name));
-            let mut javac = jdk.javac(&classes);
+            let mut javac = jdk.javac(&classes, classes.as_ref());
             javac.args(["-Xlint:all", "-Werror"]).arg(module_options(&folder.join(part)));
             output_of(javac.args(sources.map(|name| folder.join(name)))).map(drop)
         })

@@ -1,5 +1,6 @@
 //! The JDK that builds images.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -47,11 +48,13 @@ impl Jdk {
         Ok(jdk)
     }
 
-    /// A compiler that sees only the JDK and the files that it is given.
-    pub(crate) fn javac(&self, classes: &Path) -> Command {
+    /// A compiler that sees only the JDK, the class path and the files that it is given.
+    pub(crate) fn javac(&self, classes: &Path, class_path: &OsStr) -> Command {
         let mut javac = self.tool("javac");
         javac.args(OPTIONS.map(|option| format!("-J{option}")));
-        javac.args(["-encoding", "UTF-8", "-proc:none", "-cp"]).arg(classes).arg("-d").arg(classes);
+        javac.args(["-encoding", "UTF-8", "-proc:none", "-cp"]).arg(class_path);
+        // Otherwise it would also compile any sources that lie on the class path.
+        javac.arg("-sourcepath").arg(classes).arg("-d").arg(classes);
         javac
     }
 

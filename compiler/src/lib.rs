@@ -2,20 +2,19 @@
 //!
 //! A build has four steps:
 //!
-//! 1. javac compiles the [`Source`]s.
-//! 2. A driver in Java has the [`Jdk`]'s Graal parse all that the program's public static methods
-//!    reach, and dumps the graphs and objects.
+//! 1. javac compiles the [`Program`]'s [`Source`]s.
+//! 2. A driver in Java has the [`Jdk`]'s Graal parse all that the program's entries reach, and dumps
+//!    the graphs and objects.
 //! 3. The dump is laid out in HotSpot's object layout, which is the image.
 //! 4. The image is loaded once, as a check.
 //!
-//! The driver runs the program's class initialisers, so build only code that you trust.
-//!
 //! ```
 //! use hotcore::exec::{Console, Image, Limits, Machine, Value};
-//! use hotcore_compiler::{Jdk, Source, build};
+//! use hotcore_compiler::{Jdk, Program, Source, build};
 //!
-//! let sources = [Source::open("../examples/java/Primes.java")?];
-//! let built = build(&sources, &Jdk::find(None)?, &mut std::io::stderr())?;
+//! let sources = vec![Source::open("../examples/java/Primes.java")?];
+//! let program = Program { sources, ..Program::default() };
+//! let built = build(&program, &Jdk::find(None)?, &mut std::io::stderr())?;
 //!
 //! let (image, limits) = (Image::parse(&built.image)?, Limits::default());
 //! let mut memory = vec![0; Machine::words_needed(&image, &limits)];
@@ -27,22 +26,26 @@
 //! ```
 
 mod check;
+mod class_path;
 mod contents;
 mod driver;
 mod dump;
 mod jdk;
 mod layout;
 mod paths;
+mod program;
 mod sources;
 
 use std::io::Write;
 use std::{env, fs};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use hotcore_setup::Scratch;
 
+pub use class_path::ClassPath;
 pub use jdk::Jdk;
 pub use paths::is_java;
+pub use program::Program;
 pub use sources::Source;
 
 /// What a [`build`] gives.
@@ -51,21 +54,24 @@ pub use sources::Source;
 pub struct Built {
     /// The bytes of the image.
     pub image: Vec<u8>,
-    /// A line for the user, such as `12 methods, 3 of them the JDK's`.
+    /// A line or two for the user, such as `12 methods, 3 of them the JDK's`.
     pub summary: String,
 }
 
-/// Builds the image of a program. Its public static methods are the image's entries.
+/// Builds the image of a program. The same program and JDK always give the same bytes.
 ///
-/// javac's diagnostics, and whatever class initialisers print, go to `messages`. A failure to write
-/// there does not stop the build. For a program outside the subset of Java that an image can hold,
-/// the error says why, and through which calls.
-pub fn build(sources: &[Source], jdk: &Jdk, messages: &mut dyn Write) -> Result<Built> {
+/// javac's diagnostics and the build's warnings go to `messages`. A failure to write there does not
+/// stop the build. For a program outside the subset of Java that an image can hold, the error lists
+/// each place, with the calls that lead there.
+pub fn build(program: &Program, jdk: &Jdk, messages: &mut dyn Write) -> Result<Built> {
     let work = Scratch::inside(&env::temp_dir())?;
-    let classes = sources::compile(jdk, sources, work.path(), messages)?;
+    let Program { sources, class_path, .. } = program;
+    ensure!(!sources.is_empty() || !class_path.is_empty(), "name a source or a class path");
+    let compile = || sources::compile(jdk, sources, class_path, work.path(), messages);
+    let classes = (!sources.is_empty()).then(compile).transpose()?;
     let dump = work.path().join("dump");
-    let summary = driver::run(jdk, &classes, &dump, messages)?;
-    let dump = fs::read(dump).context("a class initialiser ended the build")?;
+    let summary = driver::run(jdk, program, classes.as_deref(), &dump, messages)?;
+    let dump = fs::read(dump).context("the driver left no dump")?;
     let image = layout::image(&dump).context("cannot lay the image out")?;
     check::loads(&image)?;
     Ok(Built { image, summary })

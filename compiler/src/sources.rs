@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::class_path::ClassPath;
 use crate::jdk::Jdk;
 use crate::paths::{is_java, name};
 
@@ -52,6 +53,7 @@ impl Source {
 pub fn compile(
     jdk: &Jdk,
     sources: &[Source],
+    class_path: &ClassPath,
     work: &Path,
     messages: &mut dyn Write,
 ) -> Result<PathBuf> {
@@ -60,8 +62,8 @@ pub fn compile(
     let (files, classes) = (files.collect::<Result<Vec<_>>>()?, work.join("classes"));
     fs::create_dir(&classes).with_context(|| format!("cannot make {}", name(&classes)))?;
 
-    let mut javac = jdk.javac(&classes);
-    let output = javac.args(["-g", "-XDstringConcat=inline"]).args(&files).output();
+    let mut javac = jdk.javac(&classes, &class_path.after(Some(&classes))?);
+    let output = javac.arg("-g").args(&files).output();
     let output = output.context("cannot start javac")?;
     let mut printed = String::from_utf8_lossy(&output.stderr).into_owned();
     for (file, source) in files.iter().zip(sources) {
@@ -71,6 +73,8 @@ pub fn compile(
     ensure!(!printed.contains("error: error while writing"), "cannot write to {}", name(&classes));
     // For bytes that are not UTF-8, javac says "error" and then succeeds.
     let is_clean = output.status.success() && !printed.contains("error: unmappable character");
-    ensure!(is_clean, "the program does not compile");
+    let is_newer = printed.contains("class file has wrong version");
+    ensure!(!is_newer, "a class is newer than Java 11: compile it with --release 11");
+    ensure!(is_clean, "the program does not compile as Java 11, and an image holds nothing newer");
     Ok(classes)
 }

@@ -45,19 +45,23 @@ final class Body {
     /** The calls whose receiver may be null. */
     final Set<MethodCallTargetNode> uncheckedReceivers = new HashSet<>();
 
-    Body(Program program, ResolvedJavaMethod method) {
+    Body(ResolvedJavaMethod method, boolean isEntry) {
         Inliner inliner = new Inliner();
-        graph = Parser.parse(program, method, inliner);
+        graph = Parser.parse(method, inliner);
         methods = inliner.inlined;
         methods.add(method);
         optimise();
         graph.getNodes(MethodCallTargetNode.TYPE).forEach(this::noteReceiver);
         strip();
+        if (isEntry) {
+            InitChecks.addToEntry(graph);
+        }
+        InitChecks.lower(graph);
         graph.getNodes().forEach(Body::verify);
     }
 
     private void optimise() {
-        PhaseContext context = new PhaseContext(Graal.PROVIDERS.copyWith(new NoLowering()));
+        PhaseContext context = new PhaseContext(Graal.PROVIDERS);
         CanonicalizerPhase canonicalizer = new CanonicalizerPhase();
         new DeadCodeEliminationPhase().apply(graph);
         canonicalizer.apply(graph, context);
@@ -111,8 +115,7 @@ final class Body {
 
     /** The machine cannot deoptimise, and computes in no fewer than 32 bits. */
     private static void verify(Node node) {
-        GraalError.guarantee(!(node instanceof FixedGuardNode || node instanceof DeoptimizeNode
-                && ((DeoptimizeNode) node).getReason() != DeoptimizationReason.Unresolved), "%s deoptimises", node);
+        GraalError.guarantee(!(node instanceof FixedGuardNode || node instanceof DeoptimizeNode), "%s deoptimises", node);
         if (node instanceof BinaryNode || node instanceof NegateNode) {
             int bits = PrimitiveStamp.getBits(((ValueNode) node).stamp(NodeView.DEFAULT));
             GraalError.guarantee(bits >= Integer.SIZE, "%s computes in %s bits", node, bits);

@@ -4,9 +4,6 @@ import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.lang.invoke.MethodType;
-import java.lang.reflect.Array;
-import java.lang.reflect.Field;
-import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.charset.StandardCharsets;
@@ -20,12 +17,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import jdk.vm.ci.meta.JavaConstant;
+import jdk.vm.ci.meta.JavaKind;
 
 /** Writes a heap and its descriptions for the tool to lay out. {@code src/dump.rs} has the format. */
 final class Dump {
-    private static final Class<?> BUILDER = StringBuilder.class.getSuperclass();
-    private static final byte UTF16 = 1;
-
     /** An array of references in a description. */
     private static final class Items {
         final String descriptor;
@@ -37,15 +33,14 @@ final class Dump {
     }
 
     private final HeapScanner heap;
-    private final boolean keepsHashes;
     private final DataOutputStream out;
-    /** Records, Items, Strings and primitive arrays. A graph's nodes follow it directly. */
+    /** Records, Items, strings and primitive arrays. A graph's nodes follow it directly. */
     private final List<Object> descriptions = new ArrayList<>();
     private final List<Record> records = new ArrayList<>();
     private final Set<Object> seen = identitySet();
     private final Set<Object> nodes = identitySet();
-    private final Set<Object> wideText = identitySet();
-    private final Map<String, String> texts = new HashMap<>();
+    /** One string or array for each content. */
+    private final Map<Object, ImageObject> shared = new HashMap<>();
     private final Map<Record.Member, Object> values = new IdentityHashMap<>();
     /** The fields of each class of records, by the class's descriptor. */
     private final Map<String, Map<String, Record.Member>> shapes = new LinkedHashMap<>();
@@ -54,17 +49,16 @@ final class Dump {
     private final Map<Object, Integer> types = new LinkedHashMap<>();
     private final Map<Object, Integer> references = new IdentityHashMap<>();
 
-    private Dump(HeapScanner heap, boolean keepsHashes, DataOutputStream out) {
+    private Dump(HeapScanner heap, DataOutputStream out) {
         this.heap = heap;
-        this.keepsHashes = keepsHashes;
         this.out = out;
     }
 
     /** The classes and constants that records name are added to the heap, if they are not in it. */
-    static void write(HeapScanner heap, boolean keepsHashes, Record program, Path path) throws IOException {
+    static void write(HeapScanner heap, Record program, Path path) throws IOException {
         try (DataOutputStream out =
                 new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(path), 1 << 16))) {
-            Dump dump = new Dump(heap, keepsHashes, out);
+            Dump dump = new Dump(heap, out);
             dump.gather(program);
             dump.write(program);
         }
@@ -75,8 +69,6 @@ final class Dump {
     }
 
     private void gather(Record program) {
-        heap.addClass(String.class);
-        heap.addClass(byte[].class);
         intern(program, "");
         for (int index = 0; index < records.size(); index++) {
             Record record = records.get(index);
@@ -115,20 +107,20 @@ final class Dump {
     private Object intern(Object value, String descriptor) {
         if (value == null || descriptor.length() == 1) {
             return value;
-        } else if (value instanceof Record.Constant) {
-            heap.addRoot(((Record.Constant) value).object, "a constant");
-            return ((Record.Constant) value).object;
+        } else if (value instanceof ImageObject) {
+            heap.addRoot((ImageObject) value);
         } else if (value instanceof Class<?>) {
             heap.addClass((Class<?>) value);
+            return Literals.mirror((Class<?>) value);
         } else if (value instanceof Record) {
             if (seen.add(value)) {
                 records.add((Record) value);
             }
         } else if (value instanceof String) {
-            return texts.computeIfAbsent((String) value, text -> {
-                descriptions.add(text);
-                intern(heap.read(text, HeapScanner.field(String.class, "value")), "[B");
-                return text;
+            return shared.computeIfAbsent(value, text -> {
+                ImageObject string = Literals.newString((String) text);
+                descriptions.addAll(List.of(string, string.references[ImageField.named(String.class, "value").index]));
+                return string;
             });
         } else if (value instanceof Object[]) {
             return intern(Arrays.asList((Object[]) value), descriptor);
@@ -142,10 +134,12 @@ final class Dump {
             }
             descriptions.add(items);
             return items;
-        } else if (seen.add(value)) {
-            require(value.getClass().isArray(), "a record cannot hold a " + value.getClass().getName());
-            heap.addClass(value.getClass());
-            descriptions.add(value);
+        } else {
+            ImageObject array = ImageObject.of(HostObjects.constant(value));
+            return shared.computeIfAbsent(List.of(array.type, array.elements), key -> {
+                descriptions.add(array);
+                return array;
+            });
         }
         return value;
     }
@@ -154,7 +148,7 @@ final class Dump {
         out.writeInt(heap.classes().size());
         for (Class<?> type : heap.classes()) {
             writeClass(type);
-            references.put(type, references.size() + 1);
+            references.put(Literals.mirror(type), references.size() + 1);
             types.put(type, types.size());
         }
         out.writeInt(shapes.size());
@@ -170,19 +164,21 @@ final class Dump {
             types.put(shape.getKey(), types.size());
         }
         List<Object> all = new ArrayList<>(heap.objects());
+        int objects = all.size();
         all.forEach(object -> references.put(object, references.size() + 1));
         for (Object description : descriptions) {
             if (references.putIfAbsent(description, references.size() + 1) == null) {
                 all.add(description);
             }
         }
-        out.writeInt(heap.objects().size());
-        out.writeInt(all.size() - heap.objects().size());
-        for (int index = 0; index < all.size(); index++) {
-            writeOutline(all.get(index), index < heap.objects().size());
+        out.writeInt(objects);
+        out.writeInt(all.size() - objects);
+        for (Object object : all) {
+            writeOutline(object);
         }
         for (Class<?> type : heap.classes()) {
             writeFields(null, type);
+            writeFields(Literals.mirror(type), Class.class);
         }
         for (Object object : all) {
             writeContents(object);
@@ -191,34 +187,30 @@ final class Dump {
     }
 
     private void writeClass(Class<?> type) throws IOException {
-        out.writeInt(hashOf(type));
-        out.writeByte(descriptor(type).charAt(0));
+        out.writeInt(Literals.mirror(type).hash);
+        out.writeByte(type.isArray() ? '[' : type.isPrimitive() ? JavaKind.fromJavaClass(type).getTypeChar() : 'L');
         if (type.isArray()) {
             out.writeInt(types.get(type.getComponentType()));
         } else if (!type.isPrimitive()) {
-            writeText(type.getName().replace('.', '/'));
+            writeText(Generated.nameOf(type).replace('.', '/'));
             out.writeBoolean(type.isInterface());
             out.writeInt(type.getSuperclass() == null ? -1 : types.get(type.getSuperclass()));
             out.writeInt(type.getInterfaces().length);
             for (Class<?> parent : type.getInterfaces()) {
                 out.writeInt(types.get(parent));
             }
-            for (List<Field> fields : List.of(heap.fieldsOf(type, false), heap.fieldsOf(type, true))) {
+            for (List<ImageField> fields : List.of(heap.fieldsOf(type, false), heap.fieldsOf(type, true))) {
                 out.writeInt(fields.size());
-                for (Field field : fields) {
+                for (ImageField field : fields) {
                     writeText(field.getName());
-                    writeText(descriptor(field.getType()));
+                    writeText(field.descriptor());
                 }
             }
         }
     }
 
-    private int hashOf(Object object) {
-        return keepsHashes ? System.identityHashCode(object) : 0;
-    }
-
-    private void writeOutline(Object object, boolean isOfTheHeap) throws IOException {
-        out.writeInt(isOfTheHeap ? hashOf(object) : 0);
+    private void writeOutline(Object object) throws IOException {
+        out.writeInt(object instanceof ImageObject ? ((ImageObject) object).hash : 0);
         if (object instanceof Record && ((Record) object).nodes != null) {
             out.writeByte('G');
             writeText(((Record) object).name);
@@ -234,22 +226,13 @@ final class Dump {
             out.writeByte('[');
             out.writeInt(types.get(shapes.containsKey(element) ? element : javaClass(element)));
             out.writeInt(((Items) object).values.size());
-        } else if (object.getClass().isArray()) {
+        } else if (((ImageObject) object).elementKind != null) {
             out.writeByte('[');
-            out.writeInt(types.get(object.getClass().getComponentType()));
-            out.writeInt(Array.getLength(object));
+            out.writeInt(types.get(((ImageObject) object).type.getComponentType()));
+            out.writeInt(((ImageObject) object).length());
         } else {
             out.writeByte('L');
-            out.writeInt(types.get(object.getClass()));
-            noteText(object, object instanceof String ? String.class : BUILDER);
-        }
-    }
-
-    /** The JDK keeps UTF-16 in a byte[] in the host's order. */
-    private void noteText(Object object, Class<?> holder) {
-        if (holder.isInstance(object) && ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN
-                && heap.read(object, HeapScanner.field(holder, "coder")).equals(UTF16)) {
-            wideText.add(heap.read(object, HeapScanner.field(holder, "value")));
+            out.writeInt(types.get(((ImageObject) object).type));
         }
     }
 
@@ -265,19 +248,20 @@ final class Dump {
             for (Object item : ((Items) object).values) {
                 writeValue('L', item);
             }
-        } else if (object instanceof byte[]) {
-            byte[] bytes = (byte[]) object;
-            int swap = wideText.contains(bytes) ? 1 : 0;
-            for (int index = 0; index < bytes.length; index++) {
-                out.writeByte(bytes[Math.min(index ^ swap, bytes.length - 1)]);
-            }
-        } else if (object.getClass().isArray()) {
-            char code = descriptor(object.getClass()).charAt(1);
-            for (int index = 0, length = Array.getLength(object); index < length; index++) {
-                writeValue(code, Array.get(object, index));
+        } else {
+            writeObject((ImageObject) object);
+        }
+    }
+
+    private void writeObject(ImageObject object) throws IOException {
+        if (object.elements != null) {
+            out.write(object.elements.array());
+        } else if (object.elementKind != null) {
+            for (ImageObject element : object.references) {
+                writeValue('L', element);
             }
         } else {
-            for (Class<?> type = object.getClass(); type != null; type = type.getSuperclass()) {
+            for (Class<?> type = object.type; type != null; type = type.getSuperclass()) {
                 writeFields(object, type);
             }
         }
@@ -295,13 +279,15 @@ final class Dump {
         }
     }
 
-    private void writeFields(Object object, Class<?> holder) throws IOException {
-        for (Field field : heap.fieldsOf(holder, object == null)) {
-            char code = field.getType().isPrimitive() ? descriptor(field.getType()).charAt(0) : 'L';
-            writeValue(code, heap.read(object, field));
+    private void writeFields(ImageObject object, Class<?> holder) throws IOException {
+        for (ImageField field : heap.fieldsOf(holder, object == null)) {
+            JavaConstant value = field.read(object);
+            writeValue(field.descriptor().charAt(0),
+                    field.kind.isObject() ? ImageObject.of(value) : (Object) ImageObject.bitsOf(value));
         }
     }
 
+    /** A number is given as its bits. */
     private void writeValue(char code, Object value) throws IOException {
         if (code == 'L' || code == '[') {
             Integer reference = value == null ? Integer.valueOf(0) : references.get(value);
@@ -311,15 +297,12 @@ final class Dump {
             out.writeInt(reference);
             return;
         }
-        Number number = value instanceof Number ? (Number) value
-                : Integer.valueOf(value instanceof Character ? (char) value : Boolean.TRUE.equals(value) ? 1 : 0);
+        Number number = value instanceof Number ? (Number) value : Integer.valueOf(Boolean.TRUE.equals(value) ? 1 : 0);
         switch (code) {
             case 'Z': case 'B': out.writeByte(number.intValue()); break;
             case 'C': case 'S': out.writeShort(number.intValue()); break;
-            case 'I': out.writeInt(number.intValue()); break;
-            case 'J': out.writeLong(number.longValue()); break;
-            case 'F': out.writeInt(Float.floatToRawIntBits(number.floatValue())); break;
-            default: out.writeLong(Double.doubleToRawLongBits(number.doubleValue())); break;
+            case 'I': case 'F': out.writeInt(number.intValue()); break;
+            default: out.writeLong(number.longValue()); break;
         }
     }
 
@@ -327,17 +310,6 @@ final class Dump {
         byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
         out.writeInt(bytes.length);
         out.write(bytes);
-    }
-
-    private static final ClassValue<String> DESCRIPTORS = new ClassValue<>() {
-        @Override
-        protected String computeValue(Class<?> type) {
-            return MethodType.methodType(type).toMethodDescriptorString().substring("()".length());
-        }
-    };
-
-    private static String descriptor(Class<?> type) {
-        return DESCRIPTORS.get(type);
     }
 
     private static String descriptor(Record record) {

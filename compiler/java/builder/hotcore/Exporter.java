@@ -20,6 +20,7 @@ final class Exporter {
     private final Map<ResolvedJavaMethod, Record> methods = new LinkedHashMap<>();
     /** Selectors with the same targets are one. */
     private final Map<Map<Class<?>, ResolvedJavaMethod>, Record> selectors = new LinkedHashMap<>();
+    private final Map<List<Object>, String> frames = new HashMap<>();
     private final Map<List<Object>, Record> positions = new HashMap<>();
 
     Exporter(Reachability reachable) {
@@ -33,35 +34,40 @@ final class Exporter {
         reachable.methods.forEach(this::describe);
         return new Record("hotcore.Program")
                 .data("message", SELECTOR, selector(reachable.message))
+                .data("reporter", METHOD, methods.get(reachable.reporter))
                 .data("methods", "[" + METHOD, methods.values())
                 .data("selectors", "[" + SELECTOR, selectors.values())
-                .data("exceptions", "[Ljava/lang/Throwable;",
-                        reachable.exceptions.stream().map(Record::constant).toArray());
+                .data("exceptions", "[Ljava/lang/Throwable;", reachable.exceptions.references);
     }
 
     /** Sets a call's {@code target} or {@code selector}. With one possible target, it is direct. */
     void addTarget(MethodCallTargetNode call, Record record) {
         Selector selector = reachable.selector(call);
-        ResolvedJavaMethod target = selector == null ? Bindings.resolve(call.targetMethod()) : selector.soleTarget();
+        ResolvedJavaMethod target = selector == null ? call.targetMethod() : selector.soleTarget();
         record.data("target", METHOD, methods.get(target))
                 .data("selector", SELECTOR, target == null ? selector(selector) : null);
     }
 
+    /** Null if a JVM would show none of its frames. */
     Record position(NodeSourcePosition position) {
         if (position == null) {
             return null;
         }
         ResolvedJavaMethod method = position.getMethod();
-        String frame = Graal.frame(method, position.getBCI());
         Record caller = position(position.getCaller());
-        boolean isHidden = Graal.isOurs(method) || Graal.isOfThrowable(method)
+        if (Graal.isUnseen(method)) {
+            return caller;
+        }
+        String frame = frames.computeIfAbsent(List.of(method, position.getBCI()),
+                key -> Graal.frame(method, position.getBCI()));
+        boolean isHidden = Graal.isOfThrowable(method)
                 && (method.isConstructor() || method.getName().equals("fillInStackTrace"));
         return positions.computeIfAbsent(Arrays.asList(frame, caller), key -> new Record("hotcore.Position")
                 .data("frame", STRING, frame).data("caller", POSITION, caller).data("isHidden", "Z", isHidden));
     }
 
     private void describe(ResolvedJavaMethod method, Body body) {
-        String name = Graal.mirror(method.getDeclaringClass()).getName() + "." + method.getName();
+        String name = Graal.nameOf(method);
         Record record = methods.get(method)
                 .data("name", STRING, name)
                 .data("descriptor", STRING, method.getSignature().toMethodDescriptor())

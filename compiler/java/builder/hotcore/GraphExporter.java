@@ -4,13 +4,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import jdk.vm.ci.meta.ResolvedJavaField;
 import org.graalvm.compiler.graph.Edges;
 import org.graalvm.compiler.graph.Node;
-import org.graalvm.compiler.graph.NodeSourcePosition;
 import org.graalvm.compiler.graph.Position;
 import org.graalvm.compiler.nodes.AbstractEndNode;
 import org.graalvm.compiler.nodes.ConstantNode;
@@ -123,7 +121,7 @@ final class GraphExporter {
     private static void addOperation(Node node, Record record) {
         if (node instanceof ConstantNode) {
             record.data("bits", "J", Kinds.bits((ConstantNode) node))
-                    .data("object", "Ljava/lang/Object;", Record.constant(Graal.object((ConstantNode) node)));
+                    .data("object", "Ljava/lang/Object;", Graal.object((ConstantNode) node));
         } else if (node instanceof IntegerConvertNode<?, ?>) {
             IntegerConvertNode<?, ?> convert = (IntegerConvertNode<?, ?>) node;
             record.data("inputBits", "I", convert.getInputBits()).data("resultBits", "I", convert.getResultBits());
@@ -158,9 +156,7 @@ final class GraphExporter {
         if (collects || node instanceof UnwindNode || node instanceof IntegerDivRemNode
                 || node instanceof AccessFieldNode || node instanceof AccessIndexedNode
                 || node instanceof ArrayLengthNode) {
-            NodeSourcePosition position = Objects.requireNonNullElse(node.getNodeSourcePosition(),
-                    new NodeSourcePosition(null, body.graph.method(), 0));
-            record.data("position", Exporter.POSITION, exporter.position(position));
+            record.data("position", Exporter.POSITION, exporter.position(node.getNodeSourcePosition()));
         }
     }
 }

@@ -1,273 +1,275 @@
 package hotcore;
 
-import java.io.PrintStream;
-import java.io.PrintWriter;
+import java.lang.invoke.VarHandle;
 import java.lang.reflect.Array;
-import java.util.Arrays;
-import java.util.Set;
-import jdk.vm.ci.meta.DeoptimizationAction;
-import jdk.vm.ci.meta.DeoptimizationReason;
-import jdk.vm.ci.meta.JavaField;
+import jdk.vm.ci.meta.JavaConstant;
 import jdk.vm.ci.meta.JavaKind;
+import jdk.vm.ci.meta.JavaType;
+import jdk.vm.ci.meta.JavaTypeProfile;
 import jdk.vm.ci.meta.ResolvedJavaField;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
 import jdk.vm.ci.meta.ResolvedJavaType;
-import org.graalvm.compiler.bytecode.BytecodeStream;
 import org.graalvm.compiler.bytecode.Bytecodes;
 import org.graalvm.compiler.core.common.type.Stamp;
 import org.graalvm.compiler.core.common.type.StampFactory;
 import org.graalvm.compiler.core.common.type.TypeReference;
 import org.graalvm.compiler.debug.DebugContext;
-import org.graalvm.compiler.graph.NodeSourcePosition;
-import org.graalvm.compiler.java.BciBlockMapping.BciBlock;
 import org.graalvm.compiler.java.BytecodeParser;
-import org.graalvm.compiler.java.FrameStateBuilder;
 import org.graalvm.compiler.java.GraphBuilderPhase;
 import org.graalvm.compiler.nodes.CallTargetNode.InvokeKind;
 import org.graalvm.compiler.nodes.ConstantNode;
-import org.graalvm.compiler.nodes.DeoptimizeNode;
-import org.graalvm.compiler.nodes.FixedWithNextNode;
-import org.graalvm.compiler.nodes.Invoke;
 import org.graalvm.compiler.nodes.PiNode;
 import org.graalvm.compiler.nodes.StructuredGraph;
 import org.graalvm.compiler.nodes.StructuredGraph.AllowAssumptions;
 import org.graalvm.compiler.nodes.ValueNode;
-import org.graalvm.compiler.nodes.extended.GuardingNode;
 import org.graalvm.compiler.nodes.graphbuilderconf.GraphBuilderConfiguration;
 import org.graalvm.compiler.nodes.graphbuilderconf.GraphBuilderConfiguration.Plugins;
 import org.graalvm.compiler.nodes.graphbuilderconf.GraphBuilderContext;
-import org.graalvm.compiler.nodes.graphbuilderconf.InlineInvokePlugin.InlineInfo;
 import org.graalvm.compiler.nodes.graphbuilderconf.IntrinsicContext;
 import org.graalvm.compiler.nodes.graphbuilderconf.InvocationPlugins;
 import org.graalvm.compiler.nodes.graphbuilderconf.NodePlugin;
 import org.graalvm.compiler.nodes.java.MethodCallTargetNode;
-import org.graalvm.compiler.nodes.java.NewArrayNode;
-import org.graalvm.compiler.nodes.util.ConstantFoldUtil;
 import org.graalvm.compiler.phases.OptimisticOptimizations;
 import org.graalvm.compiler.phases.util.Providers;
 
-/**
- * Graal's bytecode parser, for a machine that cannot deoptimise.
- *
- * <p>Where a handler covers an instruction, its checks are explicit and its allocation is a call.
- * Nothing is inlined there, so the handlers of a caller never cover inlined code.
- */
-final class Parser extends BytecodeParser {
+/** Parses a method into a graph. Each instruction that names something does what its {@link Link} says. */
+final class Parser extends CheckingParser {
     private static final ResolvedJavaMethod NEW_INSTANCE = Graal.method(Machine.class, "newInstance");
     private static final ResolvedJavaMethod NEW_ARRAY = Graal.method(Array.class, "newArray");
     private static final ResolvedJavaMethod NEW_ARRAYS = Graal.method(Instructions.class, "newArrays");
-    private static final ResolvedJavaMethod STORE = Graal.method(Instructions.class, "store");
-    /** Instructions that can throw, though Graal gives them no edge to a handler. */
-    private static final Set<Integer> EDGELESS = Set.of(Bytecodes.NEW, Bytecodes.NEWARRAY, Bytecodes.ANEWARRAY,
-            Bytecodes.MULTIANEWARRAY, Bytecodes.MONITORENTER);
 
-    private final Program program;
-    /** The true bytecode, while the method's own array is disguised. */
-    private byte[] undisguised;
-    private boolean mustCheckNull;
+    private final Linker linker;
 
-    private Parser(Program program, GraphBuilderPhase.Instance phase, StructuredGraph graph, BytecodeParser parent,
+    private Parser(GraphBuilderPhase.Instance phase, StructuredGraph graph, BytecodeParser parent,
             ResolvedJavaMethod method, int entry) {
-        super(phase, graph, parent, method, entry, null);
-        this.program = program;
+        super(phase, graph, parent, method, entry);
+        linker = Linker.of(method);
     }
 
-    static StructuredGraph parse(Program program, ResolvedJavaMethod root, Inliner inliner) {
+    static StructuredGraph parse(ResolvedJavaMethod root, Inliner inliner) {
         Plugins plugins = new Plugins(new InvocationPlugins());
         plugins.appendInlineInvokePlugin(inliner);
         plugins.appendNodePlugin(new Plugin());
-        GraphBuilderConfiguration configuration = GraphBuilderConfiguration.getDefault(plugins)
-                .withEagerResolving(true).withUnresolvedIsError(true).withNodeSourcePosition(true);
+        GraphBuilderConfiguration configuration =
+                GraphBuilderConfiguration.getDefault(plugins).withEagerResolving(true).withNodeSourcePosition(true);
         StructuredGraph result = new StructuredGraph.Builder(Graal.OPTIONS, DebugContext.DISABLED, AllowAssumptions.NO)
                 .method(root).useProfilingInfo(false).trackNodeSourcePosition(true).build();
         Providers providers = Graal.PROVIDERS;
-        new GraphBuilderPhase.Instance(Graal.META, providers.getStampProvider(), providers.getConstantReflection(),
-                providers.getConstantFieldProvider(), configuration, OptimisticOptimizations.NONE, null) {
+        new GraphBuilderPhase.Instance(providers.getMetaAccess(), providers.getStampProvider(),
+                providers.getConstantReflection(), providers.getConstantFieldProvider(), configuration,
+                OptimisticOptimizations.NONE, null) {
             @Override
             protected BytecodeParser createBytecodeParser(StructuredGraph graph, BytecodeParser parent,
                     ResolvedJavaMethod method, int entry, IntrinsicContext intrinsic) {
-                LinkFailure.guard(method.getDeclaringClass()::initialize, new NodeSourcePosition(null, method, 0));
-                return new Parser(program, this, graph, parent, method, entry);
+                Hierarchy.link(Graal.holder(method));
+                return new Parser(this, graph, parent, method, entry);
             }
         }.apply(result);
         return result;
     }
 
     @Override
-    protected void maybeEagerlyResolve(int index, int opcode) {
-        LinkFailure.guard(() -> super.maybeEagerlyResolve(index, opcode), createBytecodePosition());
-    }
-
-    /** An inherited field may be of an interface that naming the class does not initialise. */
-    @Override
-    protected JavaField lookupField(int index, int opcode) {
-        maybeEagerlyResolve(index, opcode);
-        ResolvedJavaType holder =
-                (ResolvedJavaType) constantPool.lookupField(index, method, opcode).getDeclaringClass();
-        LinkFailure.guard(holder::initialize, createBytecodePosition());
-        return super.lookupField(index, opcode);
-    }
-
-    @Override
     protected RuntimeException throwParserError(Throwable error) {
-        return error instanceof LinkFailure ? (LinkFailure) error : super.throwParserError(error);
+        return error instanceof Refusal ? (Refusal) error : super.throwParserError(error);
     }
 
-    /** Whether a handler of this method covers the current instruction. */
-    boolean isCovered() {
-        return currentBlock != null && stream.nextBCI() > currentBlock.getEndBci()
-                && currentBlock.exceptionDispatchBlock() != null;
-    }
-
-    /** While Graal finds the blocks, an edgeless instruction looks like one that has an edge. */
+    /** Graal would take a following {@code getfield} with it. */
     @Override
-    protected void build(FixedWithNextNode start, FrameStateBuilder state) {
-        byte[] bytes = code.getCode();
-        undisguised = bytes.clone();
-        for (BytecodeStream at = new BytecodeStream(undisguised); at.currentBC() != Bytecodes.END; at.next()) {
-            if (EDGELESS.contains(at.currentBC())) {
-                Arrays.fill(bytes, at.currentBCI(), at.nextBCI(), (byte) Bytecodes.NOP);
-                bytes[at.nextBCI() - 1] = (byte) Bytecodes.ARRAYLENGTH;
-            }
-        }
-        super.build(start, state);
+    public void loadLocalObject(int index) {
+        loadLocal(index, JavaKind.Object);
     }
 
     @Override
-    protected void processBlock(BciBlock block) {
-        if (undisguised != null) {
-            System.arraycopy(undisguised, 0, code.getCode(), 0, undisguised.length);
-            undisguised = null;
-        }
-        super.processBlock(block);
+    protected void genLoadConstant(int index, int opcode) {
+        follow();
     }
 
     @Override
-    protected void createHandleExceptionTarget(FixedWithNextNode dispatch, int bci, FrameStateBuilder state) {
-        super.createHandleExceptionTarget(dispatch, isCovered() ? currentBlock.getEndBci() : bci, state);
+    protected void genGetStatic(int index, int opcode) {
+        follow();
     }
 
     @Override
-    protected ExceptionEdgeAction getActionForInvokeExceptionEdge(InlineInfo inlining) {
-        return isCovered() ? ExceptionEdgeAction.INCLUDE_AND_HANDLE : ExceptionEdgeAction.OMIT;
+    protected void genPutStatic(int index, int opcode) {
+        follow();
     }
 
     @Override
-    protected boolean needsExplicitException() {
-        return mustCheckNull || isCovered();
+    protected void genGetField(int index, int opcode) {
+        follow();
     }
 
     @Override
-    protected boolean needsExplicitClassCastException(ValueNode object) {
-        return true;
+    protected void genPutField(int index, int opcode) {
+        follow();
     }
 
     @Override
-    protected boolean needsExplicitStoreCheckException(ValueNode array, ValueNode value) {
-        return false;
+    protected void genInvokeStatic(int index, int opcode) {
+        follow();
     }
 
     @Override
-    protected void emitCheckForInvokeSuperSpecial(ValueNode[] arguments) {
-        // javac has proved the receiver's type.
+    protected void genInvokeSpecial(int index, int opcode) {
+        follow();
     }
 
     @Override
-    public ValueNode nullCheckedValue(ValueNode value, DeoptimizationAction action) {
-        mustCheckNull = true;
-        ValueNode checked = maybeEmitExplicitNullCheck(value);
-        mustCheckNull = false;
-        return checked;
+    protected void genInvokeVirtual(int index, int opcode) {
+        follow();
     }
 
     @Override
-    protected void genThrow() {
-        frameState.push(JavaKind.Object, nullCheckedValue(frameState.pop(JavaKind.Object)));
-        super.genThrow();
+    protected void genInvokeInterface(int index, int opcode) {
+        follow();
     }
 
-    @Override
-    protected void genMonitorEnter(ValueNode object, int bci) {
-        nullCheckedValue(object);
-    }
-
-    @Override
-    protected void genMonitorExit(ValueNode object, ValueNode result, int bci) {
-        // There is one thread.
-    }
-
-    /** It is refused later, if this code proves not to be dead. */
     @Override
     protected void genInvokeDynamic(int index, int opcode) {
-        append(new DeoptimizeNode(DeoptimizationAction.None, DeoptimizationReason.Unresolved));
+        follow();
     }
 
     @Override
-    protected void genStoreIndexed(ValueNode array, ValueNode index, GuardingNode boundsCheck,
-            GuardingNode storeCheck, JavaKind kind, ValueNode value) {
-        if (kind == JavaKind.Object && isCovered()) {
-            appendInvoke(InvokeKind.Static, STORE, new ValueNode[] {array, index, value});
+    protected void genNewInstance(int index) {
+        follow();
+    }
+
+    /** Graal inlines a getter without parsing it, and then has the JVM's field. */
+    @Override
+    protected ValueNode genLoadField(ValueNode object, ResolvedJavaField field) {
+        return super.genLoadField(object, field instanceof ImageField ? field : ImageField.of(field));
+    }
+
+    /** For casts, tests, arrays and handlers. If the class is missing, the {@link Plugin} then fails. */
+    @Override
+    protected JavaType lookupType(int index, int opcode) {
+        try {
+            return Graal.type(linker.typeAt(index, opcode));
+        } catch (LinkageError missing) {
+            return Graal.type(Failures.class);
+        }
+    }
+
+    private void follow() {
+        Link link = linker.at(bci());
+        if (link instanceof Link.Call && Graal.isOwn(method)) {
+            link = DeadEnds.checked((Link.Call) link);
+        }
+        initialise(link.initialises);
+        if (link instanceof Link.Constant) {
+            push(((Link.Constant) link).value);
+        } else if (link instanceof Link.Access) {
+            access((Link.Access) link);
+        } else if (link instanceof Link.Call) {
+            Link.Call call = (Link.Call) link;
+            call(call, frameState.popArguments(call.method.getSignature().getParameterCount(!call.method.isStatic())));
+        } else if (link instanceof Link.HandleCall) {
+            callHandle((Link.HandleCall) link);
+        } else if (link instanceof Link.Type) {
+            newInstance(((Link.Type) link).type);
         } else {
-            super.genStoreIndexed(array, index, boundsCheck, storeCheck, kind, value);
+            fail((Link.Failure) link);
         }
     }
 
-    @Override
-    protected NewArrayNode createNewArray(ResolvedJavaType element, ValueNode length, boolean zeroed) {
-        return new WholeNodes.NewArray(element, length);
-    }
-
-    @Override
-    protected ValueNode genIntegerMul(ValueNode x, ValueNode y) {
-        return new WholeNodes.Mul(x, y);
-    }
-
-    @Override
-    protected ValueNode genIntegerDiv(ValueNode x, ValueNode y, GuardingNode zeroCheck) {
-        return new WholeNodes.SignedDiv(x, y, zeroCheck);
-    }
-
-    @Override
-    protected ValueNode genIntegerRem(ValueNode x, ValueNode y, GuardingNode zeroCheck) {
-        return new WholeNodes.SignedRem(x, y, zeroCheck);
-    }
-
-    @Override
-    protected Invoke appendInvoke(InvokeKind kind, ResolvedJavaMethod named, ValueNode[] arguments) {
-        String objection = Graal.isJdk(method) ? null : Arguments.objection(named, arguments);
-        if (objection != null) {
-            throw new LinkFailure(objection, createBytecodePosition());
+    /** Does nothing for null. Within a static method or a constructor, its class's initialisation has begun. */
+    void initialise(Class<?> type) {
+        if (type == null || Initialisers.isDone(type)) {
+            return;
         }
-        if (isNeedlessInterrupt(named)) {
-            if (named.isStatic()) {
-                frameState.push(JavaKind.Object, ConstantNode.defaultForKind(JavaKind.Object, graph));
+        for (GraphBuilderContext frame = this; frame != null; frame = frame.getParent()) {
+            ResolvedJavaMethod within = frame.getMethod();
+            if (Graal.holder(within) == type && (within.isStatic() || within.isConstructor())) {
+                return;
             }
-            return null;
         }
-        ResolvedJavaMethod bound = kind.isDirect() || program.isEffectivelyFinal(named) ? named
-                : MethodCallTargetNode.findSpecialCallTarget(kind, arguments[0], named, method.getDeclaringClass());
-        if (bound == null) {
-            return super.appendInvoke(kind, named, arguments);
+        appendInvoke(InvokeKind.Static, InitChecks.INITIALISE, new ValueNode[] {constant(Initialisers.stateOf(type))});
+    }
+
+    void fail(Link.Failure failure) {
+        frameState.clearStack();
+        appendInvoke(InvokeKind.Static, failure.maker, new ValueNode[] {constant(Literals.string(failure.message))});
+        ValueNode error = frameState.pop(JavaKind.Object);
+        frameState.push(JavaKind.Object, append(PiNode.create(error, StampFactory.objectNonNull())));
+        genThrow();
+    }
+
+    private ValueNode constant(JavaConstant value) {
+        return Graal.constant(value, graph);
+    }
+
+    private void push(JavaConstant value) {
+        frameState.push(value.getJavaKind().getStackKind(), constant(value));
+    }
+
+    private void access(Link.Access link) {
+        ImageField field = link.field;
+        ValueNode value = link.isStore ? frameState.pop(field.kind) : null;
+        if (!field.isStatic()) {
+            access(maybeEmitExplicitNullCheck(frameState.pop(JavaKind.Object)), field, value);
+        } else if (!link.isStore && field.isFinal() && Initialisers.isDone(field.holder)) {
+            push(field.read(null));
+        } else if (!link.isStore && field.isSynthetic() && field.getName().equals("$assertionsDisabled")) {
+            push(JavaConstant.INT_1);
+        } else {
+            access(null, field, value);
         }
-        if (bound.isJavaLangObjectInit()) {
-            return null;
+    }
+
+    /** Stores {@code value}, or if that is null loads. */
+    void access(ValueNode object, ImageField field, ValueNode value) {
+        if (value == null) {
+            frameState.push(field.kind, append(genLoadField(object, field)));
+        } else {
+            genStoreField(object, field, value);
         }
-        ResolvedJavaMethod target = Bindings.resolve(bound);
-        if (kind.hasReceiver() && target.isStatic()) {
+    }
+
+    private void call(Link.Call call, ValueNode[] arguments) {
+        ResolvedJavaMethod target = call.method;
+        if (call.isVirtual) {
+            InvokeKind kind = target.getDeclaringClass().isInterface() ? InvokeKind.Interface : InvokeKind.Virtual;
+            ResolvedJavaMethod bound =
+                    MethodCallTargetNode.findSpecialCallTarget(kind, arguments[0], target, method.getDeclaringClass());
+            if (bound == null) {
+                appendInvoke(kind, target, arguments);
+                return;
+            }
+            target = Hierarchy.runnable(bound);
+        }
+        if (call.hasReceiver && target.isStatic()) {
             arguments[0] = nullCheckedValue(arguments[0]);
         }
-        return super.appendInvoke(target.isStatic() ? InvokeKind.Static : InvokeKind.Special, target, arguments);
+        if (!target.isJavaLangObjectInit() && !Expansions.expand(this, target, arguments)) {
+            appendInvoke(target.isStatic() ? InvokeKind.Static : InvokeKind.Special, target, arguments);
+        }
     }
 
-    /** After one kind of failure these call {@code Thread.currentThread().interrupt()}, which nothing could see. */
-    private boolean isNeedlessInterrupt(ResolvedJavaMethod target) {
-        Class<?> caller = Graal.mirror(method.getDeclaringClass());
-        return (caller == PrintWriter.class || caller == PrintStream.class)
-                && Graal.mirror(target.getDeclaringClass()) == Thread.class;
+    private void callHandle(Link.HandleCall call) {
+        ValueNode[] arguments = frameState.popArguments(call.signature.getParameterCount(true));
+        ImageObject handle = Graal.object(arguments[0]);
+        ResolvedJavaMethod target = handle == null ? null : Variables.accessor(handle.type, call);
+        if (target == null) {
+            fail(Link.Failure.outside(Subset.objection(VarHandle.class, call.name)));
+            return;
+        }
+        appendInvoke(InvokeKind.Static, target, arguments);
+        JavaKind result = target.getSignature().getReturnKind();
+        if (lastInstr != null && result != call.signature.getReturnKind()) {
+            frameState.pop(result);
+        }
+    }
+
+    void newInstance(Class<?> type) {
+        if (isCovered()) {
+            allocate(Graal.type(type), NEW_INSTANCE, constant(Literals.mirror(type)));
+        } else {
+            frameState.push(JavaKind.Object, append(createNewInstance(Graal.type(type), true)));
+        }
     }
 
     private ValueNode mirror(ResolvedJavaType type) {
-        return Graal.constant(Graal.mirror(type), graph);
+        return constant(Literals.mirror(Graal.mirror(type)));
     }
 
     /** Calls an allocator, and tells Graal the exact type of its result. */
@@ -278,42 +280,43 @@ final class Parser extends BytecodeParser {
         return true;
     }
 
+    /** Fails if the current instruction names a class that is missing. Returns whether it did. */
+    private boolean failIfMissing() {
+        Link link = stream.currentBC() == Bytecodes.NEWARRAY ? null : linker.at(bci());
+        if (link instanceof Link.Failure) {
+            fail((Link.Failure) link);
+        }
+        return link instanceof Link.Failure;
+    }
+
     /** The instructions that Graal lets only a plugin change. */
     private static final class Plugin implements NodePlugin {
         @Override
-        public boolean handleInvoke(GraphBuilderContext context, ResolvedJavaMethod target, ValueNode[] arguments) {
-            return Bindings.expand(context, target, arguments) || ScratchBuffers.fold(context, target, arguments)
-                    || SplitCalls.redirect(context, target, arguments);
-        }
-
-        /** Folded this early, a static final gives calls on it an exact receiver. */
-        @Override
-        public boolean handleLoadStaticField(GraphBuilderContext context, ResolvedJavaField field) {
-            ConstantNode value = ConstantFoldUtil.tryConstantFold(context.getConstantFieldProvider(),
-                    context.getConstantReflection(), Graal.META, field, null, Graal.OPTIONS);
-            if (value != null) {
-                context.addPush(field.getJavaKind(), value);
-            }
-            return value != null;
+        public boolean handleCheckCast(GraphBuilderContext context, ValueNode object, ResolvedJavaType type,
+                JavaTypeProfile profile) {
+            return ((Parser) context).failIfMissing();
         }
 
         @Override
-        public boolean handleNewInstance(GraphBuilderContext context, ResolvedJavaType type) {
-            Parser parser = (Parser) context;
-            return parser.isCovered() && parser.allocate(type, NEW_INSTANCE, parser.mirror(type));
+        public boolean handleInstanceOf(GraphBuilderContext context, ValueNode object, ResolvedJavaType type,
+                JavaTypeProfile profile) {
+            return ((Parser) context).failIfMissing();
         }
 
         @Override
         public boolean handleNewArray(GraphBuilderContext context, ResolvedJavaType element, ValueNode length) {
             Parser parser = (Parser) context;
-            return parser.isCovered()
+            return parser.failIfMissing() || parser.isCovered()
                     && parser.allocate(element.getArrayClass(), NEW_ARRAY, parser.mirror(element), length);
         }
 
         @Override
         public boolean handleNewMultiArray(GraphBuilderContext context, ResolvedJavaType type, ValueNode[] lengths) {
             Parser parser = (Parser) context;
-            ResolvedJavaType element = Graal.META.lookupJavaType(int.class);
+            if (parser.failIfMissing()) {
+                return true;
+            }
+            ResolvedJavaType element = Graal.type(int.class);
             ValueNode rank = ConstantNode.forInt(lengths.length, parser.graph);
             ValueNode list = handleNewArray(context, element, rank) ? parser.frameState.pop(JavaKind.Object)
                     : parser.append(parser.createNewArray(element, rank, true));

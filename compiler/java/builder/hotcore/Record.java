@@ -32,15 +32,6 @@ final class Record {
         }
     }
 
-    /** An object of the program's heap, as the value of a field. */
-    static final class Constant {
-        final Object object;
-
-        Constant(Object object) {
-            this.object = object;
-        }
-    }
-
     /** The class's name, or a graph's own. */
     final String name;
     /** A graph's nodes, or null if this is no graph. */
@@ -60,11 +51,6 @@ final class Record {
     /** A graph. Each node's id is its place in the list, and it belongs to this graph alone. */
     static Record graph(String name, List<Record> nodes) {
         return new Record(name, nodes);
-    }
-
-    /** Stands for {@code object} itself, which may be null, rather than for a copy. */
-    static Object constant(Object object) {
-        return object == null ? null : new Constant(object);
     }
 
     Record input(String field, Record node) {
@@ -87,7 +73,7 @@ final class Record {
      * Sets a field that is no edge, such as {@code data("methods", "[Lhotcore/Method;", list)}.
      *
      * @param value null, a boxed primitive of any width, a String, a Class, a primitive array, a
-     *     Record, a {@link #constant}, or an array or collection of references
+     *     Record, an object of the program's heap, or an array or collection of references
      */
     Record data(String field, String descriptor, Object value) {
         return set(field, Role.DATA, descriptor, value);

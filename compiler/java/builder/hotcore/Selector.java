@@ -5,7 +5,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
-import jdk.vm.ci.meta.ResolvedJavaType;
 
 /** An instance method, as called on one static type. It reaches nothing until that type has objects. */
 final class Selector {
@@ -13,30 +12,21 @@ final class Selector {
     final Class<?> receiver;
     /** Whether the call runs this very method, even if the receiver overrides it. */
     final boolean isBound;
-    /** The first call of it that was found. */
-    final Trail trail;
     /** What runs for each class that has objects. */
     final Map<Class<?>, ResolvedJavaMethod> targets = new LinkedHashMap<>();
+    /** A call of it: the program's own, if there is one. */
+    Trail trail;
 
-    Selector(ResolvedJavaMethod method, Class<?> receiver, boolean isBound, Trail trail) {
+    Selector(ResolvedJavaMethod method, Class<?> receiver, boolean isBound) {
         this.method = method;
         this.receiver = receiver;
         this.isBound = isBound;
-        this.trail = trail;
     }
 
-    /** Notes that {@code type} has objects. Returns what they run, or null if they are no receivers. */
+    /** Notes that {@code type}, which is a receiver, has objects. Returns what they run. */
     ResolvedJavaMethod add(Class<?> type) {
-        if (!receiver.isAssignableFrom(type)) {
-            return null;
-        }
-        ResolvedJavaType exact = Graal.META.lookupJavaType(type.isArray() ? Object.class : type);
-        ResolvedJavaMethod found = isBound ? method : exact.resolveConcreteMethod(method, method.getDeclaringClass());
-        if (found == null) {
-            throw trail.refuse(type.getName() + " does not implement " + method.format("%H.%n"));
-        }
-        targets.put(type, Bindings.resolve(found));
-        return targets.get(type);
+        return targets.computeIfAbsent(type,
+                key -> isBound ? Hierarchy.runnable(method) : Hierarchy.target(type, method));
     }
 
     /** The target that all receivers share, or null. */

@@ -5,28 +5,48 @@ import org.graalvm.compiler.graph.NodeSourcePosition;
 
 /** A place in the program, with a chain of calls that leads there from an entry. */
 final class Trail {
-    private final NodeSourcePosition position;
+    /** Null for a step that is no call. */
+    final NodeSourcePosition position;
+
+    private final String step;
     private final Trail caller;
 
     /** {@code caller} is null in an entry. */
     Trail(NodeSourcePosition position, Trail caller) {
+        this(position, "", caller);
+    }
+
+    private Trail(NodeSourcePosition position, String step, Trail caller) {
         this.position = position;
+        this.step = step;
         this.caller = caller;
     }
 
-    /** A reason that lies within the JDK is led by the method that the program itself calls. */
-    Refusal refuse(String reason) {
-        StringBuilder frames = new StringBuilder();
-        ResolvedJavaMethod called = null;
-        boolean inLibrary = true;
+    /** Which of a library's calls gets to an object is not known, so the chain goes on from where that is made. */
+    static Trail through(Class<?> type, Trail maker) {
+        String name = Generated.is(type) ? "lambda" : type.getTypeName();
+        boolean isTrue = maker == null || ClassState.class.isAssignableFrom(type);
+        return isTrue ? maker : new Trail(null, "\n    called by a library, on the " + name + " that is made", maker);
+    }
+
+    static String line(ResolvedJavaMethod method, int bci) {
+        return Graal.isUnseen(method) ? "" : "\n    at " + Graal.frame(method, bci);
+    }
+
+    boolean isOwn() {
+        return position != null && Graal.isOwn(position.getMethod());
+    }
+
+    /** A line for each frame, each after a line break. */
+    @Override
+    public String toString() {
+        StringBuilder lines = new StringBuilder();
         for (Trail trail = this; trail != null; trail = trail.caller) {
+            lines.append(trail.step);
             for (NodeSourcePosition at = trail.position; at != null; at = at.getCaller()) {
-                frames.append("\n    at ").append(Graal.frame(at.getMethod(), at.getBCI()));
-                inLibrary &= Graal.isJdk(at.getMethod()) || Graal.isOurs(at.getMethod());
-                called = inLibrary && Graal.isJdk(at.getMethod()) ? at.getMethod() : called;
+                lines.append(line(at.getMethod(), at.getBCI()));
             }
         }
-        String lead = called == null ? "" : called.format("%H.%n") + " cannot run in an image: ";
-        return new Refusal(lead + reason + frames);
+        return lines.toString();
     }
 }

@@ -1,67 +1,36 @@
 package hotcore;
 
-import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.Type;
-
-/** What the JDK learns of a class by reflection, worked out during the build and kept in the image. */
+/** What the build works out about each class. A call loads a field, which the image's {@code Class} then has. */
 final class ClassFacts {
-    /** Several lists, so that a program holds only the one that it asks about. */
-    private static ClassFacts enums;
-    private static ClassFacts comparables;
-    /** The classes with a $ of their own in their name. The one constant is the simple name. */
-    private static ClassFacts oddlyNamed;
+    private ClassFacts() {}
 
-    private final Class<?> type;
-    private final Object[] constants;
-    private final ClassFacts next;
+    static native String binaryName(Class<?> type);
 
-    private ClassFacts(Class<?> type, Object[] constants, ClassFacts next) {
-        this.type = type;
-        this.constants = constants;
-        this.next = next;
-    }
+    static native String simpleName(Class<?> type);
 
-    /** Records a class. This runs only during the build. */
-    static void learn(Class<?> type) {
-        if (type.isEnum() && find(enums, type) == null) {
-            enums = new ClassFacts(type, type.getEnumConstants(), enums);
-        }
-        if (!type.isArray() && !ClassNames.simple(type).equals(type.getSimpleName())
-                && find(oddlyNamed, type) == null) {
-            oddlyNamed = new ClassFacts(type, new Object[] {type.getSimpleName()}, oddlyNamed);
-        }
-        for (Type parent : type.getGenericInterfaces()) {
-            if (parent instanceof ParameterizedType && ((ParameterizedType) parent).getRawType() == Comparable.class
-                    && ((ParameterizedType) parent).getActualTypeArguments()[0] == type && !isSelfComparable(type)) {
-                comparables = new ClassFacts(type, null, comparables);
-            }
-        }
-    }
+    static native String canonicalName(Class<?> type);
 
-    /** An enum's constants, or null for any other class. */
-    static Object[] enumConstants(Class<?> type) {
-        ClassFacts facts = find(enums, type);
-        return facts == null ? null : facts.constants;
-    }
+    static native int modifiers(Class<?> type);
 
-    static String simpleName(Class<?> type) {
-        if (type.isArray()) {
-            return simpleName(type.getComponentType()).concat("[]");
-        }
-        ClassFacts facts = find(oddlyNamed, type);
-        return facts == null ? ClassNames.simple(type) : (String) facts.constants[0];
-    }
+    static native boolean isPrimitive(Class<?> type);
+
+    static native boolean isAnonymous(Class<?> type);
+
+    static native boolean isLocal(Class<?> type);
+
+    static native Class<?> superclass(Class<?> type);
+
+    static native Class<?> element(Class<?> type);
+
+    static native Class<?>[] interfaces(Class<?> type);
+
+    static native Class<?> declaringClass(Class<?> type);
+
+    static native Class<?> enclosingClass(Class<?> type);
 
     /** Whether a class C itself says {@code implements Comparable<C>}. */
-    static boolean isSelfComparable(Class<?> type) {
-        return find(comparables, type) != null;
-    }
+    static native boolean isSelfComparable(Class<?> type);
 
-    private static ClassFacts find(ClassFacts list, Class<?> type) {
-        ClassFacts facts = list;
-        while (facts != null && facts.type != type) {
-            facts = facts.next;
-        }
-        return facts;
-    }
+    /** Null unless it is an enum. */
+    static native EnumSource enumSource(Class<?> type);
 }

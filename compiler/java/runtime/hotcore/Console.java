@@ -2,39 +2,58 @@ package hotcore;
 
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.nio.charset.StandardCharsets;
+import java.util.Formatter;
 import java.util.Locale;
+import java.util.Objects;
 
-/** {@code System.out} and {@code System.err}, during the build and in the image. */
+/** {@code System.out} and {@code System.err}. The machine encodes their text, which keeps small images small. */
 final class Console extends PrintStream {
-    private final boolean isError;
-    /** The bytes so far of a character written as UTF-8. */
-    private final byte[] character = new byte[4];
-    private int length;
+    private boolean isError;
+    private boolean isClosed;
 
-    Console(boolean isError) {
+    /** Never runs: {@code PrintStream}'s would put its buffers in the image. */
+    private Console() {
         super(OutputStream.nullOutputStream());
-        this.isError = isError;
+    }
+
+    static Console of(boolean isError) {
+        Console console = (Console) Machine.newInstance(Console.class);
+        console.isError = isError;
+        return console;
+    }
+
+    /** What is printed after {@link #close} is lost, and counts as an error. */
+    private boolean isOpen() {
+        if (isClosed) {
+            setError();
+        }
+        return !isClosed;
     }
 
     @Override
     public void print(String value) {
-        Machine.print(isError, value == null ? "null" : value);
+        if (isOpen()) {
+            Machine.print(isError, value == null ? "null" : value);
+        }
     }
 
     @Override
     public void print(long value) {
-        Machine.print(isError, value);
+        if (isOpen()) {
+            Machine.print(isError, value);
+        }
     }
 
     @Override
     public void print(int value) {
-        Machine.print(isError, (long) value);
+        print((long) value);
     }
 
     @Override
     public void print(char value) {
-        Machine.print(isError, value);
+        if (isOpen()) {
+            Machine.print(isError, value);
+        }
     }
 
     @Override
@@ -123,48 +142,38 @@ final class Console extends PrintStream {
 
     @Override
     public PrintStream format(String format, Object... arguments) {
-        print(String.format(format, arguments));
-        return this;
+        return format(Locale.getDefault(Locale.Category.FORMAT), format, arguments);
     }
 
     @Override
     public PrintStream format(Locale locale, String format, Object... arguments) {
-        print(String.format(locale, format, arguments));
+        new Formatter((Appendable) this, locale).format(format, arguments);
         return this;
     }
 
-    /** The console is text, so bytes are decoded, and what is not UTF-8 prints as U+FFFD. */
     @Override
     public void write(int value) {
-        if (length > 0 && (value & 0xc0) != 0x80) {
-            printCharacter();
+        if (isOpen()) {
+            Machine.write(isError, value);
         }
-        character[length++] = (byte) value;
-        int leadingOnes = Integer.numberOfLeadingZeros(~character[0] << 24);
-        if (length >= Math.min(leadingOnes, character.length)) {
-            printCharacter();
-        }
-    }
-
-    private void printCharacter() {
-        print(new String(character, 0, length, StandardCharsets.UTF_8));
-        length = 0;
     }
 
     @Override
     public void write(byte[] bytes, int start, int count) {
-        for (int at = 0; at < count; at++) {
-            write(bytes[start + at]);
+        Objects.checkFromIndexSize(start, count, bytes.length);
+        if (isOpen()) {
+            Machine.write(isError, bytes, start, count);
         }
     }
 
     @Override
     public void flush() {
-        // Nothing is held back.
+        Machine.flush(isError);
     }
 
     @Override
     public void close() {
-        // The console stays open.
+        flush();
+        isClosed = true;
     }
 }

@@ -4,6 +4,13 @@ package hotcore;
 final class Instructions {
     private Instructions() {}
 
+    @Alias("java.lang.reflect.Array")
+    private static native Object newArray(Class<?> element, int length);
+
+    static void nothing() {
+        // It stands in for methods that only a JVM needs.
+    }
+
     /** {@code aastore}, where its exception can be caught. */
     static void store(Object[] array, int index, Object value) {
         array[index] = value;
@@ -17,7 +24,7 @@ final class Instructions {
             }
         }
         Class<?> element = type.getComponentType();
-        Object array = Intrinsics.newArray(element, lengths[depth]);
+        Object array = newArray(element, lengths[depth]);
         for (int at = 0; depth + 1 < lengths.length && at < lengths[depth]; at++) {
             ((Object[]) array)[at] = newArrays(element, lengths, depth + 1);
         }

@@ -1,12 +1,9 @@
 package hotcore;
 
-import java.io.PrintWriter;
-import java.util.concurrent.atomic.AtomicLong;
+import java.lang.invoke.VarHandle;
 
-/** What substitutions cannot say in Java. The parser makes each call into one node, or into another call. */
+/** What substitutions cannot say in Java. The build puts nodes or a result in place of each call. */
 final class Intrinsics {
-    static final String STRING_CODING = "java.lang.StringCoding";
-
     private Intrinsics() {}
 
     static native double sqrt(double value);
@@ -23,33 +20,11 @@ final class Intrinsics {
 
     static native float fromBits(int bits);
 
-    /** Stores to the private field {@code value}. */
-    static native void setValue(AtomicLong holder, long value);
+    /** {@code type} must be a constant. */
+    static native void initialise(Class<?> type);
 
-    /** Loads the private field of this name. */
-    static native boolean autoFlush(PrintWriter holder);
+    /** This and the next work only in an initialiser that runs during the build. */
+    static native long fieldOffset(Class<?> holder, String name);
 
-    @Alias("java.lang.reflect.Array")
-    static native Object newArray(Class<?> element, int length);
-
-    @Alias(STRING_CODING)
-    static native byte[] encodeUTF8(byte coder, byte[] value, boolean replaces);
-
-    @Alias(STRING_CODING)
-    static native byte[] encode8859_1(byte coder, byte[] value);
-
-    @Alias(STRING_CODING)
-    static native byte[] encodeASCII(byte coder, byte[] value);
-
-    @Alias(STRING_CODING)
-    static native Object decodeUTF8(byte[] bytes, int start, int length, boolean replaces);
-
-    @Alias(STRING_CODING)
-    static native Object decodeLatin1(byte[] bytes, int start, int length);
-
-    @Alias(STRING_CODING)
-    static native Object decodeASCII(byte[] bytes, int start, int length);
-
-    @Alias("java.lang.ConditionalSpecialCasing")
-    static native boolean isCased(int character);
+    static native VarHandle fieldHandle(Class<?> holder, String name);
 }

@@ -1,27 +1,43 @@
 package hotcore;
 
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
-import java.io.PrintStream;
+import java.lang.ref.Reference;
 
-/** The machine's natives that the JDK does not declare. A body here runs only during the build. */
+/** The machine's natives that the JDK does not declare. */
 final class Machine {
-    /** Where class initialisers print: standard output is kept for the build's own report. */
-    private static final PrintStream HOST = new PrintStream(new FileOutputStream(FileDescriptor.err), true);
-
     private Machine() {}
 
+    /** An object whose fields are all zero. {@code type} must be a constant. */
     static native Object newInstance(Class<?> type);
 
-    static void print(boolean isError, String text) {
-        HOST.print(text);
-    }
+    static native void print(boolean isError, String text);
 
-    static void print(boolean isError, long number) {
-        HOST.print(number);
-    }
+    static native void print(boolean isError, long number);
 
-    static void print(boolean isError, char character) {
-        HOST.print(character);
-    }
+    static native void print(boolean isError, char character);
+
+    static native void write(boolean isError, int octet);
+
+    static native void write(boolean isError, byte[] bytes, int start, int count);
+
+    static native void flush(boolean isError);
+
+    /** Waits for at least one byte of standard input. Returns how many it read, or -1 at the end. */
+    static native int read(byte[] bytes, int start, int count);
+
+    static native int available();
+
+    static native void exit(int status);
+
+    static native void sleep(long nanoseconds);
+
+    static native long seed();
+
+    /** One of the properties that the host or the firmware supplies, as {@code key=value}. Null past the last. */
+    static native String property(int index);
+
+    /** The lines of an exception's stack trace, such as {@code App.fib(App.java:3)}. */
+    static native String[] frames(Throwable exception);
+
+    /** A reference with a queue that the collector has cleared, or null. */
+    static native Reference<?> takeCleared();
 }

@@ -1,38 +1,59 @@
 package hotcore;
 
-import jdk.internal.misc.Unsafe;
-
-/** Arrays of any type, as reflection and {@code Unsafe} see them. Offsets are those of the JVM that builds. */
+/** Arrays as {@code Unsafe} sees them. */
 final class RawArrays {
+    /** The offset of an array's first element. */
+    static final int BASE = 16;
+
     private RawArrays() {}
 
-    static int length(Object array) {
-        if (!array.getClass().isArray()) {
-            throw new IllegalArgumentException("Argument is not an array");
-        }
-        return array instanceof Object[] ? ((Object[]) array).length
-                : array instanceof boolean[] ? ((boolean[]) array).length
-                : array instanceof byte[] ? ((byte[]) array).length
-                : array instanceof char[] ? ((char[]) array).length
-                : array instanceof short[] ? ((short[]) array).length
-                : array instanceof int[] ? ((int[]) array).length
-                : array instanceof long[] ? ((long[]) array).length
-                : array instanceof float[] ? ((float[]) array).length : ((double[]) array).length;
+    static int index(long offset, int size) {
+        return (int) (offset - BASE) / size;
     }
 
-    /** A number of {@code size} bytes in a {@code byte[]}. */
+    static Object[] references(Object array) {
+        if (!(array instanceof Object[])) {
+            throw notAnArray();
+        }
+        return (Object[]) array;
+    }
+
+    /** A number of {@code size} bytes: any in a {@code byte[]}, or a whole {@code int} or {@code long}. */
     static long get(Object array, long offset, int size, boolean isBigEndian) {
+        if (!(array instanceof byte[])) {
+            return checkedSize(array, size) == Integer.BYTES ? ((int[]) array)[index(offset, size)]
+                    : ((long[]) array)[index(offset, size)];
+        }
         long bits = 0;
         for (int at = 0; at < size; at++) {
-            bits = bits << Byte.SIZE | ((byte[]) array)[index(offset) + (isBigEndian ? at : size - 1 - at)] & 0xff;
+            bits = bits << Byte.SIZE | ((byte[]) array)[index(offset, 1) + (isBigEndian ? at : size - 1 - at)] & 0xff;
         }
         return bits;
     }
 
     static void put(Object array, long offset, int size, long bits, boolean isBigEndian) {
-        for (int at = 0; at < size; at++) {
-            ((byte[]) array)[index(offset) + (isBigEndian ? size - 1 - at : at)] = (byte) (bits >> Byte.SIZE * at);
+        if (array instanceof byte[]) {
+            for (int at = 0; at < size; at++) {
+                int index = index(offset, 1) + (isBigEndian ? size - 1 - at : at);
+                ((byte[]) array)[index] = (byte) (bits >> Byte.SIZE * at);
+            }
+        } else if (checkedSize(array, size) == Integer.BYTES) {
+            ((int[]) array)[index(offset, size)] = (int) bits;
+        } else {
+            ((long[]) array)[index(offset, size)] = bits;
         }
+    }
+
+    /** Returns {@code size}, after a check that it is that of the array's elements. */
+    private static int checkedSize(Object array, int size) {
+        if (size == Integer.BYTES && array instanceof int[] || size == Long.BYTES && array instanceof long[]) {
+            return size;
+        }
+        throw notAnArray();
+    }
+
+    private static Error notAnArray() {
+        return new UnsatisfiedLinkError("this use of Unsafe is outside the subset");
     }
 
     /** The first of {@code length} 64-bit words that differs, or -1. */
@@ -46,13 +67,7 @@ final class RawArrays {
     }
 
     private static long word(Object array, long offset) {
-        int at = (int) ((offset - Unsafe.ARRAY_LONG_BASE_OFFSET) / Long.BYTES);
-        return array instanceof long[] ? ((long[]) array)[at]
-                : array instanceof double[] ? Double.doubleToRawLongBits(((double[]) array)[at])
+        return array instanceof double[] ? Double.doubleToRawLongBits(((double[]) array)[index(offset, Long.BYTES)])
                 : get(array, offset, Long.BYTES, true);
-    }
-
-    private static int index(long offset) {
-        return (int) (offset - Unsafe.ARRAY_BYTE_BASE_OFFSET);
     }
 }

@@ -1,0 +1,22 @@
+package hotcore;
+
+/** The errors of instructions that cannot work in an image. Each message is a constant, which the build reports. */
+final class Failures {
+    private Failures() {}
+
+    static Error outside(String message) {
+        return new UnsatisfiedLinkError(message);
+    }
+
+    static Error missingClass(String message) {
+        return new NoClassDefFoundError(message);
+    }
+
+    static Error unlinked(String message) {
+        return new LinkageError(message);
+    }
+
+    static Error abstractMethod(String message) {
+        return new AbstractMethodError(message);
+    }
+}
