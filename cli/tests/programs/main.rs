@@ -13,6 +13,7 @@
 //! hotcore run target/tmp/programs/written/app.img Sieve.main
 //! ```
 
+mod initialisation;
 mod runners;
 mod strict_math;
 mod suite;
@@ -24,7 +25,7 @@ use std::sync::LazyLock;
 use suite::{Suite, WRITTEN, generated_sources, written_sources};
 
 static GENERATED: LazyLock<Suite> =
-    LazyLock::new(|| Suite::build("generated", generated_sources()));
+    LazyLock::new(|| Suite::build("generated", generated_sources("Generator")));
 
 /// Small, so that programs collect and `FullHeap` and `DeepStack` end soon.
 const LIMITS: &str = "--heap 1048576 --stack 65536";

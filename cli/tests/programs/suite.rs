@@ -8,7 +8,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 /// The classes that programs share.
-const SUPPORT: [&str; 2] = ["Opaque", "Show"];
+const SUPPORT: [&str; 3] = ["Opaque", "Show", "Trace"];
 /// How many of a program's differing lines a failure shows.
 const LINES_SHOWN: usize = 3;
 
@@ -118,7 +118,8 @@ fn diff(expected: &str, actual: &str) -> String {
 pub fn chosen() -> Option<Vec<String>> {
     let names: Vec<String> = std::env::var("PROGRAMS").ok()?.split(',').map(Into::into).collect();
     for name in &names {
-        let is_generated = name.strip_prefix("Generated").is_some_and(|digit| digit.len() == 1);
+        let family = name.strip_suffix(|last: char| last.is_ascii_digit());
+        let is_generated = matches!(family, Some("Generated" | "Hierarchies"));
         assert!(is_generated || source(&format!("{name}.java")).exists(), "no program {name:?}");
     }
     Some(names)
@@ -134,10 +135,10 @@ pub fn written_sources() -> Vec<PathBuf> {
     java_files(&source(""))
 }
 
-/// Runs the generator, and returns the programs that it wrote.
-pub fn generated_sources() -> Vec<PathBuf> {
-    let folder = empty_folder("sources");
-    output_of(java(&folder).arg("Generator").arg(&folder)).unwrap();
+/// Runs one of the harness's generators, and returns the programs that it wrote.
+pub fn generated_sources(generator: &str) -> Vec<PathBuf> {
+    let folder = empty_folder(&format!("sources/{generator}"));
+    output_of(java(&folder).arg(generator).arg(&folder)).unwrap();
     java_files(&folder)
 }
 
