@@ -97,8 +97,8 @@ final class ImageField implements ResolvedJavaField {
     ImageObject cell() {
         if (cell == null) {
             cell = ImageObject.cell(holder);
-            // Only the class path can have code that reads a constant's field: javac puts the value in its place.
-            if (holder.getClassLoader() instanceof ClassPath && isFinal()) {
+            // No code of the JDK's reads a constant's field, since javac puts the value in its place.
+            if (!Graal.isJdk(holder) && (kind.isPrimitive() || descriptor().equals("Ljava/lang/String;"))) {
                 ClassFiles.of(holder).fields.stream().filter(field -> field.name.equals(name) && field.value != null)
                         .forEach(field -> cell.set(0, HostObjects.constant(field.value)));
             }
