@@ -34,6 +34,8 @@ pub fn run(
     let (driver, mut java) = (compiled(jdk)?, jdk.java());
     java.args(["-XX:+UnlockExperimentalVMOptions", "-XX:+EnableJVMCI"]);
     java.args([RUNTIME, BUILDER].map(|part| module_options(&driver.join(part))));
+    // A large program's graphs all stay alive, and a heap that grew bit by bit would copy them often.
+    java.args(["-Xms1g", "-Xmn400m", "-XX:MetaspaceSize=256m"]);
     java.args(["--add-opens", "java.base/java.lang.invoke=ALL-UNNAMED"]);
     java.arg(format!("-Dhotcore.explain={}", program.explains));
     java.arg("-cp").arg(driver.join("classes")).arg("hotcore.Main").arg(dump);

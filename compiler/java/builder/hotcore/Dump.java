@@ -10,8 +10,8 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,11 +24,12 @@ import jdk.vm.ci.meta.JavaKind;
 final class Dump {
     /** An array of references in a description. */
     private static final class Items {
-        final String descriptor;
+        /** A class, or the name of a class of records. */
+        final Object element;
         final List<Object> values = new ArrayList<>();
 
-        Items(String descriptor) {
-            this.descriptor = descriptor;
+        Items(Object element) {
+            this.element = element;
         }
     }
 
@@ -37,15 +38,12 @@ final class Dump {
     /** Records, Items, strings and primitive arrays. A graph's nodes follow it directly. */
     private final List<Object> descriptions = new ArrayList<>();
     private final List<Record> records = new ArrayList<>();
-    private final Set<Object> seen = identitySet();
-    private final Set<Object> nodes = identitySet();
     /** One string or array for each content. */
     private final Map<Object, ImageObject> shared = new HashMap<>();
-    private final Map<Record.Member, Object> values = new IdentityHashMap<>();
-    /** The fields of each class of records, by the class's descriptor. */
+    /** The fields of each class of records, by the class's name. */
     private final Map<String, Map<String, Record.Member>> shapes = new LinkedHashMap<>();
-    private final List<String> nodeClasses = new ArrayList<>();
-    /** The number of each Class, and of each descriptor of a description's class. */
+    private final Set<String> nodeClasses = new HashSet<>();
+    /** The number of each Class, and of the name of each description's class. */
     private final Map<Object, Integer> types = new LinkedHashMap<>();
     private final Map<Object, Integer> references = new IdentityHashMap<>();
 
@@ -64,10 +62,6 @@ final class Dump {
         }
     }
 
-    private static Set<Object> identitySet() {
-        return Collections.newSetFromMap(new IdentityHashMap<>());
-    }
-
     private void gather(Record program) {
         intern(program, "");
         for (int index = 0; index < records.size(); index++) {
@@ -75,32 +69,32 @@ final class Dump {
             if (record.nodes != null) {
                 descriptions.add(record);
                 for (Record node : record.nodes) {
-                    require(nodes.add(node), "a node is listed twice in " + record.name);
+                    node.isNode = true;
                     descriptions.add(intern(node, ""));
                 }
                 continue;
             }
-            Map<String, Record.Member> shape = shapeOf(descriptor(record));
-            record.members.forEach((name, member) -> {
-                Record.Member first = shape.computeIfAbsent(name, key -> member);
+            Map<String, Record.Member> shape = shapeOf(record.name);
+            for (Record.Member member : record.members) {
+                Record.Member first = shape.computeIfAbsent(member.name, key -> member);
                 require(first.role == member.role && first.descriptor.equals(member.descriptor),
-                        record.name + "." + name + " is declared in two ways");
+                        "a field is declared in two ways");
                 boolean isList = member.role == Record.Role.INPUTS || member.role == Record.Role.SUCCESSORS;
-                values.put(member, isList ? member.value : intern(member.value, member.descriptor));
-            });
+                member.value = isList ? member.value : intern(member.value, member.descriptor);
+            }
         }
         for (Record record : records) {
-            if (nodes.contains(record) && !nodeClasses.contains(descriptor(record))) {
-                nodeClasses.add(descriptor(record));
-            } else if (record.nodes == null && !nodes.contains(record)) {
+            if (record.isNode) {
+                nodeClasses.add(record.name);
+            } else if (record.nodes == null) {
                 descriptions.add(record);
             }
         }
         require(!heap.rescan(), "the heap gained a class after the analysis had ended");
     }
 
-    private Map<String, Record.Member> shapeOf(String descriptor) {
-        return shapes.computeIfAbsent(descriptor, key -> new LinkedHashMap<>());
+    private Map<String, Record.Member> shapeOf(String name) {
+        return shapes.computeIfAbsent(name, key -> new LinkedHashMap<>());
     }
 
     /** Notes a field's value, and returns what stands for it. */
@@ -113,7 +107,8 @@ final class Dump {
             heap.addClass((Class<?>) value);
             return Literals.mirror((Class<?>) value);
         } else if (value instanceof Record) {
-            if (seen.add(value)) {
+            if (!((Record) value).isGathered) {
+                ((Record) value).isGathered = true;
                 records.add((Record) value);
             }
         } else if (value instanceof String) {
@@ -125,10 +120,11 @@ final class Dump {
         } else if (value instanceof Object[]) {
             return intern(Arrays.asList((Object[]) value), descriptor);
         } else if (value instanceof Collection<?>) {
-            Items items = new Items(descriptor);
+            String element = descriptor.substring("[L".length(), descriptor.length() - 1).replace('/', '.');
+            Items items = new Items(element.startsWith("hotcore.") ? element : javaClass(descriptor).getComponentType());
             ((Collection<?>) value).forEach(item -> items.values.add(intern(item, descriptor.substring(1))));
-            if (descriptor.startsWith("[Lhotcore/")) {
-                shapeOf(descriptor.substring(1));
+            if (items.element instanceof String) {
+                shapeOf(element);
             } else {
                 heap.addClass(javaClass(descriptor));
             }
@@ -153,7 +149,7 @@ final class Dump {
         }
         out.writeInt(shapes.size());
         for (Map.Entry<String, Map<String, Record.Member>> shape : shapes.entrySet()) {
-            writeText(shape.getKey().substring(1, shape.getKey().length() - 1));
+            writeText(shape.getKey().replace('.', '/'));
             out.writeBoolean(nodeClasses.contains(shape.getKey()));
             out.writeInt(shape.getValue().size());
             for (Map.Entry<String, Record.Member> member : shape.getValue().entrySet()) {
@@ -165,10 +161,13 @@ final class Dump {
         }
         List<Object> all = new ArrayList<>(heap.objects());
         int objects = all.size();
-        all.forEach(object -> references.put(object, references.size() + 1));
-        for (Object description : descriptions) {
-            if (references.putIfAbsent(description, references.size() + 1) == null) {
-                all.add(description);
+        all.addAll(descriptions);
+        int next = references.size() + 1;
+        for (Object object : all) {
+            if (object instanceof Record) {
+                ((Record) object).reference = next++;
+            } else {
+                references.put(object, next++);
             }
         }
         out.writeInt(objects);
@@ -216,15 +215,13 @@ final class Dump {
             writeText(((Record) object).name);
             out.writeInt(((Record) object).nodes.size());
         } else if (object instanceof Record) {
-            boolean isNode = nodes.contains(object);
-            require(isNode == nodeClasses.contains(descriptor((Record) object)),
-                    "a " + ((Record) object).name + " is referred to, but is in no graph");
-            out.writeByte(isNode ? 'N' : 'L');
-            out.writeInt(types.get(descriptor((Record) object)));
+            Record record = (Record) object;
+            require(record.isNode == nodeClasses.contains(record.name), "a node is referred to, but is in no graph");
+            out.writeByte(record.isNode ? 'N' : 'L');
+            out.writeInt(types.get(record.name));
         } else if (object instanceof Items) {
-            String element = ((Items) object).descriptor.substring(1);
             out.writeByte('[');
-            out.writeInt(types.get(shapes.containsKey(element) ? element : javaClass(element)));
+            out.writeInt(types.get(((Items) object).element));
             out.writeInt(((Items) object).values.size());
         } else if (((ImageObject) object).elementKind != null) {
             out.writeByte('[');
@@ -240,8 +237,8 @@ final class Dump {
         if (object instanceof Record) {
             Record record = (Record) object;
             if (record.nodes == null) {
-                for (Map.Entry<String, Record.Member> field : shapes.get(descriptor(record)).entrySet()) {
-                    writeMember(field.getValue(), values.get(record.members.get(field.getKey())));
+                for (Record.Member field : shapes.get(record.name).values()) {
+                    writeMember(field, record.get(field.name));
                 }
             }
         } else if (object instanceof Items) {
@@ -290,7 +287,8 @@ final class Dump {
     /** A number is given as its bits. */
     private void writeValue(char code, Object value) throws IOException {
         if (code == 'L' || code == '[') {
-            Integer reference = value == null ? Integer.valueOf(0) : references.get(value);
+            Integer reference = value == null ? Integer.valueOf(0)
+                    : value instanceof Record ? Integer.valueOf(((Record) value).reference) : references.get(value);
             if (reference == null) {
                 throw new IllegalStateException("a " + value.getClass().getName() + " was never scanned");
             }
@@ -310,10 +308,6 @@ final class Dump {
         byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
         out.writeInt(bytes.length);
         out.write(bytes);
-    }
-
-    private static String descriptor(Record record) {
-        return "L" + record.name.replace('.', '/') + ";";
     }
 
     private static Class<?> javaClass(String descriptor) {

@@ -20,6 +20,7 @@ final class Exporter {
     private final Map<ResolvedJavaMethod, Record> methods = new LinkedHashMap<>();
     /** Selectors with the same targets are one. */
     private final Map<Map<Class<?>, ResolvedJavaMethod>, Record> selectors = new LinkedHashMap<>();
+    private final Map<Selector, Record> described = new HashMap<>();
     private final Map<List<Object>, String> frames = new HashMap<>();
     private final Map<List<Object>, Record> positions = new HashMap<>();
 
@@ -73,11 +74,11 @@ final class Exporter {
                 .data("descriptor", STRING, method.getSignature().toMethodDescriptor())
                 .data("parameters", "[B", Kinds.parameters(method))
                 .data("result", "B", Kinds.of(method.getSignature().getReturnKind()))
-                .data("slots", "[B", Kinds.parameters(method))
-                .data("graph", Record.GRAPH, null)
                 .data("isEntry", "Z", reachable.entries.contains(method))
                 .data("printer", SELECTOR, selector(reachable.printer(method)));
-        if (body != null) {
+        if (body == null) {
+            record.data("slots", "[B", Kinds.parameters(method)).data("graph", Record.GRAPH, null);
+        } else {
             new GraphExporter(this, body).addTo(record, name);
         }
     }
@@ -86,9 +87,9 @@ final class Exporter {
         if (selector == null) {
             return null;
         }
-        return selectors.computeIfAbsent(selector.targets, targets -> new Record("hotcore.Selector")
-                .data("index", "I", selectors.size())
-                .data("receivers", "[Ljava/lang/Class;", targets.keySet())
-                .data("targets", "[" + METHOD, targets.values().stream().map(methods::get).toArray()));
+        return described.computeIfAbsent(selector, key -> selectors.computeIfAbsent(selector.targets,
+                targets -> new Record("hotcore.Selector").data("index", "I", selectors.size())
+                        .data("receivers", "[Ljava/lang/Class;", targets.keySet())
+                        .data("targets", "[" + METHOD, targets.values().stream().map(methods::get).toArray())));
     }
 }

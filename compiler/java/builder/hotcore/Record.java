@@ -1,14 +1,13 @@
 package hotcore;
 
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /**
  * A description object, node or graph of an image: a class name and named fields.
  *
  * <p>A class has every field that any of its records has; a record that lacks one holds zero or
- * null there. A field may be set again, and a list filled, until the dump is written.
+ * null there. Each field is set once, and a list may be filled until the dump is written.
  */
 final class Record {
     /** The descriptor of a data field that holds a node. */
@@ -21,11 +20,14 @@ final class Record {
 
     /** One field and its value. */
     static final class Member {
+        final String name;
         final Role role;
         final String descriptor;
-        final Object value;
+        /** The dump replaces it with the object that stands for it. */
+        Object value;
 
-        Member(Role role, String descriptor, Object value) {
+        Member(String name, Role role, String descriptor, Object value) {
+            this.name = name;
             this.role = role;
             this.descriptor = descriptor;
             this.value = value;
@@ -36,7 +38,12 @@ final class Record {
     final String name;
     /** A graph's nodes, or null if this is no graph. */
     final List<Record> nodes;
-    final Map<String, Member> members = new LinkedHashMap<>();
+    final List<Member> members = new ArrayList<>(6);
+
+    /** These three are the dump's. */
+    boolean isGathered;
+    boolean isNode;
+    int reference;
 
     /** An object of a class such as {@code hotcore.Method}. It is a node if a graph lists it. */
     Record(String className) {
@@ -79,8 +86,18 @@ final class Record {
         return set(field, Role.DATA, descriptor, value);
     }
 
+    /** Null if the field is not set. */
+    Object get(String field) {
+        for (Member member : members) {
+            if (member.name.equals(field)) {
+                return member.value;
+            }
+        }
+        return null;
+    }
+
     private Record set(String field, Role role, String descriptor, Object value) {
-        members.put(field, new Member(role, descriptor, value));
+        members.add(new Member(field, role, descriptor, value));
         return this;
     }
 }

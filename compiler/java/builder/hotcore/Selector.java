@@ -1,9 +1,7 @@
 package hotcore;
 
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
 
 /** An instance method, as called on one static type. It reaches nothing until that type has objects. */
@@ -31,7 +29,7 @@ final class Selector {
 
     /** The target that all receivers share, or null. */
     ResolvedJavaMethod soleTarget() {
-        Set<ResolvedJavaMethod> distinct = new HashSet<>(targets.values());
-        return distinct.size() == 1 ? distinct.iterator().next() : null;
+        ResolvedJavaMethod first = targets.values().stream().findFirst().orElse(null);
+        return targets.values().stream().allMatch(target -> target.equals(first)) ? first : null;
     }
 }
