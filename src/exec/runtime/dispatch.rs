@@ -2,125 +2,153 @@
 //!
 //! Each selector has a perfect hash table of its receivers, made by hashing and displacing. A klass
 //! hashes to a bucket. The bucket's salt was chosen at load, so that a second hash takes each of its
-//! klasses to a place of its own. A table's word holds a klass and its method, and then the salt of
-//! the bucket with the same index.
+//! klasses to a place of its own. From the top, a table's word holds 16 bits of a method, 16 of the
+//! salt of the bucket with the same index, and 32 of that method's klass.
+
+use bytemuck::{cast, cast_slice};
 
 use super::error::Error;
 use super::pool::{Pool, PoolWriter, halves, pair};
 use crate::exec::image::{Program, Selector, compress};
 
-/// For each selector, the record and the length of its table.
+/// Klasses lie at even distances, so a multiplier can crowd them into a few buckets. Few do.
+const MULTIPLIERS_TRIED: usize = 64;
+const SALTS_TRIED: u16 = 1024;
+
+/// Each selector's table.
 #[derive(Clone, Copy, Debug)]
 pub struct Selectors<'a> {
     pool: Pool<'a>,
-    table: &'a [u64],
+    /// For each, its table's record, the two numbers of its [`Hashes`], and 0.
+    headers: &'a [[u32; 4]],
 }
 
 impl<'a> Selectors<'a> {
-    /// Writes the records, and returns that of the table.
+    /// Writes the tables, and returns the record of their headers.
     pub(super) fn write(pool: &mut PoolWriter<'_>, program: &Program<'_>) -> Result<u32, Error> {
-        pool.table(program.selectors(), |pool, selector| write_targets(pool, program, &selector))
+        let headers = pool.reserve(2 * program.selectors().len())?;
+        for (index, selector) in program.selectors().enumerate() {
+            let header = write_table(pool, program, &selector?)?;
+            pool.record(headers).as_chunks_mut::<2>().0[index] = cast(header);
+        }
+        Ok(headers)
     }
 
-    pub(super) fn new(pool: Pool<'a>, table: u32) -> Self {
-        Self { pool, table: pool.record(table) }
+    pub(super) fn new(pool: Pool<'a>, headers: u32) -> Self {
+        Self { pool, headers: cast_slice(pool.record(headers).as_chunks::<2>().0) }
     }
 
     /// The index of the method that a selector picks for a compressed klass.
     #[inline(always)]
     pub fn target(&self, selector: u16, klass: u32) -> Option<u16> {
-        let (record, length) = halves(*self.table.get(usize::from(selector))?);
-        look_up(self.pool.record(record).get(..length as usize)?, klass)
+        let &[record, length, multiplier, _] = self.headers.get(usize::from(selector))?;
+        let start = self.pool.0.len().wrapping_sub(record as usize);
+        Hashes { length, multiplier }.look_up(klass, |at| self.pool.0.get(start.wrapping_add(at)))
     }
 }
 
-fn write_targets(
+/// Writes a selector's table, and returns its header.
+fn write_table(
     pool: &mut PoolWriter<'_>,
     program: &Program<'_>,
     selector: &Selector<'_>,
-) -> Result<u64, Error> {
+) -> Result<[u32; 4], Error> {
     let count = program.targets(selector).size_hint().0;
-    // With a fifth of the places free, salts are soon found. A longer table has other buckets.
-    for length in (count + count / 4..).take(LENGTHS_TRIED) {
-        let (table, entries) = pool.draft(length, count)?;
-        for (word, target) in entries.iter_mut().zip(program.targets(selector)) {
-            *word = target.map(|(klass, method)| entry(compress(klass), method))?;
-        }
-        if arrange(table, entries).is_some() {
-            return Ok(pair(pool.keep_draft(length), length as u32));
-        }
+    if count == 0 {
+        // The record 0 lies past the pool's end, so nothing is found in it.
+        return Ok([0; 4]);
     }
-    Err(Error::Invalid(program.image().contents().program, "a selector has each receiver once"))
+    let (table, entries) = pool.draft(length_for(count), count)?;
+    for (word, target) in entries.iter_mut().zip(program.targets(selector)) {
+        *word = target.map(|(klass, method)| entry(compress(klass), method))?;
+    }
+    let twice = Error::Invalid(program.image().contents().program, "a selector has a class once");
+    let Hashes { length, multiplier } = arrange(table, entries).ok_or(twice)?;
+    Ok([pool.keep_draft(length as usize), length, multiplier, 0])
 }
 
-const LENGTHS_TRIED: usize = 8;
+/// With a fifth of the places free, salts are soon found.
+const fn length_for(count: usize) -> usize {
+    count + count / 4
+}
+
+/// Makes a table of `entries`. `None` if two have the same klass.
+fn arrange(table: &mut [u64], entries: &mut [u64]) -> Option<Hashes> {
+    let length = table.len() as u32;
+    let next = |it: &u32| Some(it.wrapping_mul(0x9e37_79b1).rotate_left(16) | 1);
+    let multipliers = core::iter::successors(Some(0x9e37_79b1), next).take(MULTIPLIERS_TRIED);
+    let mut candidates = multipliers.map(|multiplier| Hashes { length, multiplier });
+    candidates.find(|hashes| hashes.fill(table, entries).is_some())
+}
 
 const fn entry(klass: u32, method: u16) -> u64 {
-    pair(klass, (method as u32) << 16)
+    pair((method as u32) << 16, klass)
 }
 
 #[inline(always)]
-const fn hash(key: u32) -> u32 {
-    key.wrapping_mul(0x9e37_79b1)
-}
-
-/// A hash as an index below `length`.
-#[inline(always)]
-const fn scale(hash: u32, length: usize) -> usize {
-    ((hash as u64 * length as u64) >> 32) as usize
-}
-
-#[inline(always)]
-const fn bucket(klass: u32, length: usize) -> usize {
-    scale(hash(klass), length)
-}
-
-#[inline(always)]
-const fn place(klass: u32, salt: u16, length: usize) -> usize {
-    scale(hash(hash(klass) ^ salt as u32), length)
-}
-
-#[inline(always)]
-fn look_up(table: &[u64], klass: u32) -> Option<u16> {
-    let salt = *table.get(bucket(klass, table.len()))? as u16;
-    let (found, rest) = halves(*table.get(place(klass, salt, table.len()))?);
-    (found == klass).then_some((rest >> 16) as u16)
-}
-
-/// Puts `entries` into a table of zeros. `None` if no salt parts the klasses of some bucket.
-fn arrange(table: &mut [u64], entries: &mut [u64]) -> Option<()> {
-    let length = table.len();
-    let bucket_of = |&entry: &u64| bucket(halves(entry).0, length);
-    entries.sort_unstable_by_key(bucket_of);
-    // The larger buckets go first, while there is most room.
-    for sizes in [4..=usize::MAX, 3..=3, 2..=2, 1..=1] {
-        let buckets = entries.chunk_by(|a, b| bucket_of(a) == bucket_of(b));
-        for members in buckets.filter(|it| sizes.contains(&it.len())) {
-            let salt = (0..=u16::MAX).find(|&salt| try_salt(table, members, salt))?;
-            table[bucket_of(&members[0])] |= u64::from(salt);
-        }
-    }
-    // Or a free place would answer for the klass 0, which a forged object can have.
-    table.iter_mut().filter(|word| is_free(**word)).for_each(|word| *word |= entries[0]);
-    Some(())
+const fn klass_of(word: u64) -> u32 {
+    halves(word).1
 }
 
 const fn is_free(word: u64) -> bool {
-    halves(word).0 == 0
+    klass_of(word) == 0
 }
 
-/// Places all of a bucket's entries, or none.
-fn try_salt(table: &mut [u64], members: &[u64], salt: u16) -> bool {
-    let length = table.len();
-    let place_of = |entry: u64| place(halves(entry).0, salt, length);
-    for (placed, &entry) in members.iter().enumerate() {
-        if !is_free(table[place_of(entry)]) {
-            members[..placed].iter().for_each(|&entry| table[place_of(entry)] ^= entry);
-            return false;
-        }
-        table[place_of(entry)] |= entry;
+/// The two hash functions of one table.
+#[derive(Clone, Copy)]
+struct Hashes {
+    length: u32,
+    multiplier: u32,
+}
+
+impl Hashes {
+    #[inline(always)]
+    const fn bucket(self, key: u32) -> usize {
+        ((key.wrapping_mul(self.multiplier) as u64 * self.length as u64) >> 32) as usize
     }
-    true
+
+    #[inline(always)]
+    const fn place(self, klass: u32, salt: u16) -> usize {
+        self.bucket(klass.wrapping_mul(self.multiplier) ^ salt as u32)
+    }
+
+    #[inline(always)]
+    fn look_up<'t>(self, klass: u32, word: impl Fn(usize) -> Option<&'t u64>) -> Option<u16> {
+        let salt = halves(*word(self.bucket(klass))?).0 as u16;
+        let found = *word(self.place(klass, salt))?;
+        (klass_of(found) == klass).then_some((found >> 48) as u16)
+    }
+
+    /// Puts `entries` into `table`. `None` if no salt parts the klasses of some bucket.
+    fn fill(self, table: &mut [u64], entries: &mut [u64]) -> Option<()> {
+        table.fill(0);
+        let bucket_of = |&entry: &u64| self.bucket(klass_of(entry));
+        entries.sort_unstable_by_key(bucket_of);
+        // The larger buckets go first, while there is most room.
+        for sizes in [4..=usize::MAX, 3..=3, 2..=2, 1..=1] {
+            let buckets = entries.chunk_by(|a, b| bucket_of(a) == bucket_of(b));
+            for members in buckets.filter(|it| sizes.contains(&it.len())) {
+                let salt = (0..SALTS_TRIED).find(|&salt| self.try_salt(table, members, salt))?;
+                table[bucket_of(&members[0])] |= pair(salt.into(), 0);
+            }
+        }
+        // Or a free place would answer for the klass 0, which a forged object can have.
+        table.iter_mut().filter(|word| is_free(**word)).for_each(|word| *word |= entries[0]);
+        Some(())
+    }
+
+    /// Places all of a bucket's entries, or none.
+    fn try_salt(self, table: &mut [u64], members: &[u64], salt: u16) -> bool {
+        let place_of = |entry: u64| self.place(klass_of(entry), salt);
+        for (placed, &entry) in members.iter().enumerate() {
+            if !is_free(table[place_of(entry)]) {
+                members[..placed].iter().for_each(|&entry| table[place_of(entry)] ^= entry);
+                return false;
+            }
+            table[place_of(entry)] |= entry;
+        }
+        true
+    }
 }
 
 #[cfg(test)]
@@ -133,39 +161,38 @@ mod tests {
 
     use super::*;
 
-    fn table_of(klasses: &[u32]) -> Option<Vec<u64>> {
-        (klasses.len() + klasses.len() / 4..).take(LENGTHS_TRIED).find_map(|length| {
-            let mut entries: Vec<_> = klasses.iter().zip(0..).map(|(&k, m)| entry(k, m)).collect();
-            let mut table = vec![0; length];
-            arrange(&mut table, &mut entries).map(|()| table)
-        })
+    fn table_of(klasses: &[u32]) -> Option<(Hashes, Vec<u64>)> {
+        let mut entries: Vec<_> = klasses.iter().zip(0..).map(|(&it, at)| entry(it, at)).collect();
+        let mut table = vec![0; length_for(klasses.len())];
+        Some((arrange(&mut table, &mut entries)?, table))
     }
 
     #[test]
     fn each_receiver_finds_its_method_and_no_other_klass_finds_any() {
-        for seed in 0..3000 {
+        for seed in 0..20_000 {
             let mut random = Seeded(seed);
             let most = if seed % 200 == 0 { 20_000 } else { random.pick(&[4, 20, 200]) };
             // Klasses lie at even distances, and a selector has some or all of them.
             let (size, gaps) = (1 + random.below(300), random.pick(&[1, 2, 50]));
             let mut klass = 10 + random.below(1000);
-            let klasses: Vec<_> = (0..random.below(most))
+            let klasses: Vec<_> = (0..=random.below(most))
                 .map(|_| {
                     klass += size * (1 + random.below(gaps));
                     2 * klass as u32
                 })
                 .collect();
-            let table = table_of(&klasses).unwrap_or_else(|| panic!("seed {seed} has no table"));
+            let (hashes, table) = table_of(&klasses).unwrap_or_else(|| panic!("seed {seed} fails"));
+            let look_up = |klass| hashes.look_up(klass, |at| table.get(at));
             for (&klass, method) in klasses.iter().zip(0..) {
-                assert_eq!(look_up(&table, klass), Some(method), "seed {seed}");
-                assert_eq!(look_up(&table, klass + 1), None, "seed {seed}");
+                assert_eq!(look_up(klass), Some(method), "seed {seed}");
+                assert_eq!(look_up(klass + 1), None, "seed {seed}");
             }
-            assert_eq!([0, u32::MAX].map(|klass| look_up(&table, klass)), [None; 2]);
+            assert_eq!([0, u32::MAX].map(look_up), [None; 2]);
         }
     }
 
     #[test]
     fn a_receiver_that_is_there_twice_has_no_table() {
-        assert_eq!(table_of(&[100, 200, 100]), None);
+        assert!(table_of(&[100, 200, 100]).is_none());
     }
 }

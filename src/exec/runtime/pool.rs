@@ -71,12 +71,11 @@ impl<'m> PoolWriter<'m> {
         Ok(self.pool as u32)
     }
 
-    /// The zeros that [`keep_draft`](Self::keep_draft) would make a record, and `spare` words to work in.
+    /// The words that [`keep_draft`](Self::keep_draft) would make a record, and `spare` to work in.
     pub fn draft(&mut self, words: usize, spare: usize) -> Result<(&mut [u64], &mut [u64]), Error> {
         self.claim(words.saturating_add(spare))?;
         let end = self.memory.len() - self.pool;
         let (spare, draft) = self.memory[end - words - spare..end].split_at_mut(spare);
-        draft.fill(0);
         Ok((draft, spare))
     }
 
