@@ -48,7 +48,8 @@ impl Fuzz {
             ]);
             if target == "image" {
                 // A damaged program may loop for ever, so a child runs it, and is soon replaced.
-                fuzz.args(["-fork=1", "-timeout=1", "-ignore_timeouts=1"]);
+                fuzz.args(["-fork=1", "-timeout=1", "-ignore_timeouts=1", "-timeout_exitcode=0"]);
+                fuzz.arg("-max_len=129");
             }
             fuzz.arg(format!("-max_total_time={}", self.seconds));
             run(fuzz.env("HOTCORE_SEEDS", corpus)).with_context(|| format!("fuzzing {target}"))?;

@@ -42,3 +42,39 @@ const fn mix(state: u64, word: u64) -> u64 {
     let product = (state ^ word).wrapping_mul(MULTIPLIER);
     product ^ product >> 32
 }
+
+#[cfg(test)]
+mod tests {
+    use hotcore_fixtures::Seeded;
+
+    use super::*;
+
+    /// A row of eight words, three more, and five bytes.
+    const LENGTH: usize = CHECKED + 93;
+
+    #[test]
+    fn alignment_does_not_matter() {
+        let (mut random, mut room) = (Seeded(1), [0; LENGTH + 8]);
+        let file: [u8; LENGTH] = core::array::from_fn(|_| random.bits() as u8);
+        for shift in 0..8 {
+            room[shift..][..LENGTH].copy_from_slice(&file);
+            assert_eq!(checksum(2, &room[shift..][..LENGTH]), checksum(2, &file), "{shift}");
+        }
+    }
+
+    #[test]
+    fn any_one_or_two_flipped_bits_are_noticed() {
+        let mut random = Seeded(2);
+        for file in [[0; LENGTH], core::array::from_fn(|_| random.bits() as u8)] {
+            let sound = checksum(2, &file);
+            for first in 8 * CHECKED..8 * LENGTH {
+                for second in first..8 * LENGTH {
+                    let mut damaged = file;
+                    damaged[first / 8] ^= 1 << (first % 8);
+                    damaged[second / 8] ^= u8::from(first != second) << (second % 8);
+                    assert_ne!(checksum(2, &damaged), sound, "bits {first} and {second}");
+                }
+            }
+        }
+    }
+}
