@@ -46,7 +46,7 @@ final class Variables {
 
     /** One of the JDK's own handles, such as a {@code VarHandleInts.FieldInstanceReadWrite}. */
     static ImageObject handleOf(ImageField field, BuildHeap heap) {
-        Class<?> type = HostInvoke.named("VarHandle" + field.kind + "s$FieldInstanceReadWrite");
+        Class<?> type = HostInvoke.named("VarHandle" + field.kind.name() + "s$FieldInstanceReadWrite");
         heap.initialise(type);
         ImageObject handle = heap.newInstance(type, type);
         Map<String, JavaConstant> values = Map.of("fieldOffset", JavaConstant.forLong(offsetOf(field)),
