@@ -5,12 +5,12 @@
 #![no_main]
 
 use core::ptr;
-use core::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
+use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use core::time::Duration;
 
-use hotcore::exec::{Call, Console, Error, Handle, Image, Limits, Machine, Native, Value};
+use hotcore::exec::{Call, Console, Error, Handle, Image, Limits, Machine, Native};
 use hotcore::rt::{self, interrupts, timer};
-use hotcore::{eprintln, println};
+use hotcore::{eprintln, native, println};
 
 const IMAGE: &[u8] = include_bytes!("java/lights.img");
 const LAST_TICK: u32 = 10;
@@ -18,16 +18,20 @@ const LAST_TICK: u32 = 10;
 const LAMPS: *mut u8 = ptr::with_exposed_provenance_mut(0x1fe_0200_03ff);
 
 const NATIVES: &[Native] = &[
-    Native { name: "Lights.log", descriptor: "(Ljava/lang/String;I)V", function: log },
-    Native { name: "Lights.setLamps", descriptor: "(I)V", function: set_lamps },
-    Native { name: "Lights.lamps", descriptor: "()I", function: lamps },
-    Native { name: "Lights.keep", descriptor: "(Ljava/lang/Object;)V", function: keep },
-    Native { name: "Lights.kept", descriptor: "()Ljava/lang/Object;", function: kept },
+    native!("Lights.log", "(Ljava/lang/String;I)V", log),
+    native!("Lights.setLamps", "(I)V", set_lamps),
+    native!("Lights.lamps", "()I", lamps),
+    native!("Lights.keep", "(Ljava/lang/Object;)V", keep),
+    native!("Lights.kept", "()Ljava/lang/Object;", kept),
 ];
 
+/// What the natives keep between calls.
+struct Crossing {
+    history: Option<Handle>,
+}
+
+/// The timer's interrupt counts here.
 static TICKS: AtomicU32 = AtomicU32::new(0);
-/// The bits of a handle, or 0.
-static KEPT: AtomicU64 = AtomicU64::new(0);
 
 hotcore::entry!(main);
 
@@ -42,9 +46,10 @@ fn run() -> Result<(), Error> {
         Limits { heap_bytes: 4 << 10, stack_bytes: 4 << 10, handles: 8, collects_always: true };
     let words = Machine::words_needed(&image, &limits);
     let memory = rt::carve(&mut rt::take_free_memory(), words, || 0).expect("there is room");
+    let mut crossing = Crossing { history: None };
     let mut machine = Machine::load(image, limits, NATIVES, memory)?;
-    let [tick, report] =
-        ["Lights.tick", "Lights.report"].map(|name| machine.entry(name).expect("Lights has it"));
+    machine.set_context(&mut crossing);
+    let (tick, report) = (machine.find_entry("Lights.tick")?, machine.find_entry("Lights.report")?);
     let console = &mut Console { out: &mut rt::stdout(), err: &mut rt::stderr() };
 
     // The interrupt only counts. Java runs outside it, and catches up if it falls behind.
@@ -62,38 +67,31 @@ fn run() -> Result<(), Error> {
     machine.call(report, &[], console).map(drop)
 }
 
-fn log(call: &mut Call<'_, '_, '_>) -> Result<Value, Error> {
-    let (text, number) = (call.object(0)?, call.int(1)?);
+fn log(call: &mut Call<'_, '_, '_>, text: Handle, number: i32) -> Result<(), Error> {
     call.machine.inspect(text, |it| it.expect_string().map(|it| println!("{it}: {number}")))??;
-    Ok(Value::Void)
+    Ok(())
 }
 
-fn set_lamps(call: &mut Call<'_, '_, '_>) -> Result<Value, Error> {
-    let lamps = call.int(0)? as u8;
+fn set_lamps(_: &mut Call<'_, '_, '_>, lamps: i32) -> Result<(), Error> {
     // SAFETY: start-up maps this device register, and nothing else uses it.
-    unsafe { LAMPS.write_volatile(lamps) };
-    Ok(Value::Void)
+    unsafe { LAMPS.write_volatile(lamps as u8) };
+    Ok(())
 }
 
-fn lamps(_: &mut Call<'_, '_, '_>) -> Result<Value, Error> {
+fn lamps(_: &mut Call<'_, '_, '_>) -> Result<i32, Error> {
     // SAFETY: as in `set_lamps`.
-    Ok(Value::Int(unsafe { LAMPS.read_volatile() }.into()))
+    Ok(unsafe { LAMPS.read_volatile() }.into())
 }
 
-fn keep(call: &mut Call<'_, '_, '_>) -> Result<Value, Error> {
+fn keep(call: &mut Call<'_, '_, '_>, history: Handle) -> Result<(), Error> {
     // An argument's own handle ends with this call.
-    let argument = call.object(0)?;
-    let lasting = call.machine.keep(argument)?;
-    if let Some(old) = handle(KEPT.swap(lasting.to_bits(), Relaxed)) {
+    let lasting = call.machine.keep(history)?;
+    if let Some(old) = call.context::<Crossing>()?.history.replace(lasting) {
         call.machine.release(old);
     }
-    Ok(Value::Void)
+    Ok(())
 }
 
-fn kept(_: &mut Call<'_, '_, '_>) -> Result<Value, Error> {
-    Ok(Value::Object(handle(KEPT.load(Relaxed))))
-}
-
-fn handle(bits: u64) -> Option<Handle> {
-    (bits != 0).then(|| Handle::from_bits(bits))
+fn kept(call: &mut Call<'_, '_, '_>) -> Result<Option<Handle>, Error> {
+    Ok(call.context::<Crossing>()?.history)
 }

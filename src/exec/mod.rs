@@ -12,7 +12,7 @@
 //! let mut memory = vec![0; Machine::words_needed(&image, &limits)];
 //! let mut machine = Machine::load(image, limits, &[], &mut memory)?;
 //!
-//! let gaps = machine.entry("Primes.gaps").expect("the program has it");
+//! let gaps = machine.find_entry("Primes.gaps")?;
 //! let (mut out, mut err) = (String::new(), String::new());
 //! let console = &mut Console { out: &mut out, err: &mut err };
 //! assert_eq!(machine.call(gaps, &[Value::Int(1000), Value::Int(0)], console)?, Value::Int(168));
@@ -39,6 +39,8 @@ mod strict_math;
 pub use bare_metal::BareMetal;
 pub use image::{Contents, Entry, Exception, Image, ImageError, Name};
 pub use runtime::{
-    Call, Console, Error, Handle, Host, Limits, Machine, ManagedHeap, Native, NativeName, Service,
-    Statistics, Stream, Value,
+    BigEndian, Call, Class, Console, Element, Error, Field, Handle, Host, JavaType, Limits,
+    Machine, ManagedHeap, Native, NativeName, Service, Statistics, Stream, Value,
 };
+#[doc(hidden)]
+pub use runtime::{TypedFunction, checked_descriptor};

@@ -2,6 +2,7 @@
 
 mod boundary;
 mod damaged;
+mod services;
 mod trial;
 
 use crate::readers::{file, firmware, host, hotcore, text, whole};

@@ -59,8 +59,8 @@ pub use graph::{
     IntegerOp, IntegerTest, Location, Move, Moves, Operand, Operation, Real, RealOp, RealTest,
     Safepoint, Statement, Statements, Switch, Test, Unary, Variable,
 };
+pub(crate) use method::MAX_NATIVE_PARAMETERS;
 pub use method::{Entry, Method, Selector, Signature};
-pub(crate) use method::{MAX_NATIVE_PARAMETERS, kind_of};
 pub use name::Name;
 pub(crate) use name::hash_of_symbol;
 pub use positions::{Position, Positions};

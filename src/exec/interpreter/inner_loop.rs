@@ -1,10 +1,9 @@
 //! The inner loop, which goes from each instruction to the next.
 
-use super::instruction::Instruction;
 use super::step::{Context, Registers};
 #[cfg(threaded_code)]
 use super::threaded::dispatch;
-use crate::exec::runtime::{Machine, Place};
+use crate::exec::runtime::Place;
 
 /// Runs from `place` up to an instruction that needs the machine, and returns that place.
 ///
@@ -13,28 +12,17 @@ use crate::exec::runtime::{Machine, Place};
 /// The machine's code is the emitter's. `place` is an instruction of a method, never a word that
 /// follows one, and a frame of that method that fits in the stack. The word before each frame holds
 /// the index of the instruction that called it.
-pub(super) unsafe fn run(machine: &mut Machine<'_>, place: Place) -> Place {
-    let code = machine.code.instructions.as_ptr().cast::<Instruction>();
-    let stack = machine.stack.words.as_mut_ptr_range();
-    let context = &mut Context {
-        code: machine.code,
-        selectors: machine.selectors,
-        heap: &mut machine.heap,
-        methods: machine.code.pool.record(machine.code.methods).as_ptr(),
-        stack_end: stack.end.addr(),
-        #[cfg(threaded_code)]
-        can_go_on: false,
+#[inline(always)]
+pub(super) unsafe fn run(context: &mut Context<'_, '_, '_>, place: Place) -> Place {
+    let machine = &mut *context.caller.machine;
+    let (code, stack) = (context.code, machine.stack.words.as_mut_ptr());
+    let (objects_end, base) = (machine.heap.objects_end() as u64, machine.heap.as_mut_ptr());
+    // SAFETY: the caller's promise.
+    let (pc, frame) = unsafe {
+        let (pc, frame) = (code.add(place.instruction), stack.add(place.frame).cast());
+        dispatch(Registers { pc, frame, base, objects_end }, context)
     };
-    let (objects_end, base) = (context.heap.objects_end() as u64, context.heap.as_mut_ptr());
-    // SAFETY: the caller's promise. The loop leaves `pc` in the code and `frame` in the stack.
-    unsafe {
-        let (pc, frame) = (code.add(place.instruction), stack.start.add(place.frame).cast());
-        let (pc, frame) = dispatch(Registers { pc, frame, base, objects_end }, context);
-        Place {
-            instruction: pc.offset_from_unsigned(code),
-            frame: frame.cast::<u64>().offset_from_unsigned(stack.start),
-        }
-    }
+    context.place(pc, frame)
 }
 
 /// # Safety
@@ -42,7 +30,10 @@ pub(super) unsafe fn run(machine: &mut Machine<'_>, place: Place) -> Place {
 /// As for [`step`](super::step::step).
 #[cfg(not(threaded_code))]
 #[inline(never)]
-unsafe fn dispatch(mut registers: Registers, context: &mut Context<'_, '_>) -> super::step::Stop {
+unsafe fn dispatch(
+    mut registers: Registers,
+    context: &mut Context<'_, '_, '_>,
+) -> super::step::Stop {
     // SAFETY: each step keeps the caller's promise.
     while let Some(next) = unsafe { super::step::step((*registers.pc).op, registers, context) } {
         registers = next;

@@ -87,7 +87,9 @@ macro_rules! each_operation {
             Call
             /// The same, through selector `c`.
             CallVirtual
-            /// The body of native method `c`.
+            /// A `Call` of a native method, which makes no frame.
+            CallNative
+            /// The body of native method `c`, for a call that cannot tell that it is one.
             Native
             /// Returns slot `a`.
             Return
@@ -166,6 +168,12 @@ impl Instruction {
         let [[o0, o1], [a0, a1], [b0, b1], [c0, c1]] =
             [self.op as u16, self.a, self.b, self.c].map(u16::to_ne_bytes);
         u64::from_ne_bytes([o0, o1, a0, a1, b0, b1, c0, c1])
+    }
+
+    /// The number of the operation in a word of code.
+    pub const fn op_number(word: u64) -> u16 {
+        let [first, second, ..] = word.to_ne_bytes();
+        u16::from_ne_bytes([first, second])
     }
 
     /// Instruction `index` of `code`.

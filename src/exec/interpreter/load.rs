@@ -1,6 +1,6 @@
 //! Loading an image for the interpreter.
 
-use super::emit::emit;
+use super::link::emit_and_link;
 use super::outer_loop::Interpreter;
 use crate::exec::image::{Image, Program};
 use crate::exec::runtime::{Error, Limits, Machine, ManagedHeap, Native};
@@ -16,7 +16,8 @@ impl<'a> Machine<'a> {
     /// Decodes and verifies every graph, and copies the image's objects into a new heap.
     ///
     /// `natives` are bound by name and descriptor. They come before the machine's own, but may not
-    /// replace one that allocates: see [`Error::Reserved`].
+    /// replace one that allocates: see [`Error::Reserved`]. One with the name of a native method but
+    /// another descriptor is [`Error::WrongDescriptor`].
     pub fn load(
         image: Image<'a>,
         limits: Limits,
@@ -24,8 +25,9 @@ impl<'a> Machine<'a> {
         memory: &'a mut [u64],
     ) -> Result<Self, Error> {
         let (program, words) = (Program::bind(image)?, memory.len());
-        let (code, free) = emit(&program, memory)?;
-        Self::new(program, &Interpreter, code, limits, natives, free).map_err(|error| match error {
+        let loaded = emit_and_link(&program, memory)
+            .and_then(|(code, free)| Self::new(program, &Interpreter, code, limits, natives, free));
+        loaded.map_err(|error| match error {
             Error::TooSmall(_) => Error::TooSmall(words),
             other => other,
         })

@@ -4,6 +4,7 @@ mod code;
 mod emit;
 mod inner_loop;
 mod instruction;
+mod link;
 mod load;
 mod outer_loop;
 mod step;

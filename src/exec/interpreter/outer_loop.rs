@@ -1,12 +1,19 @@
 //! The outer loop: it finishes what the inner loop leaves, and unwinds the stack.
 
+use core::ops::ControlFlow;
+
 use super::code::FIRST_FRAME;
 use super::inner_loop;
 use super::instruction::{Instruction, Op};
+use super::step::Context;
 use crate::exec::image::Exception;
 use crate::exec::runtime::{
-    Backend, Code, Collection, Console, Error, Machine, Outcome, Place, Stack, Value, halves,
+    Backend, Caller, Code, Collection, Console, Error, Machine, Outcome, Place, Stack, Value,
+    halves,
 };
+
+/// The instruction to which the first frame of every call from Rust returns.
+const EXIT: usize = 2;
 
 /// The back end of a machine whose code is the emitter's, and of no other.
 #[derive(Debug)]
@@ -20,30 +27,23 @@ impl Backend for Interpreter {
         arguments: &[Value],
         console: &mut Console<'_>,
     ) -> Result<Outcome, Error> {
-        let mut place = enter(machine, method, arguments)?;
+        let context = &mut Context::new(machine, console);
+        let Some(mut place) = enter(context.caller.machine, context.methods, method, arguments)?
+        else {
+            return overflow(context.caller.machine);
+        };
+        let start = place.frame - FIRST_FRAME;
         loop {
             // SAFETY: `enter` made the first frame to fit, and the inner loop every other. Each place
-            // below is the instruction after one with its trailing words, or a handler's jump, and
-            // only verified slots are written.
-            place = unsafe { inner_loop::run(machine, place) };
-            let instruction = machine.code.instruction(place.instruction);
-            if instruction.op == Op::Exit {
-                return Ok(Outcome::Returned(machine.stack.words[0]));
+            // that `resume` gives is the instruction after one with its trailing words, or a
+            // handler's jump, and only verified slots are written.
+            place = unsafe { inner_loop::run(context, place) };
+            if place.instruction == EXIT {
+                return Ok(Outcome::Returned(context.caller.machine.stack.words[start]));
             }
-            machine.stack.top = Some(place);
-            let exception = match finish(machine, place, instruction, console) {
-                Ok(words) => {
-                    machine.handles.release_locals();
-                    place.instruction += words;
-                    continue;
-                }
-                Err(Error::Thrown(handle)) => machine.handles.get(handle)?,
-                Err(error) => return Err(error),
-            };
-            machine.handles.release_locals();
-            match catch(&machine.code, machine.stack.words, place, exception) {
-                Some(handler) => place = handler,
-                None => return Ok(Outcome::Threw(exception)),
+            match resume(&mut context.caller, place)? {
+                ControlFlow::Continue(next) => place = next,
+                ControlFlow::Break(exception) => return Ok(Outcome::Threw(exception)),
             }
         }
     }
@@ -67,13 +67,13 @@ impl Backend for Interpreter {
                     }
                 }
             }
-            next = code.caller(place, stack.words);
+            next = code.below(place, stack.words);
         }
         Some(())
     }
 
     fn trace(&self, code: &Code<'_>, stack: &Stack<'_>, limit: usize, each: &mut dyn FnMut(u32)) {
-        let places = core::iter::successors(stack.top, |&place| code.caller(place, stack.words));
+        let places = core::iter::successors(stack.top, |&place| code.below(place, stack.words));
         let positions = places.map(|place| code.site(place)).filter_map(|site| match site.op {
             Op::Position => Some(site.wide()),
             Op::Safepoint => Some(code.pool.counted(site.wide()).1),
@@ -83,18 +83,66 @@ impl Backend for Interpreter {
     }
 }
 
-/// Makes the first frame.
-fn enter(machine: &mut Machine<'_>, method: u16, arguments: &[Value]) -> Result<Place, Error> {
-    let (entry, bytes) =
-        halves(machine.code.pool.record(machine.code.methods)[usize::from(method)]);
-    if machine.stack.words.len() < FIRST_FRAME + (bytes as usize / 8).max(arguments.len()) {
-        return Err(machine.throw(Exception::StackOverflow, None));
-    }
-    machine.stack.words[FIRST_FRAME - 1] = 0;
+/// Makes the first frame, if the stack has room.
+#[inline(always)]
+fn enter(
+    machine: &mut Machine<'_>,
+    methods: &[u64],
+    method: u16,
+    arguments: &[Value],
+) -> Result<Option<Place>, Error> {
+    let (link, start) = match machine.stack.top {
+        None => (0, 0),
+        Some(top) => match machine.code.instruction(top.instruction) {
+            Instruction { op: Op::Native | Op::CallNative, b, .. } => {
+                (top.instruction, top.frame + usize::from(b) / 8)
+            }
+            _ => return Err(Error::Reentered),
+        },
+    };
+    let (entry, bytes) = halves(methods[usize::from(method)]);
+    let frame = start + FIRST_FRAME;
+    let end = frame + (bytes as usize / 8).max(arguments.len());
+    let Some(words) = machine.stack.words.get_mut(start..end) else {
+        return Ok(None);
+    };
+    (words[0], words[1]) = (link as u64, 0);
     for (index, &value) in arguments.iter().enumerate() {
-        machine.stack.words[FIRST_FRAME + index] = machine.to_slot(value)?;
+        words[FIRST_FRAME + index] = machine.handles.to_slot(value)?;
     }
-    Ok(Place { instruction: entry as usize, frame: FIRST_FRAME })
+    Ok(Some(Place { instruction: entry as usize, frame }))
+}
+
+#[cold]
+fn overflow(machine: &mut Machine<'_>) -> Result<Outcome, Error> {
+    match machine.throw(Exception::StackOverflow, None) {
+        Error::Thrown(handle) => {
+            let exception = machine.handles.get(handle)?;
+            machine.release(handle);
+            Ok(Outcome::Threw(exception))
+        }
+        error => Err(error),
+    }
+}
+
+/// Does what the inner loop stopped for. Returns where to go on, or else an uncaught exception.
+#[inline(never)]
+fn resume(caller: &mut Caller<'_, '_, '_>, place: Place) -> Result<ControlFlow<u32, Place>, Error> {
+    let machine = &mut *caller.machine;
+    let finished = caller.failure.take().map_or_else(|| finish(machine, place), Err);
+    let next = match finished {
+        Ok(words) => {
+            ControlFlow::Continue(Place { instruction: place.instruction + words, ..place })
+        }
+        Err(Error::Thrown(handle)) => {
+            let exception = machine.handles.get(handle)?;
+            let handler = catch(&machine.code, machine.stack.words, place, exception);
+            handler.map_or(ControlFlow::Break(exception), ControlFlow::Continue)
+        }
+        Err(error) => return Err(error),
+    };
+    machine.handles.release_locals();
+    Ok(next)
 }
 
 /// Finds the nearest call with an exception edge, and gives it the exception.
@@ -108,20 +156,12 @@ fn catch(code: &Code<'_>, stack: &mut [u64], mut place: Place, exception: u32) -
     }
 }
 
-/// Does what an instruction stopped for, and returns how many words of code it takes.
-fn finish(
-    machine: &mut Machine<'_>,
-    place: Place,
-    instruction: Instruction,
-    console: &mut Console<'_>,
-) -> Result<usize, Error> {
-    let Instruction { op, a, b, c } = instruction;
+/// Finishes an instruction, and returns how many words of code it takes.
+fn finish(machine: &mut Machine<'_>, place: Place) -> Result<usize, Error> {
+    machine.stack.top = Some(place);
+    let instruction @ Instruction { op, a, b, c } = machine.code.instruction(place.instruction);
     let slot = |offset: u16| machine.stack.words[place.frame + usize::from(offset) / 8];
     let (object, words) = match op {
-        Op::Native => {
-            machine.stack.words[place.frame] = machine.call_native(c, place.frame, console)?;
-            return Ok(1);
-        }
         Op::NewInstance => (machine.allocate_instance(instruction.wide())?, 2),
         Op::NewArray => {
             let (klass, length) =

@@ -6,7 +6,7 @@
 
 use super::instruction::{ALLOWS_NULL, IS_EXACT, Instruction, Op};
 use crate::exec::image::{ARRAY_DATA, ARRAY_LENGTH, KLASS, LAYOUT_HELPER};
-use crate::exec::runtime::{Code, ManagedHeap, Selectors, UNLOCKED, halves};
+use crate::exec::runtime::{Caller, Console, Machine, Place, UNLOCKED, halves};
 use crate::oops::LayoutHelper;
 
 /// Where in its slot a `float` lies.
@@ -27,18 +27,43 @@ pub(super) struct Registers {
 pub(super) type Stop = (*const Instruction, *mut u8);
 
 /// What only some do.
-pub(super) struct Context<'c, 'a> {
-    pub code: Code<'a>,
-    pub selectors: Selectors<'a>,
-    pub heap: &'c mut ManagedHeap<'a>,
-    pub methods: *const u64,
-    pub stack_end: usize,
+pub(super) struct Context<'c, 'o, 'a> {
+    pub caller: Caller<'c, 'o, 'a>,
+    pub code: *const Instruction,
+    pool_end: *const u64,
+    pub methods: &'a [u64],
+    stack_end: usize,
     /// A chain of handlers has ended at an instruction that does not need the machine.
     #[cfg(threaded_code)]
     pub can_go_on: bool,
 }
 
-/// Runs one instruction. `None` means that it has done nothing, and needs the machine.
+impl<'c, 'o, 'a> Context<'c, 'o, 'a> {
+    #[inline(always)]
+    pub fn new(machine: &'c mut Machine<'a>, console: &'c mut Console<'o>) -> Self {
+        Self {
+            code: machine.code.instructions.as_ptr().cast(),
+            pool_end: machine.code.pool.0.as_ptr_range().end,
+            methods: machine.code.pool.record(machine.code.methods),
+            stack_end: machine.stack.words.as_ptr_range().end.addr(),
+            caller: Caller::new(machine, console),
+            #[cfg(threaded_code)]
+            can_go_on: false,
+        }
+    }
+
+    /// The place that two registers stand for.
+    #[inline(always)]
+    pub fn place(&self, pc: *const Instruction, frame: *mut u8) -> Place {
+        Place {
+            instruction: (pc.addr() - self.code.addr()) / size_of::<Instruction>(),
+            frame: (frame.addr() - self.caller.stack.addr()) / size_of::<u64>(),
+        }
+    }
+}
+
+/// Runs one instruction. `None` means that it needs the machine: it has done nothing, or a native has
+/// failed.
 ///
 /// # Safety
 ///
@@ -48,7 +73,7 @@ pub(super) struct Context<'c, 'a> {
 pub(super) unsafe fn step(
     op: Op,
     registers: Registers,
-    context: &mut Context<'_, '_>,
+    context: &mut Context<'_, '_, '_>,
 ) -> Option<Registers> {
     let Registers { mut pc, mut frame, mut base, objects_end } = registers;
 
@@ -157,27 +182,33 @@ pub(super) unsafe fn step(
                 pc = pc.add(2);
             }};
         }
-        macro_rules! first_instruction {
-            () => {
-                context.code.instructions.as_ptr().cast::<Instruction>()
-            };
-        }
         macro_rules! call {
             ($method:expr) => {{
-                let (entry, bytes) = halves(*context.methods.add($method));
+                let (entry, bytes) = halves(*context.methods.as_ptr().add($method));
                 let callee = frame.add((*pc).b as usize);
                 if context.stack_end - callee.addr() < bytes as usize {
                     return None;
                 }
-                *callee.cast::<u64>().sub(1) = pc.offset_from_unsigned(first_instruction!()) as u64;
-                (pc, frame) = (first_instruction!().add(entry as usize), callee);
+                *callee.cast::<u64>().sub(1) = pc.offset_from_unsigned(context.code) as u64;
+                (pc, frame) = (context.code.add(entry as usize), callee);
+            }};
+        }
+        macro_rules! native {
+            ($words:literal) => {{
+                context.caller.machine.stack.top = Some(context.place(pc, frame));
+                let result = context.caller.call((*pc).c, frame.add((*pc).b as usize).cast())?;
+                // Lending the machine out has ended the life of the pointers into it.
+                let machine = &mut *context.caller.machine;
+                frame = machine.stack.words.as_mut_ptr().cast::<u8>().with_addr(frame.addr());
+                base = machine.heap.as_mut_ptr();
+                set!(u64, result, $words);
             }};
         }
         // Lending the heap out ends the life of the pointer into it.
         macro_rules! ask_heap {
             ($question:ident($($argument:expr),*)) => {{
-                let answer = context.heap.$question($($argument),*);
-                base = context.heap.as_mut_ptr();
+                let answer = context.caller.machine.heap.$question($($argument),*);
+                base = context.caller.machine.heap.as_mut_ptr();
                 answer
             }};
         }
@@ -186,7 +217,7 @@ pub(super) unsafe fn step(
             Op::Move => long!(|x| x),
             Op::Constant => set!(i64, (*pc).wide().cast_signed().into()),
             Op::Pooled => {
-                set!(u64, *context.code.pool.0.as_ptr_range().end.sub((*pc).wide() as usize))
+                set!(u64, *context.pool_end.sub((*pc).wide() as usize))
             }
 
             Op::IntAdd => int!(|x, y| x.wrapping_add(y)),
@@ -274,7 +305,9 @@ pub(super) unsafe fn step(
             Op::IfNeImm => branch!(slot!(a: i64) != number!(b)),
             Op::IfLtImm => branch!(slot!(a: i64) < number!(b)),
             Op::IfGeImm => branch!(slot!(a: i64) >= number!(b)),
-            Op::Switch => pc = pc.add(1 + context.code.case((*pc).wide(), slot!(a: i32))),
+            Op::Switch => {
+                pc = pc.add(1 + context.caller.machine.code.case((*pc).wide(), slot!(a: i32)))
+            }
 
             Op::LoadI8 => load!(field, i8),
             Op::LoadU16 => load!(field, u16),
@@ -332,17 +365,19 @@ pub(super) unsafe fn step(
             Op::Call => call!((*pc).c as usize),
             Op::CallVirtual => {
                 let klass = read!(u32, object!(slot!(b: u64)) + KLASS);
-                let method = context.selectors.target((*pc).c, klass)?;
+                let method = context.caller.machine.selectors.target((*pc).c, klass)?;
                 call!(method.into());
             }
+            Op::CallNative => native!(2),
+            Op::Native => native!(1),
             Op::Return => {
                 let result = slot!(a: u64);
-                pc = first_instruction!().add(*frame.cast::<u64>().sub(1) as usize);
+                pc = context.code.add(*frame.cast::<u64>().sub(1) as usize);
                 frame = frame.sub((*pc).b as usize);
                 set!(u64, result, 2);
             }
 
-            Op::NewArray | Op::NewException | Op::Native | Op::Throw | Op::Exit => return None,
+            Op::NewArray | Op::NewException | Op::Throw | Op::Exit => return None,
             Op::Unreachable | Op::Position | Op::Safepoint | Op::Klass => return None,
         }
     }

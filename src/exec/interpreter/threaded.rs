@@ -8,7 +8,7 @@ use super::step::{Context, Registers, Stop, step};
 
 /// The six arguments stay in their registers from one function to the next.
 type Handler =
-    unsafe fn(*const Instruction, *mut u8, *mut u8, u64, Chain, &mut Context<'_, '_>) -> Stop;
+    unsafe fn(*const Instruction, *mut u8, *mut u8, u64, Chain, &mut Context<'_, '_, '_>) -> Stop;
 
 macro_rules! table {
     ($($(#[$doc:meta])* $name:ident)*) => { [$(handle::<{ Op::$name as usize / Op::STRIDE }>),*] };
@@ -68,16 +68,16 @@ macro_rules! jump {
 /// # Safety
 ///
 /// As for [`step`].
-pub(super) unsafe fn dispatch(registers: Registers, context: &mut Context<'_, '_>) -> Stop {
+pub(super) unsafe fn dispatch(registers: Registers, context: &mut Context<'_, '_, '_>) -> Stop {
     let Registers { mut pc, mut frame, mut base, objects_end } = registers;
     loop {
         // SAFETY: the caller's promise, which each chain keeps.
         (pc, frame) =
             unsafe { handler(Chain::NEW, pc)(pc, frame, base, objects_end, Chain::NEW, context) };
-        if !core::mem::take(&mut context.can_go_on) {
+        if cfg!(cpu = "v9") || !core::mem::take(&mut context.can_go_on) {
             return (pc, frame);
         }
-        base = context.heap.as_mut_ptr();
+        base = context.caller.machine.heap.as_mut_ptr();
     }
 }
 
@@ -93,7 +93,7 @@ unsafe fn handle<const INDEX: usize>(
     base: *mut u8,
     objects_end: u64,
     chain: Chain,
-    context: &mut Context<'_, '_>,
+    context: &mut Context<'_, '_, '_>,
 ) -> Stop {
     let registers = Registers { pc, frame, base, objects_end };
     // SAFETY: this is the handler of the operation at `pc`.

@@ -9,6 +9,7 @@ macro_rules! arguments {
     ($($name:ident $variant:ident $type:ty;)*) => {
         impl Call<'_, '_, '_> {$(
             #[doc = concat!("Argument `index`, which must be a [`Value::", stringify!($variant), "`].")]
+            #[inline]
             pub fn $name(&self, index: usize) -> Result<$type, Error> {
                 match self.arguments.get(index) {
                     Some(&Value::$variant(value)) => Ok(value),
@@ -29,6 +30,7 @@ arguments! {
 
 impl Call<'_, '_, '_> {
     /// Argument `index`, which must be an object. Null throws `NullPointerException`.
+    #[inline]
     pub fn object(&mut self, index: usize) -> Result<Handle, Error> {
         self.reference(index)?.ok_or_else(|| self.machine.throw(Exception::NullPointer, None))
     }

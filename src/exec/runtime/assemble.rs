@@ -1,13 +1,13 @@
 //! Putting a machine together in the caller's memory.
 
-use super::declared::Types;
+use super::bindings::bind;
 use super::dispatch::Selectors;
 use super::error::Error;
 use super::handles::Handles;
 use super::heap::ManagedHeap;
-use super::machine::{Backend, Limits, Machine, Native};
-use super::natives::{function_of, require_replaceable};
-use super::pool::{PoolWriter, pair};
+use super::lent::Lent;
+use super::machine::{Backend, Bindings, Limits, Machine, Native};
+use super::pool::PoolWriter;
 use super::references::{map_klasses, map_objects};
 use super::stack::{Code, Stack};
 use super::streams::Streams;
@@ -21,10 +21,9 @@ impl<'a> Machine<'a> {
         backend: &'static dyn Backend,
         code: Code<'a>,
         limits: Limits,
-        natives: &'a [Native],
+        natives: &[Native],
         mut memory: &'a mut [u64],
     ) -> Result<Self, Error> {
-        require_replaceable(natives)?;
         let (image, half, too_small) =
             (program.image(), limits.heap_bytes / 16, Error::TooSmall(memory.len()));
         let heap_words = ManagedHeap::words_needed(image, half, code.largest_offset);
@@ -40,13 +39,7 @@ impl<'a> Machine<'a> {
         let klasses = map_klasses(&mut pool, image, &mut heap)?;
         let (image_roots, primitive_mirrors) = map_objects(&mut pool, image, &heap)?;
         let selectors = Selectors::write(&mut pool, &program)?;
-        let bindings = pool.table(program.methods(), |pool, method| {
-            let function = if method.is_native { function_of(natives, &method) } else { 0 };
-            match method.is_entry || method.is_native {
-                true => Ok(pair(Types::write(pool, image, klasses, &method)?, function)),
-                false => Ok(0),
-            }
-        })?;
+        let bindings = bind(&mut pool, &program, klasses, natives)?;
         let (_, _, pool) = pool.finish();
 
         let mut prototypes = [0; _];
@@ -61,9 +54,15 @@ impl<'a> Machine<'a> {
             heap,
             handles,
             selectors: Selectors::new(pool, selectors),
-            natives,
+            context: Lent::default(),
             pool,
-            bindings: &pool.record(bindings)[..program.methods().len()],
+            // SAFETY: `bind` wrote them, and a pool never changes.
+            bindings: unsafe {
+                Bindings::new(&pool.record(bindings)[..2 * program.methods().len()])
+            },
+            klasses,
+            primitive_arrays: [0; _],
+            nesting: 0,
             image_roots,
             primitive_mirrors,
             prototypes,

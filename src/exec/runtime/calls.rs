@@ -1,11 +1,16 @@
 //! Calling Java from Rust.
 
 use super::declared::Types;
-use super::error::Error;
+use super::error::{Error, NativeName};
 use super::machine::{Machine, Outcome};
+use super::uncaught::remember;
 use super::value::{Console, Handle, Value};
-use crate::exec::image::Entry;
+use crate::exec::image::{Entry, Exception, address};
 use crate::frame::FrameSlotKind;
+use crate::memory::Memory;
+
+/// The most calls from Rust that may be under way at once. Each takes some of Rust's stack.
+const MAX_NESTING: u32 = 64;
 
 impl<'a> Machine<'a> {
     /// The program's public static methods.
@@ -13,15 +18,35 @@ impl<'a> Machine<'a> {
         self.program.entries()
     }
 
-    /// The first entry with a name such as `App.fib`.
+    /// The entry with a name such as `App.fib`. Add a descriptor, as in `App.fib(I)J`, to pick among
+    /// overloads.
+    pub fn find_entry(&self, name: &str) -> Result<Entry<'a>, Error> {
+        let mut found = self.entries_named(name);
+        match (found.next(), found.next()) {
+            (Some(entry), None) => Ok(entry),
+            (None, _) => Err(Error::NoEntry(NativeName::of(name))),
+            _ => Err(Error::Overloaded(NativeName::of(name))),
+        }
+    }
+
+    /// As [`find_entry`](Self::find_entry), but it takes the first of any overloads.
     pub fn entry(&self, name: &str) -> Option<Entry<'a>> {
-        self.entries().find(|entry| entry.name().is(name))
+        self.entries_named(name).next()
+    }
+
+    fn entries_named(&self, text: &str) -> impl Iterator<Item = Entry<'a>> {
+        let (name, descriptor) = text.split_at(text.find('(').unwrap_or(text.len()));
+        self.entries().filter(move |entry| {
+            entry.name().is(name) && (descriptor.is_empty() || entry.descriptor().is(descriptor))
+        })
     }
 
     /// Calls an entry. An exception that it does not catch is [`Error::Thrown`]; the machine can be
     /// called again after that. Release the handle of an object or exception that comes back.
     ///
     /// Each argument must be of its parameter's class, or within its range.
+    ///
+    /// A native may call it too. Once 64 calls are under way, the next throws `StackOverflowError`.
     pub fn call(
         &mut self,
         entry: Entry<'_>,
@@ -29,21 +54,24 @@ impl<'a> Machine<'a> {
         console: &mut Console<'_>,
     ) -> Result<Value, Error> {
         let types = self.types_of(entry)?;
-        if !arguments.iter().map(|it| it.kind()).eq(types.parameters().map(|it| it.kind)) {
+        if arguments.len() != types.parameter_count() {
             return Err(Error::WrongValues);
         }
         for (index, (&value, declared)) in arguments.iter().zip(types.parameters()).enumerate() {
-            if !declared.admits(self.to_slot(value)?, &self.heap)? {
+            if !declared.is_kind_of(value) {
+                return Err(Error::WrongValues);
+            } else if !declared.admits(value, &self.handles, &self.heap)? {
                 return Err(Error::WrongArgument(index));
             }
         }
-        self.invoke(entry.index, arguments, types.result.kind, console)
+        self.invoke(entry.index, arguments, types.result.kind(), console)
     }
 
     /// An entry's types, if it is of this image.
+    #[inline(always)]
     pub(super) fn types_of(&self, entry: Entry<'_>) -> Result<Types<'a>, Error> {
-        let binding = self.binding(entry.index).filter(|_| entry.image == self.image().checksum());
-        Ok(binding.ok_or(Error::ForeignEntry)?.0)
+        let types = self.types(entry.index).filter(|_| entry.image == self.image().checksum());
+        types.ok_or(Error::ForeignEntry)
     }
 
     /// Calls a selector that takes only its receiver and returns an object, as `toString` does. It has
@@ -65,6 +93,7 @@ impl<'a> Machine<'a> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn invoke(
         &mut self,
         method: u16,
@@ -72,18 +101,48 @@ impl<'a> Machine<'a> {
         result: FrameSlotKind,
         console: &mut Console<'_>,
     ) -> Result<Value, Error> {
-        if self.stack.top.is_some() {
-            return Err(Error::Reentered);
-        } else if self.is_broken {
+        if self.is_broken {
             return Err(Error::Corrupt);
+        } else if self.nesting == MAX_NESTING {
+            let overflow = self.throw(Exception::StackOverflow, None);
+            return Err(self.noted(overflow));
         }
+        let (stack, top, nesting) = (self.stack.words.as_ptr(), self.stack.top, self.nesting);
+        let scope = self.handles.begin_scope();
+        self.nesting += 1;
         let outcome = self.backend.run(self, method, arguments, console);
-        self.stack.top = None;
-        self.handles.release_locals();
+        if self.stack.words.as_ptr() != stack {
+            return Err(Error::Reentered);
+        }
+        (self.stack.top, self.nesting) = (top, nesting);
+        self.handles.end_scope(scope);
         self.streams.flush()?;
         match outcome? {
             Outcome::Returned(slot) => self.value_of(slot, result),
-            Outcome::Threw(exception) => Err(Error::Thrown(self.handle(exception)?)),
+            Outcome::Threw(exception) => {
+                let thrown = Error::Thrown(self.handle(exception)?);
+                Err(self.noted(thrown))
+            }
         }
+    }
+
+    /// The same error. If it is an exception, it now displays its class and message.
+    #[cold]
+    pub(super) fn noted(&self, error: Error) -> Error {
+        if let Error::Thrown(exception) = error {
+            // A damaged exception is left with no text.
+            let _ = self.note(exception);
+        }
+        error
+    }
+
+    fn note(&self, exception: Handle) -> Result<(), Error> {
+        let (vm, at) = (self.vm(), address(self.handles.get(exception)?));
+        let class = vm.object(at)?.klass().name()?;
+        match self.heap.load(at + self.program.classes.throwable.message)? {
+            0 => remember(exception.serial, format_args!("{class}")),
+            text => remember(exception.serial, format_args!("{class}: {}", self.text(text)?)),
+        }
+        Ok(())
     }
 }

@@ -1,27 +1,29 @@
-//! The types that entries and native methods declare. Each value from Rust is checked against one.
+//! The types that entries, native methods and fields declare. Each value from Rust is checked against one.
 //!
 //! Graphs take a declared type on trust: they test no class that a descriptor has promised.
 
 use super::error::Error;
+use super::handles::Handles;
 use super::heap::ManagedHeap;
 use super::pool::{Pool, PoolWriter, halves, pair};
-use crate::exec::image::{Image, Method, Name, address, compress, kind_of};
+use super::value::Value;
+use crate::exec::image::{Bytes, Image, Method, Name, address, compress};
 use crate::frame::FrameSlotKind;
-use crate::oops::Klass;
+use crate::oops::{BasicType, Field, Klass, Symbol};
 
-/// A parameter's or a result's type.
+/// The type of a parameter, a result or a field, in one word.
 #[derive(Clone, Copy, Debug)]
-pub struct Declared {
-    pub kind: FrameSlotKind,
-    /// The descriptor's first letter, or 0 for a value that only goes from Java to Rust.
-    letter: u8,
-    /// For a reference, the compressed klass. If the image lacks it, it is 0 and only null fits.
-    klass: u32,
-}
+pub struct Declared(u64);
 
 impl Declared {
+    /// `letter` is the descriptor's first, or 0 for a value that only goes from Java to Rust. `klass`
+    /// is a reference's compressed klass. If the image lacks it, it is 0 and only null fits.
+    const fn new(kind: FrameSlotKind, letter: u8, klass: u32) -> Self {
+        Self(pair(klass, u16::from_be_bytes([letter, kind as u8]) as u32))
+    }
+
     const fn unchecked(kind: FrameSlotKind) -> Self {
-        Self { kind, letter: 0, klass: 0 }
+        Self::new(kind, 0, 0)
     }
 
     /// The type with this descriptor, such as `I` or `[Ljava/lang/String;`, among `klasses`.
@@ -41,28 +43,83 @@ impl Declared {
         let klasses = name.map_or(klasses, |it| it.candidates(klasses));
         let klasses = klasses.iter().map(|&it| Ok(Klass::unverified(&vm, address(it as u32))));
         let klass = name.map(|it| it.find(image.bytes(), klasses, Klass::symbol)).transpose()?;
-        Ok(Self { kind, letter, klass: klass.flatten().map_or(0, |it| compress(it.address())) })
+        Ok(Self::new(kind, letter, klass.flatten().map_or(0, |it| compress(it.address()))))
     }
 
-    const fn to_word(self) -> u64 {
-        pair(u16::from_be_bytes([self.kind as u8, self.letter]) as u32, self.klass)
+    /// The type of a field.
+    pub fn of_field(
+        image: &Image<'_>,
+        klasses: &[u64],
+        field: &Field<'_, Image<'_>>,
+    ) -> Result<Self, Error> {
+        let (vm, basic_type) = (image.vm(), field.basic_type()?);
+        let text = |symbol: Symbol<'_, _>| {
+            Bytes(image.bytes()).slice(symbol.body().start, symbol.body().len())
+        };
+        let name = match text(field.signature()?)? {
+            [b'L', name @ .., b';'] => name,
+            array_or_primitive => array_or_primitive,
+        };
+        let is_named = |&klass: &u32| {
+            Klass::unverified(&vm, address(klass)).symbol().is_ok_and(|it| text(it) == Ok(name))
+        };
+        let kind = match basic_type {
+            BasicType::Object => FrameSlotKind::Object,
+            BasicType::Long => FrameSlotKind::Long,
+            BasicType::Float => FrameSlotKind::Float,
+            BasicType::Double => FrameSlotKind::Double,
+            _ => FrameSlotKind::Int,
+        };
+        let klass = klasses.iter().map(|&it| it as u32).find(is_named).unwrap_or(0);
+        Ok(Self::new(kind, basic_type.descriptor(), klass))
     }
 
-    fn from_word(word: u64) -> Self {
-        let (high, klass) = halves(word);
-        let [kind, letter] = (high as u16).to_be_bytes();
-        Self { kind: kind_of(kind).unwrap_or(FrameSlotKind::Illegal), letter, klass }
+    #[inline(always)]
+    pub const fn kind(self) -> FrameSlotKind {
+        const OBJECT: u8 = FrameSlotKind::Object as u8;
+        const LONG: u8 = FrameSlotKind::Long as u8;
+        const INT: u8 = FrameSlotKind::Int as u8;
+        const DOUBLE: u8 = FrameSlotKind::Double as u8;
+        const FLOAT: u8 = FrameSlotKind::Float as u8;
+        // Unlike a table, this folds into the caller's own `match`.
+        match self.0 as u8 {
+            OBJECT => FrameSlotKind::Object,
+            LONG => FrameSlotKind::Long,
+            INT => FrameSlotKind::Int,
+            DOUBLE => FrameSlotKind::Double,
+            FLOAT => FrameSlotKind::Float,
+            _ => FrameSlotKind::Illegal,
+        }
     }
 
-    /// Whether what a slot of the type's kind holds is one of the type's values.
-    pub fn admits(self, slot: u64, heap: &ManagedHeap<'_>) -> Result<bool, Error> {
-        let int = slot as i32;
-        Ok(match (self.kind, self.letter) {
-            (FrameSlotKind::Int, b'Z') => matches!(int, 0 | 1),
-            (FrameSlotKind::Int, b'B') => i8::try_from(int).is_ok(),
-            (FrameSlotKind::Int, b'C') => u16::try_from(int).is_ok(),
-            (FrameSlotKind::Int, b'S') => i16::try_from(int).is_ok(),
-            (FrameSlotKind::Object, _) => slot == 0 || heap.is_instance(slot as u32, self.klass)?,
+    /// Whether a value is of the type's kind.
+    #[inline(always)]
+    pub const fn is_kind_of(self, value: Value) -> bool {
+        value.kind() as u8 == self.0 as u8
+    }
+
+    /// Whether a value of the type's kind is one of the type's values.
+    #[inline(always)]
+    pub fn admits(
+        self,
+        value: Value,
+        handles: &Handles<'_>,
+        heap: &ManagedHeap<'_>,
+    ) -> Result<bool, Error> {
+        Ok(match value {
+            Value::Int(int) => match (self.0 >> 8) as u8 {
+                b'I' => true,
+                b'Z' => matches!(int, 0 | 1),
+                b'B' => i8::try_from(int).is_ok(),
+                b'C' => u16::try_from(int).is_ok(),
+                b'S' => i16::try_from(int).is_ok(),
+                _ => true,
+            },
+            Value::Object(Some(handle)) => {
+                let (object, klass) = (handles.get(handle)?, halves(self.0).0);
+                heap.header(object).is_some_and(|it| it.0 == klass && klass != 0)
+                    || heap.is_instance(object, klass)?
+            }
             _ => true,
         })
     }
@@ -94,7 +151,7 @@ impl<'a> Types<'a> {
             let mut push = |kind, descriptor: Option<_>| {
                 let find = |it| Declared::find(image, pool.pool().counted(klasses).0, (kind, it));
                 let declared = descriptor.map_or(Ok(Declared::unchecked(kind)), find)?;
-                pool.push(declared.to_word()).map(drop)
+                pool.push(declared.0).map(drop)
             };
             for kind in parameters {
                 push(kind, method.is_entry.then(|| descriptors.next()).flatten())?;
@@ -105,12 +162,18 @@ impl<'a> Types<'a> {
     }
 
     /// `None` for the record 0.
+    #[inline(always)]
     pub fn read(pool: Pool<'a>, record: u32) -> Option<Self> {
         let (&result, parameters) = pool.counted(record).0.split_last()?;
-        Some(Self { parameters, result: Declared::from_word(result) })
+        Some(Self { parameters, result: Declared(result) })
     }
 
+    pub const fn parameter_count(&self) -> usize {
+        self.parameters.len()
+    }
+
+    #[inline(always)]
     pub fn parameters(&self) -> impl Iterator<Item = Declared> + use<'a> {
-        self.parameters.iter().map(|&word| Declared::from_word(word))
+        self.parameters.iter().map(|&word| Declared(word))
     }
 }

@@ -2,10 +2,11 @@
 
 use core::fmt;
 
+use super::uncaught::recall;
 use super::value::Handle;
 use crate::exec::image::VerifyError;
 use crate::memory::{Address, MemoryError};
-use crate::oops::{self, Escaped};
+use crate::oops::{self, BasicType, Escaped};
 
 /// Why an image does not load, or a call has no result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +18,8 @@ pub enum Error {
     Invalid(Address, &'static str),
     /// The caller's memory, of this many words, does not hold the program with these limits.
     TooSmall(usize),
-    /// Java code threw this, and did not catch it.
+    /// Java code threw this, and did not catch it. The error displays its class and message, until
+    /// eight more have been left uncaught.
     Thrown(Handle),
     /// Java code called a native method that nobody has supplied.
     Unbound(NativeName),
@@ -40,11 +42,11 @@ pub enum Error {
         /// How many there are.
         capacity: usize,
     },
-    /// A native method tried to call Java code.
+    /// A native replaced its machine with another, or a call began after one had ended in a panic.
     Reentered,
     /// The program used an object as one of another class, which no image from `hotcore build` does.
     Corrupt,
-    /// The program asked for an array of a class that the image does not have.
+    /// The program or the embedder asked for an array of a class that the image does not have.
     NoArrayClass,
     /// The console or the host refused more output.
     Output,
@@ -56,6 +58,51 @@ pub enum Error {
     Unsupplied(Service),
     /// The system property at this index is not `key=value`.
     WrongProperty(usize),
+    /// A native's descriptor is no method descriptor.
+    MalformedDescriptor {
+        /// The native's name.
+        name: &'static str,
+        /// Its descriptor.
+        descriptor: &'static str,
+    },
+    /// A native has the name of one of the image's native methods, but not its descriptor.
+    WrongDescriptor {
+        /// The native's name.
+        name: &'static str,
+        /// Its descriptor.
+        descriptor: &'static str,
+        /// The method's descriptor.
+        declared: NativeName,
+    },
+    /// The machine has no context of the type with this name.
+    NoContext(&'static str),
+    /// The image has no entry of this name.
+    NoEntry(NativeName),
+    /// Several entries have this name.
+    Overloaded(NativeName),
+    /// The image has no class of this name.
+    NoClass(NativeName),
+    /// The class has no field of this name in the image.
+    NoField(NativeName),
+    /// The field of this name is static, or is the JDK's.
+    ClosedField(NativeName),
+    /// The class or field is of another image.
+    ForeignClass,
+    /// The object is not of the class that declares the field.
+    WrongObject,
+    /// The value is not of the field's class, or not within its range.
+    WrongFieldValue,
+    /// The object is no array, or none with elements of this type.
+    NotAnArray(Option<BasicType>),
+    /// The object for this index is not of the class of the array's elements.
+    WrongElement(usize),
+    /// The array ends before the index.
+    OutOfBounds {
+        /// The index.
+        index: usize,
+        /// The array's length.
+        length: usize,
+    },
 }
 
 /// A method of a [`Host`](super::Host) that has no harmless default.
@@ -74,8 +121,8 @@ pub enum Service {
     Seed,
 }
 
-/// The start of a native method's name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The start of a native method's name, or of another name in an error.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct NativeName([u8; 47]);
 
 impl NativeName {
@@ -86,9 +133,19 @@ impl NativeName {
         Self(bytes)
     }
 
+    pub(super) fn of(text: &str) -> Self {
+        Self::new(text.encode_utf16())
+    }
+
     /// The name, such as `App.blink`.
     pub fn as_str(&self) -> &str {
         str::from_utf8(&self.0).unwrap_or_default().trim_end_matches('\0')
+    }
+}
+
+impl fmt::Debug for NativeName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self.as_str(), f)
     }
 }
 
@@ -127,7 +184,9 @@ impl fmt::Display for Error {
             Self::TooSmall(words) => {
                 write!(f, "{words} words of memory do not hold the program, its heap and its stack")
             }
-            Self::Thrown(_) => f.write_str("an exception was not caught"),
+            Self::Thrown(exception) => f.write_str(
+                recall(exception.serial).as_deref().unwrap_or("an exception was not caught"),
+            ),
             Self::Unbound(name) => {
                 write!(
                     f,
@@ -160,13 +219,11 @@ impl fmt::Display for Error {
             Self::TooManyHandles { capacity } => {
                 write!(f, "the table of handles is full: it holds {capacity}")
             }
-            Self::Reentered => f.write_str("a native method cannot call Java code"),
+            Self::Reentered => f.write_str("the machine was replaced or abandoned during a call"),
             Self::Corrupt => {
                 f.write_str("the image is damaged: it uses an object as another class")
             }
-            Self::NoArrayClass => {
-                f.write_str("the image lacks the class of an array that it makes")
-            }
+            Self::NoArrayClass => f.write_str("the image lacks the class of the array to be made"),
             Self::Output => f.write_str("the output cannot be written"),
             Self::Input => f.write_str("the input cannot be read"),
             Self::Exit(status) => write!(f, "the program called System.exit({status})"),
@@ -184,6 +241,50 @@ impl fmt::Display for Error {
                 )
             }
             Self::WrongProperty(index) => write!(f, "property {index} is not like key=value"),
+            Self::MalformedDescriptor { name, descriptor } => {
+                write!(
+                    f,
+                    "the native {name} has the descriptor {descriptor}, which is not like (I[BLjava/lang/String;)V"
+                )
+            }
+            Self::WrongDescriptor { name, descriptor, declared } => {
+                let declared = Escaped(declared.as_str());
+                write!(
+                    f,
+                    "the native {name} has the descriptor {descriptor}, but Java declares {declared}"
+                )
+            }
+            Self::NoContext(name) => write!(f, "Machine::set_context has been given no {name}"),
+            Self::NoEntry(name) => write!(f, "the image has no entry {}", Escaped(name.as_str())),
+            Self::Overloaded(name) => {
+                let name = Escaped(name.as_str());
+                write!(f, "{name} is overloaded: add a descriptor to its name, such as (I)V")
+            }
+            Self::NoClass(name) => write!(f, "the image has no class {}", Escaped(name.as_str())),
+            Self::NoField(name) => {
+                let name = Escaped(name.as_str());
+                write!(f, "the class has no field {name} that the program's code uses")
+            }
+            Self::ClosedField(name) => {
+                let name = Escaped(name.as_str());
+                write!(f, "the field {name} is static or the JDK's: reach it through a Java method")
+            }
+            Self::ForeignClass => f.write_str("the class or field is of another image"),
+            Self::WrongObject => f.write_str("the object is not of the class that has the field"),
+            Self::WrongFieldValue => {
+                f.write_str("the value is not of the field's type, or not within its range")
+            }
+            Self::NotAnArray(None) => f.write_str("the object is no array"),
+            Self::NotAnArray(Some(element)) => write!(f, "the object is no {}[]", element.name()),
+            Self::WrongElement(index) => {
+                write!(
+                    f,
+                    "the object for index {index} is not of the class of the array's elements"
+                )
+            }
+            Self::OutOfBounds { index, length } => {
+                write!(f, "there is no index {index}: the array's length is {length}")
+            }
         }
     }
 }

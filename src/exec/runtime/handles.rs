@@ -4,7 +4,7 @@ use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::error::Error;
 use super::pool::{halves, pair};
-use super::value::Handle;
+use super::value::{Handle, Value};
 
 /// Machines draw serial numbers from one series, in blocks, so that none knows another's handles.
 static NEXT_BLOCK: AtomicU32 = AtomicU32::new(0);
@@ -16,24 +16,25 @@ const BLOCK: u32 = 256;
 pub(crate) struct Handles<'a> {
     table: &'a mut [u64],
     locals: usize,
+    /// The locals below this are those of natives that have called Java.
+    floor: usize,
     serial: u32,
 }
 
 impl<'a> Handles<'a> {
     pub fn new(table: &'a mut [u64]) -> Self {
         table.fill(0);
-        Self { table, locals: 0, serial: BLOCK - 1 }
+        Self { table, locals: 0, floor: 0, serial: BLOCK - 1 }
     }
 
+    #[inline(always)]
     pub fn make(&mut self, object: u32, is_local: bool) -> Result<Handle, Error> {
-        let mut free = (self.locals..self.table.len()).filter(|&index| self.table[index] == 0);
-        let index = if is_local {
-            free.next().filter(|&index| index == self.locals)
+        let index = if is_local && self.table.get(self.locals) == Some(&0) {
+            self.locals += 1;
+            self.locals - 1
         } else {
-            free.next_back()
+            self.find_free(is_local).ok_or(Error::TooManyHandles { capacity: self.table.len() })?
         };
-        let index = index.ok_or(Error::TooManyHandles { capacity: self.table.len() })?;
-        self.locals += usize::from(is_local);
         if self.serial % BLOCK == BLOCK - 1 {
             self.serial = NEXT_BLOCK.fetch_add(BLOCK, Relaxed);
         }
@@ -42,6 +43,13 @@ impl<'a> Handles<'a> {
         Ok(Handle { index: index as u32, serial: self.serial })
     }
 
+    /// The last free place for a lasting handle, or for a local one a gap that a release has left.
+    fn find_free(&self, is_local: bool) -> Option<usize> {
+        let places = if is_local { self.floor..self.locals } else { self.locals..self.table.len() };
+        Some(places.start + self.table.get(places)?.iter().rposition(|&word| word == 0)?)
+    }
+
+    #[inline(always)]
     pub fn get(&self, handle: Handle) -> Result<u32, Error> {
         match self.table.get(handle.index as usize).map(|&word| halves(word)) {
             Some((serial, object)) if serial == handle.serial && serial != 0 => Ok(object),
@@ -49,17 +57,54 @@ impl<'a> Handles<'a> {
         }
     }
 
+    /// A value as 64 bits: an `int` with its sign extended, and a reference compressed.
+    #[inline(always)]
+    pub fn to_slot(&self, value: Value) -> Result<u64, Error> {
+        Ok(match value {
+            Value::Void | Value::Object(None) => 0,
+            Value::Int(value) => i64::from(value).cast_unsigned(),
+            Value::Long(value) => value.cast_unsigned(),
+            Value::Float(value) => value.to_bits().into(),
+            Value::Double(value) => value.to_bits(),
+            Value::Object(Some(handle)) => self.get(handle)?.into(),
+        })
+    }
+
     pub fn release(&mut self, handle: Handle) {
         if self.get(handle).is_ok() {
             self.table[handle.index as usize] = 0;
         }
-        while self.locals > 0 && self.table[self.locals - 1] == 0 {
+        while self.locals > self.floor && self.table[self.locals - 1] == 0 {
             self.locals -= 1;
         }
     }
 
+    /// Whether the native that is running has any handles.
+    #[inline(always)]
+    pub const fn has_locals(&self) -> bool {
+        self.locals > self.floor
+    }
+
+    /// Ends the handles of the native that is running.
+    #[inline(always)]
     pub fn release_locals(&mut self) {
-        self.table[..core::mem::take(&mut self.locals)].fill(0);
+        while self.has_locals() {
+            self.locals -= 1;
+            self.table[self.locals] = 0;
+        }
+    }
+
+    /// Protects the local handles so far, while their native calls Java. Returns what
+    /// [`end_scope`](Self::end_scope) needs.
+    #[inline(always)]
+    pub const fn begin_scope(&mut self) -> usize {
+        core::mem::replace(&mut self.floor, self.locals)
+    }
+
+    #[inline(always)]
+    pub fn end_scope(&mut self, floor: usize) {
+        self.release_locals();
+        self.floor = floor;
     }
 
     pub fn update(&mut self, mut forward: impl FnMut(u32) -> Option<u32>) -> Option<()> {

@@ -3,6 +3,7 @@
 //! Both call the machine in turn, so the three are declared together. The other files of the runtime
 //! add what the machine does.
 
+use core::any::Any;
 use core::fmt;
 
 use super::collector::Collection;
@@ -11,6 +12,7 @@ use super::dispatch::Selectors;
 use super::error::Error;
 use super::handles::Handles;
 use super::heap::{ManagedHeap, Statistics};
+use super::lent::Lent;
 use super::pool::{Pool, halves};
 use super::references::PrimitiveMirrors;
 use super::stack::{Code, Stack};
@@ -18,7 +20,7 @@ use super::streams::Streams;
 use super::value::{Console, Handle, Value};
 use crate::exec::image::{Exception, Image, Program};
 use crate::heap::Heap;
-use crate::oops::Vm;
+use crate::oops::{BasicType, Vm};
 
 /// The most calls in the trace of `OutOfMemoryError`, which cannot be kept in the heap.
 pub const RESERVED_TRACE: usize = 32;
@@ -53,14 +55,18 @@ pub struct Machine<'a> {
     pub(crate) heap: ManagedHeap<'a>,
     pub(crate) handles: Handles<'a>,
     pub(crate) selectors: Selectors<'a>,
-    pub(super) natives: &'a [Native],
+    pub(super) context: Lent<'a, dyn Any + Send>,
     /// The runtime's own tables.
     pub(super) pool: Pool<'a>,
-    /// For each method, the record of its [`Types`] if it is an entry or native, and the number of the
-    /// function that it is bound to. Both may be 0 for none.
-    pub(super) bindings: &'a [u64],
+    pub(super) bindings: Bindings<'a>,
     /// The record of the references in the image's objects, statics among them.
     pub(super) image_roots: u32,
+    /// The record of the compressed klasses that code can reach.
+    pub(super) klasses: u32,
+    /// The compressed klasses of the primitive arrays that Rust has asked for, by code.
+    pub(super) primitive_arrays: [u32; BasicType::Object as usize],
+    /// How many calls from Rust are under way.
+    pub(super) nesting: u32,
     pub(super) primitive_mirrors: PrimitiveMirrors,
     pub(super) prototypes: [u32; Exception::ALL.len()],
     pub(super) reserved_trace: heapless::Vec<u32, RESERVED_TRACE>,
@@ -94,16 +100,62 @@ impl<'a> Machine<'a> {
         self.heap.statistics()
     }
 
-    /// The types of an entry or a native method, and the number of its function.
-    pub(super) fn binding(&self, method: u16) -> Option<(Types<'a>, u32)> {
-        let (types, function) = halves(*self.bindings.get(usize::from(method))?);
-        Some((Types::read(self.pool, types)?, function))
+    /// The types of an entry or a native method.
+    #[inline(always)]
+    pub(super) fn types(&self, method: u16) -> Option<Types<'a>> {
+        Types::read(self.pool, halves(self.bindings.0.get(usize::from(method))?[1]).0)
+    }
+}
+
+type Function = fn(&mut Call<'_, '_, '_>) -> Result<Value, Error>;
+
+/// Two words for each method. The first is the address of a native's function, or 0. The second has
+/// the record of an entry's or a native's [`Types`], and a native's shortcut or 0.
+#[derive(Clone, Copy, Debug)]
+pub struct Bindings<'a>(&'a [[u64; 2]]);
+
+impl<'a> Bindings<'a> {
+    /// The bits of a shortcut that count the parameters.
+    pub const COUNT: u32 = 0xff;
+    /// Set in every shortcut: the native is bound, and each parameter is of the kind `Int`.
+    pub const TAKES_INTS: u32 = 0x100;
+    pub const RETURNS_INT: u32 = 0x200;
+    pub const RETURNS_VOID: u32 = 0x400;
+
+    /// # Safety
+    ///
+    /// The words are as the type describes.
+    pub const unsafe fn new(words: &'a [u64]) -> Self {
+        Self(words.as_chunks().0)
+    }
+
+    #[inline(always)]
+    pub fn function(self, method: u16) -> Option<Function> {
+        let address =
+            core::ptr::with_exposed_provenance(self.0.get(usize::from(method))?[0] as usize);
+        // SAFETY: by the promise to `new`, it is such a function or null.
+        unsafe { core::mem::transmute::<*const (), Option<Function>>(address) }
+    }
+
+    /// A native's function and shortcut, if it has one.
+    ///
+    /// # Safety
+    ///
+    /// The program has this method.
+    #[inline(always)]
+    pub unsafe fn shortcut(self, method: u16) -> Option<(Function, u32)> {
+        // SAFETY: the caller's promise, and a method with a shortcut has a function.
+        unsafe {
+            let shortcut = halves(self.0.get_unchecked(usize::from(method))[1]).1;
+            (shortcut != 0).then(|| (self.function(method).unwrap_unchecked(), shortcut))
+        }
     }
 }
 
 /// A way to run methods. It owns the machine's [`Code`] and the form of its [`Stack`].
 pub trait Backend: fmt::Debug + Sync + core::panic::RefUnwindSafe {
-    /// Runs a method on an empty stack. The arguments are of the kinds that it takes.
+    /// Runs a method, above any native method at the stack's `top`. The arguments are of the kinds
+    /// that it takes.
     ///
     /// It sets the stack's `top` before each call of the machine, and may leave it set.
     fn run(
@@ -134,7 +186,8 @@ pub enum Outcome {
     Threw(u32),
 }
 
-/// A Rust function that is the body of a `native` method.
+/// A Rust function that is the body of a `native` method. [`native!`](crate::native) makes one of a
+/// function with typed parameters.
 ///
 /// ```
 /// use hotcore::exec::{Native, Value};
@@ -158,7 +211,7 @@ pub struct Native {
 
 /// One call of a native method.
 pub struct Call<'c, 'o, 'a> {
-    /// The machine, to read and make objects. It cannot run Java code from here.
+    /// The machine, to read and make objects and to call Java.
     pub machine: &'c mut Machine<'a>,
     /// The console.
     pub console: &'c mut Console<'o>,

@@ -12,6 +12,7 @@ use crate::oops::{self, Object};
 
 impl<'a> Machine<'a> {
     /// A handle that is local if a native method is running.
+    #[inline]
     pub(crate) fn handle(&mut self, object: u32) -> Result<Handle, Error> {
         self.handles.make(object, self.stack.top.is_some())
     }
@@ -94,18 +95,7 @@ impl<'a> Machine<'a> {
         result
     }
 
-    /// A value as 64 bits: an `int` with its sign extended, and a reference compressed.
-    pub(crate) fn to_slot(&self, value: Value) -> Result<u64, Error> {
-        Ok(match value {
-            Value::Void | Value::Object(None) => 0,
-            Value::Int(value) => i64::from(value).cast_unsigned(),
-            Value::Long(value) => value.cast_unsigned(),
-            Value::Float(value) => value.to_bits().into(),
-            Value::Double(value) => value.to_bits(),
-            Value::Object(Some(handle)) => self.handles.get(handle)?.into(),
-        })
-    }
-
+    #[inline(always)]
     pub(super) fn value_of(&mut self, slot: u64, kind: FrameSlotKind) -> Result<Value, Error> {
         Ok(match kind {
             FrameSlotKind::Illegal => Value::Void,

@@ -37,9 +37,13 @@ impl<'a> Streams<'a> {
         self.host.get().as_deref_mut().unwrap_or(&mut self.absent)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn flush(&mut self) -> Result<(), Error> {
-        self.unflushed.take().map_or(Ok(()), |stream| self.host().flush(stream))
+        if let Some(stream) = self.unflushed {
+            self.unflushed = None;
+            self.host().flush(stream)?;
+        }
+        Ok(())
     }
 
     pub fn write(

@@ -17,7 +17,7 @@ pub(super) fn write_units(out: &mut dyn Write, units: impl Iterator<Item = u16>)
 impl Machine<'_> {
     /// A new `String`.
     pub fn new_string(&mut self, text: &str) -> Result<Handle, Error> {
-        self.string_of(text.encode_utf16())
+        self.string_of(text.encode_utf16()).map_err(|error| self.noted(error))
     }
 
     pub(super) fn string_of(
@@ -44,7 +44,8 @@ impl Machine<'_> {
         let mirror =
             self.vm().klass(address(self.program.classes.string.klass))?.mirror()?.address();
         let length = texts.clone().count() as u64;
-        let array = self.allocate_array(self.array_klass_of(mirror)?, length)?;
+        let array = self.allocate_array(self.array_klass_of(mirror)?, length);
+        let array = array.map_err(|error| self.noted(error))?;
         self.holding(array, |machine, array| {
             for (text, index) in texts.zip(0..length) {
                 let string = machine.new_string(text)?;

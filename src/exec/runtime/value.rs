@@ -46,6 +46,7 @@ pub enum Value {
 
 impl Value {
     /// The kind of slot that holds it.
+    #[inline]
     pub const fn kind(self) -> FrameSlotKind {
         match self {
             Self::Void => FrameSlotKind::Illegal,

@@ -249,3 +249,35 @@ fn an_array_from_rust_has_its_methods_though_the_program_makes_none() {
         assert_eq!(call(machine, entry, &[words.into()]), Ok(Value::Int(1)), "{entry}");
     }
 }
+
+#[test]
+fn a_class_or_a_field_is_refused_by_another_image() {
+    let machine = machine();
+    let bird = machine.class("App$Bird").unwrap();
+    let legs = machine.field(machine.class("App$梟").unwrap(), "legs").unwrap();
+    let other = &mut load(std::fs::read(example("primes.img")).unwrap().leak(), &[]).unwrap();
+    let text = other.new_string("text").unwrap();
+    assert_eq!(other.set_field(text, legs, Value::Int(1)), Err(Error::ForeignClass));
+    assert_eq!(other.new_object_array(bird, &[]), Err(Error::ForeignClass));
+}
+
+#[test]
+fn a_native_that_replaces_its_machine_ends_the_call() {
+    let function: fn(&mut Call<'_, '_, '_>) -> _ = |call| {
+        *call.machine = machine();
+        Ok(Value::Int(1))
+    };
+    let machine = &mut load(&APP.image, vec![Native { function, ..NATIVES[2] }].leak()).unwrap();
+    assert_eq!(call(machine, "widen", &[]), Err(Error::Reentered));
+    assert_eq!(call(machine, "count", &[]), Ok(Value::Int(2)));
+}
+
+#[test]
+fn a_machine_can_be_shared_and_sent_whatever_it_has_been_lent() {
+    fn assert_shareable(_: &(impl Send + Sync + std::panic::RefUnwindSafe)) {}
+    let (mut context, mut machine) = (Cell::new(7), machine());
+    machine.set_context(&mut context);
+    assert_shareable(&machine);
+    let read = || machine.context::<Cell<i32>>().map(|it| it.get());
+    assert_eq!(std::thread::scope(|scope| scope.spawn(read).join().unwrap()), Ok(7));
+}
