@@ -28,6 +28,67 @@ hotcore::entry!(main);
 
 #[cfg(target_os = "none")]
 fn main() -> u8 {
+    use hotcore::exec::{Call, Error, Native};
+
+    fn same(_: &mut Call<'_, '_, '_>, value: i32) -> Result<i32, Error> {
+        Ok(value)
+    }
+    const NATIVES: &[Native] = &[hotcore::native!("Calls.same", "(I)I", same)];
+
+    // Small enough that binary trees collects several times.
+    let limits = Limits { heap_bytes: 512 << 10, ..Limits::default() };
+    let bytes = rt::image().expect("an image");
+    let (image, parsing) = rt::count_instructions(|| Image::parse(bytes).unwrap());
+    let (words, sizing) = rt::count_instructions(|| Machine::words_needed(&image, &limits));
+    let words = rt::carve(&mut rt::take_free_memory(), words, || 0).expect("RAM");
+    let (mut machine, loading) =
+        rt::count_instructions(move || Machine::load(image, limits, NATIVES, words).unwrap());
+    hotcore::println!("load {}", parsing + sizing + loading);
+    if machine.entry("Sieve.run").is_some() {
+        programs(&mut machine);
+    } else if machine.entry("Calls.empty").is_some() {
+        calls(&mut machine);
+    }
+    0
+}
+
+/// Prints what one of each call costs, as the mean of enough for the heap to be collected.
+#[cfg(target_os = "none")]
+fn calls(machine: &mut Machine<'_>) {
+    use core::hint::black_box;
+
+    const TIMES: i32 = 6400;
+    let print = |name, total: u64| hotcore::println!("{name} {}", total as f64 / f64::from(TIMES));
+    let repeat = |call: &mut dyn FnMut()| {
+        let count = |call: &mut dyn FnMut()| {
+            rt::count_instructions(|| (0..TIMES).for_each(|_| black_box(&mut *call)())).1
+        };
+        count(call) - count(&mut || ())
+    };
+    let [empty, last] = ["Calls.empty", "Calls.last"].map(|it| machine.find_entry(it).unwrap());
+    let console = &mut Console { out: &mut rt::stdout(), err: &mut rt::stderr() };
+    print("empty", repeat(&mut || assert!(machine.call(empty, &[], console).is_ok())));
+    // Off a word's boundary, where a copy is slowest.
+    let words = [0x0707_0707_0707_0707_u64; 65];
+    // SAFETY: any word is eight valid bytes.
+    let packet = &unsafe { words.align_to::<u8>() }.1[1..=512];
+    let mut hand_over = || {
+        let array = machine.new_array_of(black_box(packet)).unwrap();
+        assert_eq!(machine.call(last, &[array.into()], console), Ok(Value::Int(7)));
+        machine.release(array);
+    };
+    print("array", repeat(&mut hand_over));
+
+    let mut count = |name| run(machine, name, TIMES, |call| rt::count_instructions(call));
+    let (sum, no_call) = count("Calls.noCall");
+    assert_eq!(count("Calls.natives").0, sum);
+    for name in ["Calls.natives", "Calls.hashes", "Calls.copies", "Among2.run", "Among64.run"] {
+        print(name, count(name).1 - no_call);
+    }
+}
+
+#[cfg(target_os = "none")]
+fn programs(machine: &mut Machine<'_>) {
     unsafe extern "C" {
         safe fn c_prepare();
         safe fn c_sieve(limit: i32) -> i64;
@@ -43,23 +104,13 @@ fn main() -> u8 {
         ("BinaryTrees.run", 10, c_binary_trees),
         ("Sha256.run", 32_768, c_sha256),
     ];
-    // Small enough that binary trees collects several times.
-    let limits = Limits { heap_bytes: 512 << 10, ..Limits::default() };
-    let bytes = rt::image().expect("an image");
-    let (image, parsing) = rt::count_instructions(|| Image::parse(bytes).unwrap());
-    let (words, sizing) = rt::count_instructions(|| Machine::words_needed(&image, &limits));
-    let words = rt::carve(&mut rt::take_free_memory(), words, || 0).expect("RAM");
-    let (mut machine, loading) =
-        rt::count_instructions(move || Machine::load(image, limits, &[], words).unwrap());
-    hotcore::println!("load {}", parsing + sizing + loading);
     c_prepare();
     for (name, size, peer) in programs {
-        let (result, ours) = run(&mut machine, name, size, |call| rt::count_instructions(call));
+        let (result, ours) = run(machine, name, size, |call| rt::count_instructions(call));
         let (expected, theirs) = rt::count_instructions(|| peer(size));
         assert_eq!(result, expected, "{name}");
         hotcore::println!("{name} {ours}\n{name}-c {theirs}");
     }
-    0
 }
 
 #[cfg(not(target_os = "none"))]

@@ -5,12 +5,16 @@ use super::firmware::Figures;
 use crate::in_workspace;
 use anyhow::{Context, Result, ensure};
 use hotcore_setup::{build_executable, host_cargo, jdk, output_of};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use tempfile::TempDir;
 
 const RUNS: usize = 3;
 const MOST_TIMES_C: f64 = 20.0;
+const HELLO: &str = r#"public class Hello {
+    public static void main(String[] args) { System.out.println("Hello, world"); }
+}"#;
 
 struct Program {
     class: &'static str,
@@ -44,13 +48,13 @@ pub fn measure() -> Result<Vec<Row>> {
     let image = folder.path().join("app.img");
     let classes = PROGRAMS.iter().map(|it| it.class).chain(["harness/Opaque", "harness/Show"]);
     let sources: Vec<_> = classes.map(source).collect();
-    let mut build = host_cargo("run");
-    build.args(["-q", "-p", "hotcore-cli", "--", "build"]).args(&sources).arg("-o").arg(&image);
-    output_of(&mut build)?;
+    build(&sources, &image)?;
     let mut javac = Command::new(jdk(11)?.join("bin/javac"));
     output_of(javac.arg("-d").arg(folder.path()).args(&sources).arg(source("harness/Timed")))?;
 
     let mut rows = on_target(&image)?;
+    rows.extend(hello_world(folder.path())?);
+    rows.extend(calls(folder.path())?);
     rows.extend(on_host(&image, folder.path())?);
     Ok(rows)
 }
@@ -59,10 +63,80 @@ fn source(class: &str) -> PathBuf {
     in_workspace(&format!("tests/programs/{class}.java"))
 }
 
+fn build(sources: &[PathBuf], image: &Path) -> Result<()> {
+    let mut build = host_cargo("run");
+    build.args(["-q", "-p", "hotcore-cli", "--", "build"]).args(sources).arg("-o").arg(image);
+    output_of(&mut build).map(drop)
+}
+
+const fn alone(what: &'static str, figure: f64) -> Row {
+    Row { what, figure, peer: None, at_most: None }
+}
+
+const fn at_most(limit: f64, what: &'static str, figure: f64) -> Row {
+    Row { at_most: Some(limit), ..alone(what, figure) }
+}
+
+fn hello_world(folder: &Path) -> Result<[Row; 2]> {
+    let (source, image) = (folder.join("Hello.java"), folder.join("hello.img"));
+    fs::write(&source, HELLO)?;
+    build(&[source], &image)?;
+    let size = fs::metadata(&image)?.len() as f64;
+    let load = Figures::measure("exec", Some(image))?.get("load")?;
+    Ok([
+        alone("loading hello world, thousands of instructions", load / 1e3),
+        at_most(200.0, "the image of hello world, KB", size / 1e3),
+    ])
+}
+
+fn calls(folder: &Path) -> Result<[Row; 7]> {
+    let (mut sources, image) =
+        (vec![in_workspace("xtask/src/bench/Calls.java")], folder.join("calls.img"));
+    for receivers in [2, 64] {
+        let path = folder.join(format!("Among{receivers}.java"));
+        fs::write(&path, virtual_calls(receivers))?;
+        sources.push(path);
+    }
+    build(&sources, &image)?;
+    let figures = Figures::measure("exec", Some(image))?;
+    let get = |name| figures.get(name).map(f64::round);
+    let among_two = get("Among2.run")?;
+    Ok([
+        at_most(300.0, "a call from Rust of an empty method, instructions", get("empty")?),
+        at_most(2000.0, "making a 512-byte array and passing it, instructions", get("array")?),
+        at_most(100.0, "a call of a native from Java, instructions", get("Calls.natives")?),
+        alone("System.identityHashCode, instructions", get("Calls.hashes")?),
+        alone("System.arraycopy of 16 bytes, instructions", get("Calls.copies")?),
+        alone("a virtual call with 2 receivers, instructions", among_two),
+        at_most(among_two, "a virtual call with 64 receivers, instructions", get("Among64.run")?),
+    ])
+}
+
+/// A class whose `run` calls one method on objects of so many classes, a power of 2, in turn.
+fn virtual_calls(receivers: usize) -> String {
+    let each = |text: fn(usize) -> String| (0..receivers).map(text).collect::<String>();
+    let classes = each(|n| {
+        format!("static class R{n} implements R {{ public int get() {{ return {n}; }} }}")
+    });
+    let objects = each(|n| format!("new R{n}(),"));
+    format!(
+        "public class Among{receivers} {{
+            interface R {{ int get(); }}
+            {classes}
+            static final R[] ALL = {{ {objects} }};
+            public static long run(int count) {{
+                R[] all = ALL;
+                int sum = 0;
+                for (int i = 0; i < count; i++) {{ sum += all[i & {receivers} - 1].get(); }}
+                return sum;
+            }}
+        }}"
+    )
+}
+
 fn on_target(image: &Path) -> Result<Vec<Row>> {
     let figures = Figures::measure("exec", Some(image.into()))?;
     let thousands = |name: &str| figures.get(name).map(|count| count / 1e3);
-    let alone = |what, figure| Row { what, figure, peer: None, at_most: None };
     let (mut rows, mut product) = (Vec::new(), 1.0);
     for Program { class, on_target, .. } in PROGRAMS {
         let (ours, c) =
@@ -72,10 +146,7 @@ fn on_target(image: &Path) -> Result<Vec<Row>> {
         rows.push(alone("  as a multiple of C", ours / c));
     }
     let mean = product.powf(1.0 / PROGRAMS.len() as f64);
-    rows.push(Row {
-        at_most: Some(MOST_TIMES_C),
-        ..alone("geometric mean of the multiples", mean)
-    });
+    rows.push(at_most(MOST_TIMES_C, "geometric mean of the multiples", mean));
     rows.push(alone("loading all five, thousands of instructions", thousands("load")?));
     Ok(rows)
 }
@@ -98,8 +169,7 @@ fn on_host(image: &Path, classes: &Path) -> Result<Vec<Row>> {
             ensure!(result == expected, "{class} gives {result}, and on the JVM {expected}");
             (figure, peer) = (figure.min(our_ms), peer.min(their_ms));
         }
-        let (peer, at_most) = (Some(("java -Xint", peer)), Some(peer));
-        rows.push(Row { what: on_host, figure, peer, at_most });
+        rows.push(Row { peer: Some(("java -Xint", peer)), ..at_most(peer, on_host, figure) });
     }
     Ok(rows)
 }
