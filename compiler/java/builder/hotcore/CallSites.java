@@ -1,5 +1,6 @@
 package hotcore;
 
+import java.io.Serializable;
 import java.lang.invoke.LambdaMetafactory;
 import java.lang.invoke.MethodType;
 import java.util.ArrayDeque;
@@ -49,14 +50,16 @@ final class CallSites {
         Handle body = (Handle) constants.remove();
         MethodType exact = methodType(constants.remove(), host);
         int flags = constants.isEmpty() ? 0 : (int) constants.remove();
-        Class<?>[] markers = counted(constants, flags & LambdaMetafactory.FLAG_MARKERS)
-                .map(marker -> classOf((Type) marker, host)).toArray(Class<?>[]::new);
+        boolean isSerializable = (flags & LambdaMetafactory.FLAG_SERIALIZABLE) != 0;
+        Class<?>[] markers = Stream.concat(
+                counted(constants, flags & LambdaMetafactory.FLAG_MARKERS).map(marker -> classOf((Type) marker, host)),
+                Stream.ofNullable(isSerializable ? Serializable.class : null)).toArray(Class<?>[]::new);
         MethodType[] bridges = counted(constants, flags & LambdaMetafactory.FLAG_BRIDGES)
                 .map(bridge -> methodType(bridge, host)).toArray(MethodType[]::new);
         Object target = HostInvoke.handle(host, body.getTag(), classOf(Type.getObjectType(body.getOwner()), host),
                 body.getName(), HostInvoke.methodType(body.getDesc(), host));
-        Class<?> lambda = HostInvoke.lambdaClass(host, factory, site.name, erased, target, exact,
-                (flags & LambdaMetafactory.FLAG_SERIALIZABLE) != 0, markers, bridges);
+        Class<?> lambda = HostInvoke.lambdaClass(host, factory, site.name, erased, target, exact, isSerializable,
+                markers, bridges);
         Generated.addLambda(lambda, host);
         // As on a JVM, a lambda that captures nothing is one object.
         return factory.parameterCount() == 0 ? new Link.Constant(ImageObject.instance(lambda, null), lambda)

@@ -38,8 +38,9 @@ final class CheckedClasses {
         return hidesState(type) || WITH_DEFAULTS.contains(outermost(type)) && !field.startsWith("default");
     }
 
-    static boolean isImmutable(Class<?> type) {
-        return IMMUTABLE.contains(type.getName());
+    /** What a {@code ClassValue} keeps in a {@code Class} is the program's. */
+    static boolean isImmutable(Class<?> type, String field) {
+        return IMMUTABLE.contains(type.getName()) && !field.equals("classValueMap");
     }
 
     private static String outermost(Class<?> type) {

@@ -44,7 +44,7 @@ final class ImageField implements ResolvedJavaField {
         kind = type.getJavaKind();
         modifiers = declared == null ? Modifier.PRIVATE | Modifier.FINAL : declared.getModifiers();
         isChecked = Modifier.isStatic(modifiers) ? CheckedClasses.hidesState(holder, name)
-                : CheckedClasses.isImmutable(holder);
+                : CheckedClasses.isImmutable(holder, name);
     }
 
     static ImageField of(ResolvedJavaField field) {

@@ -142,7 +142,7 @@ final class Linker {
         if (special != null) {
             return special;
         }
-        String objection = Subset.objection(named, isOwn);
+        String objection = isOwn || !Subset.needsExcludedObject(named) ? Subset.objection(named, isOwn) : null;
         if (objection != null) {
             return Link.Failure.outside(objection);
         }

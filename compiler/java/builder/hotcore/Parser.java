@@ -137,7 +137,11 @@ final class Parser extends CheckingParser {
     /** Graal inlines a getter without parsing it, and then has the JVM's field. */
     @Override
     protected ValueNode genLoadField(ValueNode object, ResolvedJavaField field) {
-        return super.genLoadField(object, field instanceof ImageField ? field : ImageField.of(field));
+        ImageField ours = field instanceof ImageField ? (ImageField) field : ImageField.of(field);
+        // Folded this early, a final field can give a call its receiver, or Unsafe its offset.
+        JavaConstant value = object == null || !ours.isFinal() ? null
+                : getConstantReflection().readFieldValue(ours, object.asJavaConstant());
+        return value == null ? super.genLoadField(object, ours) : constant(value);
     }
 
     /** For casts, tests, arrays and handlers. If the class is missing, the {@link Plugin} then fails. */

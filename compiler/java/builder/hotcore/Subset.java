@@ -88,6 +88,12 @@ final class Subset {
                 && type != ThreadGroup.class;
     }
 
+    /** Whether a call can only get to the JDK's code with a receiver that no image can have. */
+    static boolean needsExcludedObject(ResolvedJavaMethod method) {
+        Class<?> holder = Graal.holder(method);
+        return !method.isStatic() && !method.isConstructor() && holder != Class.class && excludes(holder);
+    }
+
     private static String sentence(Class<?> holder, String member, String feature) {
         String name = member.equals("<init>") ? "new " + holder.getName() : holder.getName() + "." + member;
         return name + " is outside the subset, which has no " + feature;

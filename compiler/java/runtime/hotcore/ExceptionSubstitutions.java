@@ -6,11 +6,20 @@ import java.util.function.Function;
 
 /** Stack traces, and the error paths that would bring the formatter into every program. */
 final class ExceptionSubstitutions {
+    private static final String THROWABLE = "java.lang.Throwable";
     private static final String PRECONDITIONS = "jdk.internal.util.Preconditions";
 
     private ExceptionSubstitutions() {}
 
-    @Substitute("java.lang.Throwable") static native Throwable fillInStackTrace(Throwable self, int unused);
+    @Substitute(THROWABLE) static native Throwable fillInStackTrace(Throwable self, int unused);
+
+    @Alias(THROWABLE) private static native StackTraceElement[] getOurStackTrace(Throwable self);
+
+    /** The JDK's method keeps its result, but the machine throws one {@code OutOfMemoryError} from many places. */
+    @Substitute(value = THROWABLE, method = "getOurStackTrace", within = THROWABLE)
+    static StackTraceElement[] trace(Throwable self) {
+        return self == Prototypes.OUT_OF_MEMORY ? of(self, 0) : getOurStackTrace(self);
+    }
 
     @Substitute("java.lang.StackTraceElement")
     static StackTraceElement[] of(Throwable exception, int unused) {

@@ -1,6 +1,6 @@
 package hotcore;
 
-/** Floats, and the seeds of random numbers. */
+/** Floats. */
 final class MathSubstitutions {
     private static final String MATH = "java.lang.Math";
     private static final String STRICT_MATH = "java.lang.StrictMath";
@@ -58,18 +58,5 @@ final class MathSubstitutions {
     @Substitute("java.lang.Float")
     static float intBitsToFloat(int bits) {
         return Intrinsics.fromBits(bits);
-    }
-
-    /** The JDK seeds from the clock, which reads the same on every device just after it starts. */
-    @Substitute(value = "java.lang.System", method = {"nanoTime", "currentTimeMillis"},
-            within = {"java.util.Random", "java.util.SplittableRandom", "java.util.concurrent.ThreadLocalRandom"})
-    static long seed() {
-        return Machine.seed();
-    }
-
-    /** It shuffles the order of a {@code Set.of} by this, which may as well be the same in every run. */
-    @Substitute(value = "java.lang.System", method = "nanoTime", within = "java.util.ImmutableCollections")
-    static long salt() {
-        return 0;
     }
 }

@@ -4,10 +4,11 @@ import java.util.List;
 
 /** The exceptions that the machine raises. */
 final class Prototypes {
+    static final Throwable OUT_OF_MEMORY = outOfMemory();
     /** In the order of the image format. */
     static final Throwable[] ALL = {new NullPointerException(), new ArrayIndexOutOfBoundsException(),
         new ClassCastException(), new ArrayStoreException(), new ArithmeticException(),
-        new NegativeArraySizeException(), new CloneNotSupportedException(), outOfMemory(), new StackOverflowError()};
+        new NegativeArraySizeException(), new CloneNotSupportedException(), OUT_OF_MEMORY, new StackOverflowError()};
 
     private Prototypes() {}
 
