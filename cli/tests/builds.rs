@@ -32,12 +32,23 @@ fn seen(home: &Path) -> String {
 }
 
 #[test]
-fn the_users_java_settings_do_not_reach_the_image() {
+fn the_same_sources_give_the_same_bytes_whatever_the_users_java_settings() {
     let home = project(
-        r#"public class App {
-            static final String SEEN = System.getProperty("leak", "none") + " é "
-                + System.getProperty("user.language") + " " + new java.util.Date(0);
-            public static String seen() { assert SEEN.isEmpty(); return SEEN; }
+        r#"import java.util.*;
+        public class App {
+            enum Key { A, B, C, D, E }
+            static final Object KEPT = new Object();
+            static final Set<Object> HASHED = new HashSet<>(List.of(Key.values()));
+            static final int HASH = KEPT.hashCode() + App.class.hashCode();
+            static class Late {
+                static final String SEEN = System.getProperty("leak", "none") + " é "
+                    + System.getProperty("user.name") + String.format(" %.1f %S", 1.5, "i");
+            }
+            public static String seen() {
+                assert Late.SEEN.isEmpty();
+                boolean keepsHashes = System.identityHashCode(KEPT) + App.class.hashCode() == HASH;
+                return Late.SEEN + " " + keepsHashes + " " + Set.of(Key.values()).stream().allMatch(HASHED::contains);
+            }
         }"#,
     );
     let image = || fs::read(home.path().join("app.img")).unwrap();
@@ -58,64 +69,9 @@ fn the_users_java_settings_do_not_reach_the_image() {
     ]);
     let output = tool.output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
-    assert_eq!(output.stdout.iter().filter(|&&byte| byte == b'\n').count(), 1);
     assert!(image() == plain);
-    assert_eq!(seen(home.path()), "none é en Thu Jan 01 00:00:00 UTC 1970\n");
+    assert_eq!(seen(home.path()), "none é null 1.5 I true true\n");
     assert!(names(home.path().join("tmp")).is_empty());
-}
-
-#[test]
-fn hashes_that_no_code_can_ask_for_do_not_reach_the_image() {
-    let home = project(
-        r#"public class App {
-            static {
-                for (long count = System.nanoTime() % 100_000; count > 0; count--) {
-                    new Object().hashCode();
-                }
-            }
-            static final int[] KEPT = {42};
-            public static int seen() { return KEPT[0]; }
-        }"#,
-    );
-    let [first, second] = [(); 2].map(|()| {
-        output_of(&mut build(home.path())).unwrap();
-        fs::read(home.path().join("app.img")).unwrap()
-    });
-    assert!(first == second);
-    assert_eq!(seen(home.path()), "42\n");
-}
-
-#[test]
-fn a_hash_that_an_initialiser_saw_stays_for_each_way_to_ask() {
-    for hash in ["KEPT.hashCode()", "System.identityHashCode(KEPT)", "App.class.hashCode()"] {
-        let home = project(&format!(
-            "public class App {{
-                static Object KEPT = new Object();
-                static final int HASH = {hash};
-                public static boolean seen() {{ return {hash} == HASH; }}
-            }}"
-        ));
-        output_of(&mut build(home.path())).unwrap();
-        assert_eq!(seen(home.path()), "true\n", "{hash}");
-    }
-}
-
-#[test]
-fn the_clock_of_the_build_does_not_order_a_set() {
-    let home = project(
-        r#"public class App {
-            public static String seen() {
-                Integer[] all = new Integer[500];
-                for (int i = 0; i < all.length; i++) all[i] = 2 * i;
-                return "" + java.util.Set.of(all).iterator().next();
-            }
-        }"#,
-    );
-    let [first, second] = [(); 2].map(|()| {
-        output_of(&mut build(home.path())).unwrap();
-        seen(home.path())
-    });
-    assert_eq!(first, second);
 }
 
 #[test]
@@ -154,47 +110,31 @@ fn a_working_copy_of_the_driver_has_no_warning_and_a_runtime_that_stands_alone()
     }
 }
 
-#[test]
-fn what_an_initialiser_prints_comes_before_a_refusal() {
-    let home = project(
-        r#"public class App {
-            static { System.out.println("started"); System.exit(0); }
-            public static void main() {}
-        }"#,
-    );
-    let output = build(home.path()).output().unwrap();
-    let expected = "started\nerror: a class initialiser called System.exit during the build\n";
-    assert_eq!(String::from_utf8_lossy(&output.stderr), expected);
-    assert_eq!((output.status.code(), output.stdout.len()), (Some(1), 0));
+/// The id of the JVM that runs the driver, once the tool has started it.
+fn driver_of(home: &Path) -> Option<String> {
+    let is_driver = |line: &str| line.contains("hotcore.Main") && line.contains(home.to_str().unwrap());
+    let mut processes = fs::read_dir("/proc").unwrap().map(|entry| entry.unwrap().path());
+    let found = processes.find(|it| fs::read_to_string(it.join("cmdline")).is_ok_and(|it| is_driver(&it)));
+    Some(found?.file_name()?.to_str()?.to_owned())
 }
 
 #[test]
 fn a_killed_build_leaves_no_jvm_and_no_file() {
-    let source = r#"public class App {
-        static {
-            try {
-                long child = new ProcessBuilder("sleep", "600").start().pid();
-                String ids = ProcessHandle.current().pid() + " " + child + "\n";
-                java.nio.file.Files.writeString(java.nio.file.Path.of("ids"), ids);
-                Thread.sleep(600_000);
-            } catch (Exception failure) {
-                throw new Error(failure);
-            }
-        }
-        public static void main() {}
-    }"#;
+    // The build gives each of these a while before it leaves it for the target.
+    let slow = "{ static int n; static { while (n >= 0) {} } public static void run() {} }";
+    let source: String = (0..200).map(|index| format!("class Slow{index} {slow}\n")).collect();
     for kill in KILLS {
-        let home = project(source);
+        let home = project(&source);
         let mut tool = interruptible(&mut build(home.path()));
-        let ids = eventually("the initialiser does not run", || {
+        let driver = eventually("the driver does not run", || {
             assert_eq!(tool.try_wait().unwrap(), None);
-            fs::read_to_string(home.path().join("ids")).ok().filter(|it| it.ends_with('\n'))
+            driver_of(home.path())
         });
         assert!(!names(home.path().join("tmp")).is_empty());
         signal(&tool, kill);
         tool.wait().unwrap();
-        ids.split_whitespace().for_each(await_end);
+        await_end(&driver);
         await_empty(home.path().join("tmp"));
-        assert_eq!(names(&home), ["App.java", "ids", "tmp"], "{kill}");
+        assert_eq!(names(&home), ["App.java", "tmp"], "{kill}");
     }
 }

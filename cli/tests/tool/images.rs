@@ -94,13 +94,14 @@ fn the_bundled_images_do_what_their_sources_build_to_and_hold_no_jdk_code() {
 
 /// A stored image is never built again, since it proves that its format still opens.
 #[test]
-fn a_stored_image_of_format_1_runs_as_its_source_does_on_a_jvm() {
+fn the_stored_images_run_as_their_sources_do_on_a_jvm() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("tests/images");
-    let mut java = jdk_tool("java");
-    let expected = output_of(java.arg("-Dfile.encoding=UTF-8").arg(folder.join("Stored.java")));
-    let (image, expected) = (folder.join("format-1.img"), expected.unwrap());
-    assert_eq!(whole(host(&image, "run Stored.main")), expected);
-    assert_eq!(whole(firmware(&image, "run Stored.main", "")), expected);
+    for (class, image) in [("Stored", "format-1.img"), ("Later", "format-2.img")] {
+        let (source, image) = (folder.join(format!("{class}.java")), folder.join(image));
+        let expected = output_of(jdk_tool("java").arg("-Dfile.encoding=UTF-8").arg(source)).unwrap();
+        assert_eq!(whole(host(&image, &format!("run {class}.main"))), expected);
+        assert_eq!(whole(firmware(&image, &format!("run {class}.main"), "")), expected);
+    }
 }
 
 #[test]
@@ -225,10 +226,10 @@ fn long_chains_large_arrays_and_hidden_fields_survive() {
 }
 
 #[test]
-fn a_module_with_any_names_builds_in_the_c_locale_and_prints_only_text() {
+fn a_module_with_any_names_builds_in_the_c_locale() {
     let folder = tempfile::Builder::new().prefix("prög").tempdir().unwrap();
     let source = "package app; public class App { public static class Größe {
-        public static void print() { System.out.write(new byte[] {-1, -61, 97, -64, -128, 10}, 0, 6); }
+        public static void print() { System.out.println(Größe.class.getName()); }
     } }";
     fs::write(folder.path().join("App.java"), source).unwrap();
     fs::write(folder.path().join("module-info.java"), "module app {}").unwrap();
@@ -236,55 +237,34 @@ fn a_module_with_any_names_builds_in_the_c_locale_and_prints_only_text() {
     build.args(["build", "App.java", "module-info.java", "-o", "app.img"]);
     output_of(build.current_dir(&folder).env("LC_ALL", "C")).unwrap();
     let printed = whole(host(folder.path().join("app.img"), "run app.App.Größe.print"));
-    assert_eq!(printed, String::from_utf8_lossy(b"\xff\xc3a\xc0\x80\n"));
-}
-
-#[track_caller]
-fn assert_refused(statement: &str, reason: &str) {
-    let (folder, output) = build(&format!(
-        "public class App {{
-            static Object inner() throws Exception {{ {statement} }}
-            static Object outer() throws Exception {{ return inner(); }}
-            public static Object entry() throws Exception {{ return outer(); }}
-        }}"
-    ));
-    let chain =
-        "at App.inner(App.java:2)\n    at App.outer(App.java:3)\n    at App.entry(App.java:4)\n";
-    let first_line = output.stderr.lines().next().unwrap_or_default();
-    assert!(first_line.starts_with("error: ") && first_line.contains(reason), "{output:?}");
-    assert!(output.stderr.ends_with(chain) && output.status == 1, "{output:?}");
-    assert!(!folder.path().join("app.img").exists());
+    assert_eq!(printed, "app.App$Größe\n");
 }
 
 #[test]
-fn threads_and_reflection_are_refused() {
-    assert_refused("new Thread().start(); return null;", "no threads");
-    assert_refused("return App.class.getDeclaredMethods();", "no reflection");
-}
-
-#[test]
-fn class_loading_invokedynamic_and_unbound_natives_are_refused() {
-    assert_refused("return Class.forName(\"Other\");", "no class loading");
-    assert_refused("Runnable task = () -> {}; return task;", "invokedynamic");
-    assert_refused("return Runtime.getRuntime().freeMemory();", "freeMemory is a native method");
-}
-
-#[test]
-fn a_refusal_within_the_jdk_names_the_method_that_the_program_calls() {
-    assert_refused(
-        "return new java.util.concurrent.atomic.AtomicInteger().incrementAndGet();",
-        "error: java.util.concurrent.atomic.AtomicInteger.incrementAndGet cannot run in an image: ",
-    );
-}
-
-#[test]
-fn calls_that_could_only_throw_or_repeat_themselves_are_refused() {
-    assert_refused("return String.format(\"%tY\", 0L);", "the conversion %t is outside");
-    assert_refused("return \"text\".getBytes(\"UTF-16\");", "the charset UTF-16 is outside");
-    let german = "return String.format(java.util.Locale.GERMANY, \"%f\", 1.5);";
-    assert_refused(german, "formatting in the locale de_DE is outside");
-    assert_refused("System.exit(1); return null;", "return or throw instead");
-    assert_refused("return Math.random();", "use a Random with a seed");
+fn each_kind_of_call_outside_the_subset_is_refused_with_its_reason() {
+    let refused = [
+        ("new Thread()", "new java.lang.Thread is outside the subset, which has no threads"),
+        ("java.util.concurrent.Executors.newCachedThreadPool()", "no threads"),
+        ("App.class.getDeclaredMethods()", "Class.getDeclaredMethods is outside the subset"),
+        ("Class.forName(\"Other\")", "no class loading"),
+        ("java.lang.invoke.MethodHandles.lookup()", "no method handles"),
+        ("new java.io.FileInputStream(\"x\")", "no files"),
+        ("new java.io.FileReader(\"x\")", "java.io.FileReader.<init> cannot run in an image: "),
+        ("new java.net.Socket()", "no network"),
+        ("java.nio.ByteBuffer.allocateDirect(1)", "no direct buffers"),
+        ("java.security.Security.getProviders()", "providers"),
+    ];
+    let methods = refused.iter().zip(0..).map(|((call, _), index)| {
+        format!("public static Object entry{index}() throws Exception {{ return {call}; }}\n")
+    });
+    let (folder, output) = build(&format!("public class App {{\n{}}}", String::from_iter(methods)));
+    assert!(output.status == 1 && !folder.path().join("app.img").exists(), "{output:?}");
+    for ((_, reason), index) in refused.iter().zip(0..) {
+        let place = format!("\n    at App.entry{index}(App.java:{})\n", index + 2);
+        let before = &output.stderr[..output.stderr.rfind(&place).expect(&output.stderr)];
+        let heading = before.lines().rfind(|line| !line.starts_with(' ')).unwrap();
+        assert!(heading.contains(reason), "{heading}");
+    }
 }
 
 #[test]
@@ -297,15 +277,36 @@ fn a_method_past_a_limit_is_refused_by_name() {
 }
 
 #[test]
-fn a_thread_in_the_heap_is_refused_with_its_path() {
-    let (_folder, output) = build(
-        "public class App {
-            static Object[] all = {null, new Thread()};
-            public static int count() { return all.length; }
-        }",
+fn tables_are_made_during_the_build_and_all_else_on_the_target() {
+    let (folder, output) = build(
+        r#"import java.util.*;
+        public class App {
+            enum Unit { ONE { int size() { return 1; } }; abstract int size(); }
+            static class Tables {
+                static final double[] SINES = new double[1 << 16];
+                static final Map<String, Unit> UNITS = new HashMap<>(Map.of("one", Unit.valueOf("ONE")));
+                static final java.math.BigInteger LARGE = java.math.BigInteger.TEN.pow(40);
+                static { Arrays.setAll(SINES, i -> Math.sin(i)); }
+            }
+            static class Seeded { static final long NUMBER = new Random().nextLong(); }
+            static class Broken { static int number = 1 / Tables.LARGE.signum() / Unit.ONE.ordinal(); }
+            public static int tables() { return (int) (Tables.SINES[11] * 10) + Tables.UNITS.get("one").size(); }
+            public static long seeded() { return Seeded.NUMBER; }
+            public static void main(String[] words) { System.out.println(Broken.number); }
+        }"#,
     );
-    let path = "\n    held by element 1\n    held by App.all\n    at App.count(App.java:3)\n";
-    assert_eq!(output.stderr, format!("error: a java.lang.Thread cannot be in an image{path}"));
+    whole(output);
+    let (image, source) = (folder.path().join("app.img"), folder.path().join("App.java"));
+    // The sines alone would not fit in this heap. Sin 11 is -0.99999.
+    assert_eq!(whole(host(&image, "run App.tables --heap 4K")), "-8\n");
+    let [first, second] = [(); 2].map(|()| whole(host(&image, "run App.seeded")));
+    assert_ne!(first, second);
+
+    run(jdk_tool("javac").arg(source)).unwrap();
+    let jvm = jdk_tool("java").arg("-cp").arg(folder.path()).arg("App").output().unwrap();
+    let [stdout, stderr] = [jvm.stdout, jvm.stderr].map(|it| String::from_utf8(it).unwrap());
+    assert!(stderr.contains("ExceptionInInitializerError"), "{stderr}");
+    assert_eq!(host(&image, "run App.main"), Output { status: 1, stdout, stderr });
 }
 
 #[test]
