@@ -2,9 +2,26 @@ package hotcore;
 
 import static org.graalvm.compiler.bytecode.Bytecodes.*;
 
+import jdk.vm.ci.meta.JavaConstant;
+import org.graalvm.compiler.bytecode.BytecodeStream;
+
 /** The JVM's arithmetic on values as an {@link ImageObject} holds them. Every NaN that it makes has the same bits. */
 final class Arithmetic {
     private Arithmetic() {}
+
+    /** What an instruction from {@code aconst_null} to {@code sipush} pushes. */
+    static JavaConstant literal(BytecodeStream stream) {
+        int opcode = stream.currentBC();
+        switch (opcode) {
+            case ACONST_NULL: return JavaConstant.NULL_POINTER;
+            case LCONST_0: case LCONST_1: return JavaConstant.forLong(opcode - LCONST_0);
+            case FCONST_0: case FCONST_1: case FCONST_2: return JavaConstant.forFloat(opcode - FCONST_0);
+            case DCONST_0: case DCONST_1: return JavaConstant.forDouble(opcode - DCONST_0);
+            case BIPUSH: return JavaConstant.forInt(stream.readByte());
+            case SIPUSH: return JavaConstant.forInt(stream.readShort());
+            default: return JavaConstant.forInt(opcode - ICONST_0);
+        }
+    }
 
     /** How many stack slots the first operand takes. */
     static int operandSlots(int opcode) {

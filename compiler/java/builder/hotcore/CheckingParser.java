@@ -32,7 +32,7 @@ abstract class CheckingParser extends BytecodeParser {
     private static final Set<Integer> EDGELESS = Set.of(Bytecodes.NEW, Bytecodes.NEWARRAY, Bytecodes.ANEWARRAY,
             Bytecodes.MULTIANEWARRAY, Bytecodes.MONITORENTER);
 
-    /** The true bytecode, while the method's own array is disguised. */
+    /** The code to parse, while the method's own array is disguised. */
     private byte[] undisguised;
     private boolean mustCheckNull;
 
@@ -51,7 +51,8 @@ abstract class CheckingParser extends BytecodeParser {
     @Override
     protected void build(FixedWithNextNode start, FrameStateBuilder state) {
         byte[] bytes = code.getCode();
-        undisguised = bytes.clone();
+        undisguised = ArrayLiterals.of(method).code;
+        System.arraycopy(undisguised, 0, bytes, 0, bytes.length);
         for (BytecodeStream at = new BytecodeStream(undisguised); at.currentBC() != Bytecodes.END; at.next()) {
             if (EDGELESS.contains(at.currentBC()) || isEdgelessFailure(at)) {
                 Arrays.fill(bytes, at.currentBCI(), at.nextBCI(), (byte) Bytecodes.NOP);

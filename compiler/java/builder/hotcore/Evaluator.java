@@ -21,9 +21,6 @@ final class Evaluator {
     private static final int MOST_STEPS = 30_000_000;
     private static final int STACK_SLOTS = 1 << 14;
     private static final int MOST_CALLS = 2000;
-    /** By the operand of {@code newarray}. */
-    private static final Class<?>[] ARRAYS = {null, null, null, null, boolean[].class, char[].class, float[].class,
-        double[].class, byte[].class, short[].class, int[].class, long[].class};
 
     /** What is worked out once about a method that is called. */
     private static final class Callee {
@@ -92,8 +89,10 @@ final class Evaluator {
                 throw new Isolation.Abandoned("it takes too long");
             } else if (Linker.isLinked(opcode)) {
                 follow(linker.at(stream.currentBCI()), stream, Graal.holder(linker.method));
+            } else if (opcode == NOP) {
+                continue;
             } else if (opcode <= SIPUSH) {
-                pushLiteral(opcode, stream);
+                push(Arithmetic.literal(stream));
             } else if (opcode <= ALOAD_3 || opcode >= ISTORE && opcode <= ASTORE_3) {
                 moveLocal(opcode, stream, base);
             } else if (opcode <= SASTORE) {
@@ -110,7 +109,7 @@ final class Evaluator {
             } else if (opcode >= IRETURN && opcode <= RETURN) {
                 return;
             } else if (opcode == NEWARRAY) {
-                push(0, heap.newArray(ARRAYS[stream.readLocalIndex()], BITS[--top]), 1);
+                push(0, heap.newArray(linker.arrayAt(stream), BITS[--top]), 1);
             } else if (opcode == ARRAYLENGTH) {
                 push(BuildHeap.nonNull(REFERENCES[--top]).length(), null, 1);
             } else if (opcode == MONITORENTER || opcode == MONITOREXIT) {
@@ -118,21 +117,6 @@ final class Evaluator {
             } else {
                 next = branch(opcode, stream);
             }
-        }
-    }
-
-    private void pushLiteral(int opcode, BytecodeStream stream) {
-        switch (opcode) {
-            case NOP: break;
-            case ACONST_NULL: push(0, null, 1); break;
-            case LCONST_0: case LCONST_1: push(opcode - LCONST_0, null, 2); break;
-            case FCONST_0: case FCONST_1: case FCONST_2:
-                push(Arithmetic.bits((float) (opcode - FCONST_0)), null, 1);
-                break;
-            case DCONST_0: case DCONST_1: push(Arithmetic.bits((double) (opcode - DCONST_0)), null, 2); break;
-            case BIPUSH: push(stream.readByte(), null, 1); break;
-            case SIPUSH: push(stream.readShort(), null, 1); break;
-            default: push(opcode - ICONST_0, null, 1); break;
         }
     }
 
@@ -219,8 +203,7 @@ final class Evaluator {
         } else if (link instanceof Link.Access) {
             access((Link.Access) link);
         } else if (link instanceof Link.Constant) {
-            JavaConstant value = ((Link.Constant) link).value;
-            push(ImageObject.bitsOf(value), ImageObject.of(value), value.getJavaKind().getSlotCount());
+            push(((Link.Constant) link).value);
         } else if (link instanceof Link.Type) {
             useType(((Link.Type) link).type, stream, caller);
         } else if (link instanceof Link.HandleCall) {
@@ -290,6 +273,10 @@ final class Evaluator {
                 throw new Isolation.Abandoned("a cast fails");
             }
         }
+    }
+
+    private void push(JavaConstant value) {
+        push(ImageObject.bitsOf(value), ImageObject.of(value), value.getJavaKind().getSlotCount());
     }
 
     private void push(long bits, ImageObject reference, int slots) {

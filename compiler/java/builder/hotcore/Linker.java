@@ -23,6 +23,10 @@ import org.graalvm.compiler.bytecode.Bytecodes;
  */
 final class Linker {
     private static final Map<ResolvedJavaMethod, Linker> ALL = new HashMap<>();
+    /** By the operand of {@code newarray}. */
+    private static final Class<?>[] ARRAYS = {boolean[].class, char[].class, float[].class, double[].class,
+        byte[].class, short[].class, int[].class, long[].class};
+    private static final int FIRST_ARRAY = 4;
 
     final ResolvedJavaMethod method;
     final byte[] code;
@@ -59,6 +63,15 @@ final class Linker {
             }
         }
         return links[bci];
+    }
+
+    /** The class that a {@code newarray} or {@code anewarray} makes, or null if that is missing. */
+    Class<?> arrayAt(BytecodeStream stream) {
+        if (stream.currentBC() == Bytecodes.NEWARRAY) {
+            return ARRAYS[stream.readLocalIndex() - FIRST_ARRAY];
+        }
+        Link link = at(stream.currentBCI());
+        return link instanceof Link.Type ? BuildHeap.arrayOf(((Link.Type) link).type) : null;
     }
 
     /** Loads the class at an index of the constant pool. */

@@ -37,6 +37,7 @@ final class Parser extends CheckingParser {
     private static final ResolvedJavaMethod NEW_INSTANCE = Graal.method(Machine.class, "newInstance");
     private static final ResolvedJavaMethod NEW_ARRAY = Graal.method(Array.class, "newArray");
     private static final ResolvedJavaMethod NEW_ARRAYS = Graal.method(Instructions.class, "newArrays");
+    private static final ResolvedJavaMethod CLONE = Graal.method(Object.class, "clone");
 
     private final Linker linker;
 
@@ -278,7 +279,7 @@ final class Parser extends CheckingParser {
 
     /** Calls an allocator, and tells Graal the exact type of its result. */
     private boolean allocate(ResolvedJavaType type, ResolvedJavaMethod allocator, ValueNode... arguments) {
-        appendInvoke(InvokeKind.Static, allocator, arguments);
+        appendInvoke(allocator.isStatic() ? InvokeKind.Static : InvokeKind.Special, allocator, arguments);
         Stamp exact = StampFactory.objectNonNull(TypeReference.createExactTrusted(type));
         frameState.push(JavaKind.Object, append(PiNode.create(frameState.pop(JavaKind.Object), exact)));
         return true;
@@ -310,6 +311,10 @@ final class Parser extends CheckingParser {
         @Override
         public boolean handleNewArray(GraphBuilderContext context, ResolvedJavaType element, ValueNode length) {
             Parser parser = (Parser) context;
+            ImageObject literal = ArrayLiterals.of(parser.method).arrays.get(parser.bci());
+            if (literal != null) {
+                return parser.allocate(element.getArrayClass(), CLONE, parser.constant(literal));
+            }
             return parser.failIfMissing() || parser.isCovered()
                     && parser.allocate(element.getArrayClass(), NEW_ARRAY, parser.mirror(element), length);
         }

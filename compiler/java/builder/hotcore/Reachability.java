@@ -133,27 +133,36 @@ final class Reachability {
 
     private void analyse(ResolvedJavaMethod method, Trail caller) {
         here = start(method, caller);
+        Body body = parse(method);
+        methods.put(method, body);
+        if (body.methods.stream().anyMatch(Exceptions::changesReport)) {
+            addReporter();
+        }
+        // Calls come first, so that a constant is first met where it is used.
+        for (Node node : body.graph.getNodes()) {
+            if (!(node instanceof ConstantNode)) {
+                here = node.getNodeSourcePosition() == null ? start(method, caller)
+                        : new Trail(node.getNodeSourcePosition(), caller);
+                visit(node);
+            }
+        }
+        body.graph.getNodes().filter(ConstantNode.class).forEach(node -> heap.addRoot(Graal.object(node)));
+    }
+
+    /** A library's method that Graal gives up on, such as one with an irreducible loop, throws instead. */
+    private Body parse(ResolvedJavaMethod method) {
         try {
-            Body body = new Body(method, entries.contains(method));
-            methods.put(method, body);
-            if (body.methods.stream().anyMatch(Exceptions::changesReport)) {
-                addReporter();
-            }
-            // Calls come first, so that a constant is first met where it is used.
-            for (Node node : body.graph.getNodes()) {
-                if (!(node instanceof ConstantNode)) {
-                    here = node.getNodeSourcePosition() == null ? start(method, caller)
-                            : new Trail(node.getNodeSourcePosition(), caller);
-                    visit(node);
-                }
-            }
-            body.graph.getNodes().filter(ConstantNode.class).forEach(node -> heap.addRoot(Graal.object(node)));
+            return new Body(method, entries.contains(method));
         } catch (GraalError | BailoutException | LinkageError error) {
-            if (Report.EXPLAINS) {
-                error.printStackTrace();
+            String reason = "Graal cannot compile " + Graal.nameOf(method) + ": "
+                    + error.toString().lines().findFirst().orElseThrow();
+            if (error instanceof GraalError || Graal.isOwn(method)) {
+                if (Report.EXPLAINS) {
+                    error.printStackTrace();
+                }
+                throw new Refusal(reason + here);
             }
-            String reason = error.toString().lines().findFirst().orElseThrow();
-            throw new Refusal("Graal cannot compile this method: " + reason + here);
+            return new Body(Generated.failing(method, Link.Failure.outside(reason)), false);
         }
     }
 
