@@ -29,7 +29,7 @@ pub const SUBJECTS: [Subject; 3] = [
 ];
 
 /// What lies on both sides of the machine's memory, and must stay there.
-const FENCE: [u64; 8192] = [0x5a5a_5a5a_5a5a_5a5a; _];
+static FENCE: [u64; 8192] = [0x5a5a_5a5a_5a5a_5a5a; _];
 
 thread_local!(static KEPT: Cell<Option<Handle>> = const { Cell::new(None) });
 
