@@ -16,6 +16,9 @@ final class Console extends PrintStream {
         super(OutputStream.nullOutputStream());
     }
 
+    @Alias("java.io.PrintStream")
+    private static native void trouble(PrintStream self, boolean hasFailed);
+
     static Console of(boolean isError) {
         Console console = (Console) Machine.newInstance(Console.class);
         console.isError = isError;
@@ -25,7 +28,7 @@ final class Console extends PrintStream {
     /** What is printed after {@link #close} is lost, and counts as an error. */
     private boolean isOpen() {
         if (isClosed) {
-            setError();
+            trouble(this, true);
         }
         return !isClosed;
     }
