@@ -112,9 +112,11 @@ fn a_working_copy_of_the_driver_has_no_warning_and_a_runtime_that_stands_alone()
 
 /// The id of the JVM that runs the driver, once the tool has started it.
 fn driver_of(home: &Path) -> Option<String> {
-    let is_driver = |line: &str| line.contains("hotcore.Main") && line.contains(home.to_str().unwrap());
+    let is_driver =
+        |line: &str| line.contains("hotcore.Main") && line.contains(home.to_str().unwrap());
     let mut processes = fs::read_dir("/proc").unwrap().map(|entry| entry.unwrap().path());
-    let found = processes.find(|it| fs::read_to_string(it.join("cmdline")).is_ok_and(|it| is_driver(&it)));
+    let found =
+        processes.find(|it| fs::read_to_string(it.join("cmdline")).is_ok_and(|it| is_driver(&it)));
     Some(found?.file_name()?.to_str()?.to_owned())
 }
 

@@ -57,6 +57,9 @@ pub fn compile(
     work: &Path,
     messages: &mut dyn Write,
 ) -> Result<PathBuf> {
+    // An image has no modules, and a module could not see the class path.
+    let sources: Vec<_> =
+        sources.iter().filter(|it| !it.path.ends_with("module-info.java")).collect();
     let files = sources.iter().enumerate();
     let files = files.map(|(index, source)| source.for_javac(&work.join(index.to_string())));
     let (files, classes) = (files.collect::<Result<Vec<_>>>()?, work.join("classes"));

@@ -98,7 +98,8 @@ fn the_stored_images_run_as_their_sources_do_on_a_jvm() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("tests/images");
     for (class, image) in [("Stored", "format-1.img"), ("Later", "format-2.img")] {
         let (source, image) = (folder.join(format!("{class}.java")), folder.join(image));
-        let expected = output_of(jdk_tool("java").arg("-Dfile.encoding=UTF-8").arg(source)).unwrap();
+        let expected =
+            output_of(jdk_tool("java").arg("-Dfile.encoding=UTF-8").arg(source)).unwrap();
         assert_eq!(whole(host(&image, &format!("run {class}.main"))), expected);
         assert_eq!(whole(firmware(&image, &format!("run {class}.main"), "")), expected);
     }
