@@ -39,7 +39,7 @@ final class ObjectSubstitutions {
 
     @Substitute(ARRAY)
     static Object get(Object array, int index) {
-        if (index < 0 || index >= Array.getLength(array)) {
+        if (index >= Array.getLength(array) || index < 0) {
             throw new ArrayIndexOutOfBoundsException();
         }
         return array instanceof Object[] ? ((Object[]) array)[index]
