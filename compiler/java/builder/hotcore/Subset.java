@@ -37,17 +37,17 @@ final class Subset {
         lacks("method handles", "java.lang.invoke");
         lacks("files", "java.io.Console", "java.io.File", "java.io.FileDescriptor", "java.io.FileInputStream",
                 "java.io.FileOutputStream", "java.io.RandomAccessFile", "java.nio.channels", "java.nio.file",
-                "java.util.jar", "java.util.zip.ZipFile", "sun.nio.ch", "sun.nio.fs");
+                "java.util.jar.JarFile", "java.util.zip.ZipFile", "sun.nio.ch", "sun.nio.fs");
         lacks("network", "java.net");
         lacks("processes", "java.lang.ProcessBuilder", "java.lang.ProcessHandle", "java.lang.Runtime.exec");
         lacks("native libraries", "java.lang.Runtime.load", "java.lang.Runtime.loadLibrary", "java.lang.System.load",
-                "java.lang.System.loadLibrary", "java.util.zip.Deflater", "java.util.zip.Inflater");
+                "java.lang.System.loadLibrary");
         lacks("security manager or providers", "java.lang.SecurityManager", "java.lang.System.setSecurityManager",
                 "java.security.Policy", "java.security.Security", "sun.security.jca", "sun.security.provider");
         lacks("direct buffers: use ByteBuffer.allocate", "java.nio.ByteBuffer.allocateDirect");
         lacks(NOTHING, "java.lang.reflect.Array", "java.lang.reflect.Modifier", "java.lang.invoke.VarForm",
                 "java.lang.invoke.VarHandle", "java.lang.invoke.MethodHandleStatics", "java.net.IDN", "java.net.URI",
-                "java.net.URLDecoder", "java.net.URLEncoder");
+                "java.net.URLDecoder", "java.net.URLEncoder", "java.nio.file.attribute.FileTime");
         PLAIN.forEach(method -> lacks(NOTHING, "java.lang.Class." + method));
     }
 
