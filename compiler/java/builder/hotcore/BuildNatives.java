@@ -27,7 +27,7 @@ final class BuildNatives {
     }
 
     static boolean has(ResolvedJavaMethod method) {
-        return method.isNative() || Bindings.isSupplied(method) || isOnHost(method)
+        return method.isNative() || Bindings.isSupplied(method) || isOnHost(method) || OptionalParts.isLate(method)
                 || method.equals(Graal.method(StringSubstitutions.class, "intern"));
     }
 

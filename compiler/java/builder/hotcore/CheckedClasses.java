@@ -17,7 +17,12 @@ final class CheckedClasses {
             "java.util.regex.ASCII", "java.util.regex.CharPredicates", "java.util.regex.Pattern",
             "java.util.concurrent.ConcurrentHashMap",
             "jdk.internal.math.FDBigInteger", "jdk.internal.math.FloatingDecimal", "jdk.internal.misc.SharedSecrets",
+            "sun.text.normalizer.Norm2AllModes", "sun.text.normalizer.UCharacterProperty",
+            "sun.text.normalizer.Trie2", "sun.text.normalizer.UnicodeSet", "sun.text.normalizer.VersionInfo",
             "sun.util.locale.BaseLocale", "sun.util.locale.LocaleObjectCache",
+            "hotcore.CasingSubstitutions", "hotcore.CharsetSubstitutions", "hotcore.NumberData",
+            "sun.util.calendar.BaseCalendar", "sun.util.calendar.LocalGregorianCalendar",
+            "sun.util.locale.LanguageTag", "sun.util.cldr.CLDRBaseLocaleDataMetaInfo",
             "hotcore.Crc");
     /** These have such state too, but a program can set a field whose name starts with {@code default}. */
     private static final Set<String> WITH_DEFAULTS = Set.of("java.util.Locale");

@@ -81,7 +81,11 @@ final class Initialisers {
                 return "it inherits from " + parent.getName();
             }
         }
-        ResolvedJavaMethod initialiser = initialiser(type);
+        return attempt(type, initialiser(type));
+    }
+
+    /** Runs a method as if it were the class's initialiser. Null if that has worked, or there is no method. */
+    static String attempt(Class<?> type, ResolvedJavaMethod initialiser) {
         while (initialiser != null) {
             Isolation isolation = new Isolation(type);
             try {

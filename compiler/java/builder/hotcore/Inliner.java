@@ -30,6 +30,7 @@ final class Inliner implements InlineInvokePlugin {
     public InlineInfo shouldInlineInvoke(GraphBuilderContext context, ResolvedJavaMethod target,
             ValueNode[] arguments) {
         if (target.isNative() || Bindings.isSupplied(target) || Subset.objection(target, false) != null
+                || OptionalParts.has(target)
                 || !isTrivial(target) && !accessesField(target, arguments) && !fits((Parser) context, target)) {
             return null;
         }

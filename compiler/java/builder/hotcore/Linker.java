@@ -113,6 +113,7 @@ final class Linker {
             } else if (((JavaConstant) constant).getJavaKind().isPrimitive()) {
                 return new Link.Constant((JavaConstant) constant, null);
             } else if (Graal.hostObject((JavaConstant) constant) instanceof String) {
+                OptionalParts.noteText(method, (String) Graal.hostObject((JavaConstant) constant));
                 return new Link.Constant(Literals.string((String) Graal.hostObject((JavaConstant) constant)), null);
             }
         } catch (JVMCIError dynamicConstant) {
@@ -126,6 +127,7 @@ final class Linker {
         if (!(named instanceof ResolvedJavaField)) {
             throw new NoSuchFieldError(named.format("the field %H.%n is missing, or out of reach"));
         }
+        OptionalParts.noteMember(method, Graal.mirror(((ResolvedJavaField) named).getDeclaringClass()), named.getName());
         ImageField field = Bindings.resolve(ImageField.of((ResolvedJavaField) named));
         if (field.isStatic() && Subset.excludes(field.holder)) {
             return Link.Failure.outside(Subset.objection(field));
@@ -151,6 +153,7 @@ final class Linker {
                     + (referenced.getModule().isNamed() ? ": an image has the API of Java 11 and no newer" : ""));
         }
         ResolvedJavaMethod named = (ResolvedJavaMethod) found;
+        OptionalParts.noteMember(method, Graal.holder(named), named.getName());
         Link special = Bindings.linkOf(named, Graal.holder(method));
         if (special != null) {
             return special;

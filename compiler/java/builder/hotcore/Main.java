@@ -20,6 +20,7 @@ public final class Main {
             List<Path> path = Stream.of(arguments[1].split(File.pathSeparator)).map(Path::of)
                     .collect(Collectors.toList());
             List<String> entries = List.of(arguments).subList(3, arguments.length);
+            ResourceSubstitutions.Host.reader = Resources::read;
             Report report = new Report();
             Reachability reachable =
                     new Reachability(new Program(path, Boolean.parseBoolean(arguments[2]), entries), report);

@@ -199,7 +199,7 @@ final class Parser extends CheckingParser {
         genThrow();
     }
 
-    private ValueNode constant(JavaConstant value) {
+    ValueNode constant(JavaConstant value) {
         return Graal.constant(value, graph);
     }
 
@@ -230,7 +230,7 @@ final class Parser extends CheckingParser {
         }
     }
 
-    private void call(Link.Call call, ValueNode[] arguments) {
+    void call(Link.Call call, ValueNode[] arguments) {
         ResolvedJavaMethod target = call.method;
         if (call.isVirtual) {
             InvokeKind kind = target.getDeclaringClass().isInterface() ? InvokeKind.Interface : InvokeKind.Virtual;

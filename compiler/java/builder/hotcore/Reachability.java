@@ -49,6 +49,8 @@ final class Reachability {
     /** For each class or interface, those of them that are its subtypes. */
     private final Map<Class<?>, List<Class<?>>> subtypes = new HashMap<>();
     private final Deque<Runnable> work = new ArrayDeque<>();
+    /** The {@link OptionalParts} that are called but not yet known to be needed, each with a caller. */
+    private final Map<ResolvedJavaMethod, Trail> waiting = new LinkedHashMap<>();
     /** Where the analysis stands. */
     private Trail here;
     /** Whether the program makes arrays of a class that only the run will tell. */
@@ -67,6 +69,7 @@ final class Reachability {
         report.closeRequired();
         program.optional.forEach(this::enter);
         finish();
+        settleParts();
         heap.listLiterals();
     }
 
@@ -79,7 +82,29 @@ final class Reachability {
             here = null;
             classes = heap.classes().size();
             List.copyOf(heap.classes()).forEach(this::addArrays);
+            openParts(false);
         } while (heap.rescan() || !work.isEmpty() || heap.classes().size() > classes);
+    }
+
+    /** Goes on into the optional parts that the program has turned out to need. */
+    private void openParts(boolean isLate) {
+        for (ResolvedJavaMethod part : List.copyOf(waiting.keySet())) {
+            if (OptionalParts.isLate(part) == isLate && OptionalParts.isNeeded(part, subtypes.keySet())) {
+                Trail caller = waiting.remove(part);
+                work.add(() -> analyse(part, part, caller));
+            }
+        }
+    }
+
+    private void settleParts() {
+        while (!waiting.isEmpty()) {
+            openParts(true);
+            if (work.isEmpty()) {
+                waiting.forEach((part, caller) -> work.add(() -> analyse(part, OptionalParts.standIn(part), caller)));
+                waiting.clear();
+            }
+            finish();
+        }
     }
 
     /** The selector that a call goes through, or null if it is of a static method or a constructor. */
@@ -124,16 +149,18 @@ final class Reachability {
             return;
         }
         methods.put(method, null);
-        if (!method.isNative() && !Bindings.isSupplied(method)) {
-            work.add(() -> analyse(method, caller));
+        if (OptionalParts.has(method)) {
+            waiting.put(method, caller);
+        } else if (!method.isNative() && !Bindings.isSupplied(method)) {
+            work.add(() -> analyse(method, method, caller));
         } else {
             work.add(() -> addIfArray(result(method)));
         }
     }
 
-    private void analyse(ResolvedJavaMethod method, Trail caller) {
+    private void analyse(ResolvedJavaMethod method, ResolvedJavaMethod code, Trail caller) {
         here = start(method, caller);
-        Body body = parse(method);
+        Body body = parse(code);
         methods.put(method, body);
         if (body.methods.stream().anyMatch(Exceptions::changesReport)) {
             addReporter();
@@ -189,7 +216,7 @@ final class Reachability {
         reach(target, here);
         String name = Graal.nameOf(target);
         ImageObject first = call.arguments().isEmpty() ? null : Graal.object(call.arguments().first());
-        if (Graal.holder(target) == Failures.class && first != null) {
+        if (Graal.holder(target) == Failures.class && first != null && !target.getName().equals("leftOut")) {
             report.add(Literals.text(first), here);
         } else if (name.equals("hotcore.Machine.newInstance")) {
             instantiate(first.mirrored);

@@ -33,7 +33,11 @@ final class CasingSubstitutions {
 
     @Substitute(value = "java.text.BreakIterator", within = CASING)
     static BreakIterator getWordInstance(Locale locale) {
-        return (BreakIterator) Words.RULES.clone();
+        return locale.getLanguage().equals("th") ? thaiWords(locale) : (BreakIterator) Words.RULES.clone();
+    }
+
+    private static BreakIterator thaiWords(Locale locale) {
+        return BreakIterator.getWordInstance(locale);
     }
 
     /** This table is far smaller than the normaliser. */

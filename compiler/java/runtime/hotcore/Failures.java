@@ -8,6 +8,11 @@ final class Failures {
         return new UnsatisfiedLinkError(message);
     }
 
+    /** For an optional part. The build has good reason to think that it never runs, so does not report it. */
+    static Error leftOut(String message) {
+        return new UnsatisfiedLinkError(message);
+    }
+
     static Error missingClass(String message) {
         return new NoClassDefFoundError(message);
     }

@@ -5,8 +5,10 @@ import java.text.NumberFormat;
 import java.text.spi.DecimalFormatSymbolsProvider;
 import java.text.spi.NumberFormatProvider;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import sun.util.locale.provider.CalendarDataUtility;
 import sun.util.locale.provider.LocaleProviderAdapter;
 
@@ -23,7 +25,7 @@ final class NumberData {
     }
 
     private static final class All {
-        static final LocaleTable TABLE = table();
+        static final LocaleTable<String[]> TABLE = table();
     }
 
     private NumberData() {}
@@ -33,19 +35,35 @@ final class NumberData {
                 : locale.equals(Locale.ENGLISH) ? Usual.ENGLISH : ofAny(locale);
     }
 
+    /** A locale's extension can name another region, which counts unless it also names a numbering system. */
+    static Locale withRegion(Locale locale) {
+        return locale.getUnicodeLocaleType("nu") == null ? CalendarDataUtility.findRegionOverride(locale) : locale;
+    }
+
     private static String[] ofAny(Locale locale) {
-        String digits = locale.getUnicodeLocaleType("nu");
-        if (digits == null) {
-            return All.TABLE.get(CalendarDataUtility.findRegionOverride(locale));
-        } else if (!locale.equals(new Locale("th", "TH", "TH"))) {
-            throw new UnsatisfiedLinkError("this image has no numbering system " + digits + ", for " + locale);
-        }
-        return All.TABLE.get(locale);
+        Locale meant = locale.hasExtensions() ? withRegion(locale) : locale;
+        String[] row = All.TABLE.get(meant);
+        return meant.getUnicodeLocaleType("nu") == null || meant.equals(new Locale("th", "TH", "TH")) ? row
+                : withDigits(row, meant);
+    }
+
+    /** For a locale that chooses its numbering system. This needs the locale's bundles. */
+    private static String[] withDigits(String[] row, Locale locale) {
+        String[] changed = row.clone();
+        System.arraycopy(symbols(locale), 0, changed, 0, SYMBOLS);
+        return changed;
+    }
+
+    private static String[] symbols(Locale locale) {
+        return (String[]) LocaleProviderAdapter.getAdapter(DecimalFormatSymbolsProvider.class, locale)
+                .getLocaleResources(locale).getDecimalFormatSymbolsData()[0];
     }
 
     @OnHost
-    private static LocaleTable table() {
-        return new LocaleTable(NumberData::ask);
+    private static LocaleTable<String[]> table() {
+        Map<List<String>, String[]> distinct = new HashMap<>();
+        return new LocaleTable<>(locale -> distinct.computeIfAbsent(List.of(ask(locale)),
+                row -> row.toArray(new String[0])));
     }
 
     @OnHost
@@ -54,9 +72,7 @@ final class NumberData {
     }
 
     private static String[] ask(Locale locale) {
-        Object symbols = LocaleProviderAdapter.getAdapter(DecimalFormatSymbolsProvider.class, locale)
-                .getLocaleResources(locale).getDecimalFormatSymbolsData()[0];
-        List<String> row = new ArrayList<>(List.of((String[]) symbols).subList(0, SYMBOLS));
+        List<String> row = new ArrayList<>(List.of(symbols(locale)).subList(0, SYMBOLS));
         DecimalFormat format = (DecimalFormat) NumberFormat.getNumberInstance(locale);
         row.add(String.valueOf((char) (format.isGroupingUsed() ? format.getGroupingSize() : 0)));
         row.addAll(List.of(LocaleProviderAdapter.getAdapter(NumberFormatProvider.class, locale)

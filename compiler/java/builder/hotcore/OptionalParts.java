@@ -1,0 +1,157 @@
+package hotcore;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Formattable;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import jdk.vm.ci.meta.ResolvedJavaMethod;
+
+/**
+ * Methods of the JDK that many programs could call, that few do, and that lead to much code or data. An image has
+ * one only if the program gives a sign of needing it. Otherwise a call throws an error that says which sign to give.
+ */
+final class OptionalParts {
+    /** It is given the classes that have objects, with their supertypes. */
+    private interface Sign extends Predicate<Set<Class<?>>> {}
+
+    private static final class Part {
+        final String lack;
+        final Predicate<Set<Class<?>>> sign;
+        /** Whether it must wait until all else is known. No initialiser may run it during the build. */
+        boolean isLate;
+
+        Part(String lack, Predicate<Set<Class<?>>> sign) {
+            this.lack = lack;
+            this.sign = sign;
+        }
+    }
+
+    private static final String FORMAT = "java.util.Formatter$FormatSpecifier.";
+    /** A format specifier up to its conversion. */
+    private static final String SPECIFIER = "%[-#+ 0-9,(<$.]*";
+    private static final String CASING = "java.lang.ConditionalSpecialCasing.";
+    private static final String PATTERN = "java.util.regex.Pattern";
+    /** By a method's name, which may go on with a bracket and the class of its first parameter. */
+    private static final Map<String, Part> PARTS = new HashMap<>();
+
+    static {
+        part("formatting of BigInteger", made -> made.contains(BigInteger.class), FORMAT + "print(BigInteger");
+        part("formatting of BigDecimal", made -> made.contains(BigDecimal.class), FORMAT + "print(BigDecimal");
+        part("formatting of Formattable", made -> made.contains(Formattable.class),
+                "hotcore.PlainFormatSubstitutions.formatInFull");
+        part("formatting of hexadecimal reals, since no string constant of the program has %a",
+                text(SPECIFIER + "([aA]|$)"), FORMAT + "hexDouble");
+        part("formatting of dates, since no string constant of the program has %t",
+                text(SPECIFIER + "[tT]").or(member("java\\.util\\.(Date|Calendar)\\..*")),
+                FORMAT + "printDateTime");
+        part("locales but the root and English, since the program makes no other",
+                member("java\\.util\\.Locale(\\$Builder.*|\\.(<init>|forLanguageTag|(?!(ROOT|US|ENGLISH)$)[A-Z_]+))"
+                        + "|.*\\.getAvailableLocales"),
+                "hotcore.NumberData.ofAny", "hotcore.NumberData.withRegion",
+                "hotcore.CasingSubstitutions.getCombiningClass", "hotcore.DateSubstitutions.anyCalendar",
+                CASING + "toUpperCaseEx", CASING + "toUpperCaseCharArray");
+        part("rules for Thai words, since no string constant of the program names that language",
+                text("^th([-_]|$)"), "hotcore.CasingSubstitutions.thaiWords");
+        part("choice of numbering system, since no string constant of the program has the key nu",
+                text("(^|-)nu(-|$)"), "hotcore.NumberData.withDigits");
+        part("currencies, since the program names no Currency, and no string constant of it has the sign \u00a4",
+                text("\u00a4|(?i),\\s*currency").or(member(".*Currency.*")),
+                "hotcore.NumberSubstitutions.initializeCurrency",
+                "sun.util.locale.provider.NumberFormatProviderImpl.adjustForCurrencyDefaultFractionDigits");
+        part("time zones but UTC and fixed offsets, since the program never asks for one by name",
+                text("(^|-)tz(-|$)|VV|[HhmsayM].*\\bz+\\b").or(member("java\\.util\\.(TimeZone\\.(getTimeZone|getAvailableIDs|setID)"
+                        + "|SimpleTimeZone\\..*)|java\\.time\\.(ZoneId\\.(of|getAvailableZoneIds)|zone\\.ZoneRulesP.*)"
+                        + "|java\\.(text\\.DateFormat\\.get\\w*Instance|time\\.ZonedDateTime\\.parse)"
+                        + "|.*\\.(getZoneStrings|ISO_(ZONED_)?DATE_TIME|append\\w*Zone\\w+|ofLocalized\\w*Time)")),
+                "hotcore.ZoneSubstitutions.namedZone", "sun.util.calendar.ZoneInfoFile.getZoneIds",
+                "java.time.zone.ZoneRulesProvider.getRules", "java.time.zone.ZoneRulesProvider.getAvailableZoneIds");
+        part("compiler of regular expressions", made -> ConstantRegexes.isCompilerNeeded,
+                "hotcore.RegexSubstitutions.compile");
+        part("Unicode scripts and blocks, since no string constant of the program has one, as in \\p{IsGreek}",
+                text("\\\\[pP]\\{?($|I[sn]|\\w+=)").or(made -> ConstantRegexes.hasUnknownRegex),
+                "java.util.regex.CharPredicates.forUnicodeScript", "java.util.regex.CharPredicates.forUnicodeBlock");
+        part("names of characters, since no string constant of the program has \\N", text("\\\\N"), PATTERN + ".N");
+        part("canonical equivalence, since the program never gives Pattern.compile the flag CANON_EQ",
+                text("\\(\\?[a-zA-Z]*c").or(made -> ConstantRegexes.mayBeCanonical),
+                PATTERN + ".normalize", PATTERN + "$NFCCharProperty.match").isLate = true;
+        part("tables", made -> true, "hotcore.CharsetSubstitutions.findFurther",
+                "hotcore.CharsetSubstitutions.listFurther", "hotcore.BundleSubstitutions.getCalendarData",
+                "hotcore.BundleSubstitutions.getCollationData", "hotcore.BundleSubstitutions.getCurrencyNames",
+                "hotcore.BundleSubstitutions.getFormatData", "hotcore.BundleSubstitutions.getLocaleNames",
+                "hotcore.BundleSubstitutions.getTimeZoneNames",
+                "hotcore.BundleSubstitutions.getBreakInstance").isLate = true;
+    }
+
+    private static final Map<ResolvedJavaMethod, Part> KNOWN = new HashMap<>();
+    private static final Part NONE = new Part("", made -> true);
+
+    private OptionalParts() {}
+
+    static boolean has(ResolvedJavaMethod method) {
+        return partOf(method) != NONE;
+    }
+
+    static boolean isLate(ResolvedJavaMethod method) {
+        return partOf(method).isLate;
+    }
+
+    static boolean isNeeded(ResolvedJavaMethod method, Set<Class<?>> made) {
+        return partOf(method).sign.test(made);
+    }
+
+    /** The code for a part that is left out. */
+    static ResolvedJavaMethod standIn(ResolvedJavaMethod method) {
+        String message = "the image has no " + partOf(method).lack;
+        if (Report.EXPLAINS) {
+            System.err.println(Graal.nameOf(method) + " is left out: " + message);
+        }
+        return Generated.failing(method, new Link.Failure("leftOut", message));
+    }
+
+    static void noteText(ResolvedJavaMethod user, String text) {
+        if (isOutsideJdk(user)) {
+            Mentions.TEXTS.add(text);
+        }
+    }
+
+    static void noteMember(ResolvedJavaMethod user, Class<?> holder, String name) {
+        if (Graal.isJdk(holder) && isOutsideJdk(user)) {
+            Mentions.MEMBERS.add(holder.getName() + "." + name);
+        }
+    }
+
+    /** The texts of a concatenation are in a generated method. */
+    static boolean isOutsideJdk(ResolvedJavaMethod method) {
+        Class<?> host = Generated.hostOf(Graal.holder(method));
+        return host.getClassLoader() instanceof ClassPath || Generated.is(host) && method.getName().equals("join");
+    }
+
+    private static Part partOf(ResolvedJavaMethod method) {
+        return KNOWN.computeIfAbsent(method, key -> {
+            String name = Graal.nameOf(method);
+            String first = method.getSignature().getParameterCount(false) == 0 ? ""
+                    : method.getSignature().getParameterType(0, null).getUnqualifiedName();
+            return PARTS.getOrDefault(name + "(" + first, PARTS.getOrDefault(name, NONE));
+        });
+    }
+
+    private static Part part(String lack, Predicate<Set<Class<?>>> sign, String... methods) {
+        Part part = new Part(lack, sign);
+        for (String method : methods) {
+            PARTS.put(method, part);
+        }
+        return part;
+    }
+
+    private static Sign text(String regex) {
+        return made -> Mentions.TEXTS.stream().anyMatch(Pattern.compile(regex).asPredicate());
+    }
+
+    private static Sign member(String regex) {
+        return made -> Mentions.MEMBERS.stream().anyMatch(Pattern.compile(regex).asMatchPredicate());
+    }
+}
