@@ -12,7 +12,7 @@ use hotcore::exec::{Call, Console, Error, Handle, Image, Limits, Machine, Native
 use hotcore::rt::{self, interrupts, timer};
 use hotcore::{eprintln, native, println};
 
-const IMAGE: &[u8] = include_bytes!("java/lights.img");
+const IMAGE: &[u8] = hotcore::include_image!("java/lights.img");
 const LAST_TICK: u32 = 10;
 /// QEMU's machine has no lamps, so the UART's scratch register stands in for their latch.
 const LAMPS: *mut u8 = ptr::with_exposed_provenance_mut(0x1fe_0200_03ff);

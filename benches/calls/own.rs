@@ -71,7 +71,7 @@ pub fn define() -> Result {
 }
 
 pub fn exec() -> Result {
-    let image = Image::parse(include_bytes!("../../examples/java/primes.img"))?;
+    let image = Image::parse(hotcore::include_image!("../../examples/java/primes.img"))?;
     let limits = Limits { heap_bytes: 64 << 10, stack_bytes: 4 << 10, ..Limits::default() };
     let mut words = [0; 64 << 10];
     let mut machine = Machine::load(image, limits, &[], &mut words)?;

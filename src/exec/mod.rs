@@ -7,7 +7,7 @@
 //! ```
 //! use hotcore::exec::{Console, Image, Limits, Machine, Value};
 //!
-//! let image = Image::parse(include_bytes!("../../examples/java/primes.img"))?;
+//! let image = Image::parse(hotcore::include_image!("../../examples/java/primes.img"))?;
 //! let limits = Limits { heap_bytes: 64 << 10, stack_bytes: 4 << 10, ..Limits::default() };
 //! let mut memory = vec![0; Machine::words_needed(&image, &limits)];
 //! let mut machine = Machine::load(image, limits, &[], &mut memory)?;

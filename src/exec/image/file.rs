@@ -11,6 +11,23 @@ use crate::oops::{Encoding, Roots, Vm};
 
 const MAGIC: &[u8; 8] = b"HOTIMAGE";
 
+/// The bytes of an image file, as `include_bytes!` gives them but aligned to 8, which loads faster.
+///
+/// ```
+/// const PRIMES: &[u8] = hotcore::include_image!("../../../examples/java/primes.img");
+///
+/// assert!(PRIMES.as_ptr().cast::<u64>().is_aligned() && hotcore::exec::Image::is_image(PRIMES));
+/// ```
+#[macro_export]
+macro_rules! include_image {
+    ($path:expr) => {{
+        #[repr(C, align(8))]
+        struct Aligned<Bytes: ?Sized>(Bytes);
+        const ALIGNED: &Aligned<[u8]> = &Aligned(*include_bytes!($path));
+        &ALIGNED.0
+    }};
+}
+
 /// Where an image's parts are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Contents {

@@ -5,6 +5,7 @@ use core::fmt;
 use super::error::Error;
 use super::heap::ManagedHeap;
 use super::machine::Machine;
+use crate::define::LAYOUT;
 use crate::exec::image::{ARRAY_DATA, Exception, address};
 use crate::memory::{Address, Memory, MemoryMut};
 use crate::oops::{BasicType, Shape};
@@ -56,7 +57,31 @@ impl Side {
 
 impl Machine<'_> {
     /// Copies `count` elements. Each side is an object and the index at which to start.
+    #[inline]
     pub(super) fn copy_array(
+        &mut self,
+        source: (u32, i32),
+        target: (u32, i32),
+        count: i32,
+    ) -> Result<(), Error> {
+        // Nearly every copy lies within two arrays of one class.
+        if let Some((klass, source_length)) = self.heap.header(source.0)
+            && let Some((target_klass, target_length)) = self.heap.header(target.0)
+            && klass == target_klass
+            && let Some(helper) = self.heap.layout_helper(klass).filter(|it| it.is_array())
+            && (source.1 | target.1 | count) >= 0
+            && source.1.cast_unsigned() + count.cast_unsigned() <= source_length
+            && target.1.cast_unsigned() + count.cast_unsigned() <= target_length
+        {
+            let bytes = |elements: i32| (elements as u64) << (helper.element_shift(LAYOUT) & 3);
+            let first = |(array, start)| address(array) + ARRAY_DATA as u64 + bytes(start);
+            return self.heap.copy(first(source), first(target), bytes(count));
+        }
+        self.copy_any(source, target, count)
+    }
+
+    #[inline(never)]
+    fn copy_any(
         &mut self,
         source: (u32, i32),
         target: (u32, i32),
@@ -77,7 +102,7 @@ impl Machine<'_> {
         }
         let size = source.element.size().unwrap_or(4);
         let (from, to) = (source.first(size), target.first(size));
-        if source.klass == target.klass || self.heap.is_subtype(source.klass, target.klass) {
+        if self.heap.is_subtype(source.klass, target.klass) {
             return self.heap.copy(from, to, size * count as u64);
         }
         // Arrays of different classes cannot overlap. What comes before a misfit is copied.

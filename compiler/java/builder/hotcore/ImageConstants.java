@@ -14,16 +14,19 @@ final class ImageConstants implements ConstantReflectionProvider, ConstantFieldP
     /** The parser folds static fields, since it knows which classes are initialised. */
     @Override
     public <T> T readConstantField(ResolvedJavaField field, ConstantFieldTool<T> tool) {
-        JavaConstant value = field.isFinal() && !field.isStatic() ? tool.readValue() : null;
+        JavaConstant value = !field.isStatic() ? tool.readValue() : null;
         return value == null ? null : tool.foldConstant(value);
     }
 
-    /** Dead code may ask for a field of an object that has none. */
+    /** Null unless the value is fixed. Dead code may ask for a field of an object that has none. */
     @Override
     public JavaConstant readFieldValue(ResolvedJavaField field, JavaConstant receiver) {
         ImageObject object = ImageObject.of(receiver);
-        return object != null && ((ImageField) field).holder.isAssignableFrom(object.type)
-                ? ((ImageField) field).read(object) : null;
+        Class<?> holder = ((ImageField) field).holder;
+        // Rust can set even the final fields of the program's classes.
+        boolean isFixed = field.isFinal() && (Graal.isJdk(holder) || Graal.isOurs(holder) || Generated.is(holder));
+        return isFixed && object != null && holder.isAssignableFrom(object.type) ? ((ImageField) field).read(object)
+                : null;
     }
 
     @Override

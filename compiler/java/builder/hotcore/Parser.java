@@ -140,8 +140,8 @@ final class Parser extends CheckingParser {
     protected ValueNode genLoadField(ValueNode object, ResolvedJavaField field) {
         ImageField ours = field instanceof ImageField ? (ImageField) field : ImageField.of(field);
         // Folded this early, a final field can give a call its receiver, or Unsafe its offset.
-        JavaConstant value = object == null || !ours.isFinal() ? null
-                : getConstantReflection().readFieldValue(ours, object.asJavaConstant());
+        JavaConstant value =
+                object == null ? null : getConstantReflection().readFieldValue(ours, object.asJavaConstant());
         return value == null ? super.genLoadField(object, ours) : constant(value);
     }
 
