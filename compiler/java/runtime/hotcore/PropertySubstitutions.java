@@ -54,6 +54,11 @@ final class PropertySubstitutions {
         return builtIn(key, null);
     }
 
+    @Substitute(value = "java.lang.VersionProps", method = "init")
+    static void describeJdk() {
+        // It would put the version and the vendor of the build's JDK in place of the image's.
+    }
+
     @Substitute("jdk.internal.misc.VM")
     static String getSavedProperty(String key) {
         return builtIn(key);
