@@ -24,8 +24,8 @@ final class Subset {
     static {
         lacks("threads", "java.lang.Thread.<init>", "java.lang.Thread.start", "java.lang.ThreadGroup.<init>",
                 "java.lang.Runtime.addShutdownHook", "java.lang.ref.Cleaner", "java.util.Timer",
-                "java.util.concurrent.Executors", "java.util.concurrent.ForkJoinPool",
-                "java.util.concurrent.ScheduledThreadPoolExecutor", "java.util.concurrent.ThreadPoolExecutor");
+                "java.util.concurrent.ForkJoinPool", "java.util.concurrent.ScheduledThreadPoolExecutor",
+                "java.util.concurrent.ThreadPoolExecutor");
         lacks("class loading", "java.lang.Class.forName", "java.lang.ClassLoader", "java.lang.Module",
                 "java.lang.ModuleLayer", "java.lang.Package", "java.lang.module", "java.util.ServiceLoader",
                 "jdk.internal.loader", "jdk.internal.module");

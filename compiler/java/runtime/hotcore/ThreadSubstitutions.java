@@ -22,6 +22,8 @@ final class ThreadSubstitutions {
             ThreadGroup group = (ThreadGroup) Machine.newInstance(ThreadGroup.class);
             name(group, "main");
             maxPriority(group, Thread.MAX_PRIORITY);
+            threads(group, new Thread[] {THREAD});
+            nthreads(group, 1);
             name(THREAD, "main");
             group(THREAD, group);
             priority(THREAD, Thread.NORM_PRIORITY);
@@ -34,6 +36,8 @@ final class ThreadSubstitutions {
 
     @Alias(GROUP) private static native void name(ThreadGroup self, String name);
     @Alias(GROUP) private static native void maxPriority(ThreadGroup self, int priority);
+    @Alias(GROUP) private static native void threads(ThreadGroup self, Thread[] threads);
+    @Alias(GROUP) private static native void nthreads(ThreadGroup self, int count);
     @Alias(THREAD) private static native void name(Thread self, String name);
     @Alias(THREAD) private static native void group(Thread self, ThreadGroup group);
     @Alias(THREAD) private static native void priority(Thread self, int priority);
