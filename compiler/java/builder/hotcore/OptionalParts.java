@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.logging.LogRecord;
 import java.util.regex.Pattern;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
 
@@ -46,7 +47,8 @@ final class OptionalParts {
         part("formatting of hexadecimal reals, since no string constant of the program has %a",
                 text(SPECIFIER + "([aA]|$)"), FORMAT + "hexDouble");
         part("formatting of dates, since no string constant of the program has %t",
-                text(SPECIFIER + "[tT]").or(member("java\\.util\\.(Date|Calendar)\\..*")),
+                text(SPECIFIER + "[tT]").or(member("java\\.util\\.(Date|Calendar)\\..*"))
+                        .or(made -> made.contains(LogRecord.class)),
                 FORMAT + "printDateTime");
         part("locales but the root and English, since the program makes no other",
                 member("java\\.util\\.Locale(\\$Builder.*|\\.(<init>|forLanguageTag|(?!(ROOT|US|ENGLISH)$)[A-Z_]+))"
