@@ -21,7 +21,8 @@ final class Expansions {
         Class<?> holder = Graal.holder(target);
         if (Variables.isAccess(target)) {
             return accessField(parser, target, arguments);
-        } else if (ConstantRegexes.expand(parser, target, arguments) || Resources.expand(parser, target, arguments)) {
+        } else if (ConstantRegexes.expand(parser, target, arguments) || Resources.expand(parser, target, arguments)
+                || Updaters.expand(parser, target, arguments)) {
             return true;
         } else if (BuildNatives.isOnHost(target)) {
             parser.fail(onlyDuringBuild(target));

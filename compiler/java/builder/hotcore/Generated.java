@@ -48,7 +48,11 @@ final class Generated {
 
     /** A copy of one of the runtime's classes for {@code subject}, whose native method calls {@code target}. */
     static Class<?> copy(Class<?> template, Class<?> subject, Link target) {
-        Class<?> copy = define(ClassFiles.bytes(template), nameOf(subject) + "$$" + template.getSimpleName());
+        return copy(template, nameOf(subject), target);
+    }
+
+    static Class<?> copy(Class<?> template, String subject, Link target) {
+        Class<?> copy = define(ClassFiles.bytes(template), subject + "$$" + template.getSimpleName());
         Arrays.stream(Hierarchy.link(copy).getDeclaredMethods()).filter(ResolvedJavaMethod::isNative)
                 .forEach(method -> Bindings.addAlias(method, target));
         return copy;

@@ -30,10 +30,7 @@ final class Subset {
                 "java.lang.ModuleLayer", "java.lang.Package", "java.lang.module", "java.util.ServiceLoader",
                 "jdk.internal.loader", "jdk.internal.module");
         lacks("reflection", "java.lang.Class", "java.lang.reflect", "java.lang.StackWalker", "jdk.internal.reflect",
-                "sun.reflect", "java.io.ObjectInputStream", "java.io.ObjectOutputStream", "java.io.ObjectStreamClass",
-                "java.util.concurrent.atomic.AtomicIntegerFieldUpdater",
-                "java.util.concurrent.atomic.AtomicLongFieldUpdater",
-                "java.util.concurrent.atomic.AtomicReferenceFieldUpdater");
+                "sun.reflect", "java.io.ObjectInputStream", "java.io.ObjectOutputStream", "java.io.ObjectStreamClass");
         lacks("method handles", "java.lang.invoke");
         lacks("files", "java.io.Console", "java.io.File", "java.io.FileDescriptor", "java.io.FileInputStream",
                 "java.io.FileOutputStream", "java.io.RandomAccessFile", "java.nio.channels", "java.nio.file",
