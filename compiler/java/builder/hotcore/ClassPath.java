@@ -3,8 +3,10 @@ package hotcore;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.net.URI;
+import java.net.URL;
+import java.net.URLDecoder;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +19,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
-import java.util.jar.Manifest;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.ZipFile;
@@ -56,6 +57,7 @@ final class ClassPath extends ClassLoader {
 
     private final Map<String, Resource> resources = new TreeMap<>();
     private final Set<Path> origins = new HashSet<>();
+    private final Map<Path, String> mainClasses = new HashMap<>();
     private final Set<String> own = new HashSet<>();
     private Map<String, List<String>> subclasses;
 
@@ -102,6 +104,17 @@ final class ClassPath extends ClassLoader {
         return resource == null ? null : resource.read();
     }
 
+    /** The files with a suffix, named as classes are: {@code a.b} for {@code a/b.txt}. */
+    Stream<String> namesEndingIn(String suffix) {
+        return resources.keySet().stream().filter(file -> file.endsWith(suffix) && !file.startsWith("META-INF/"))
+                .map(file -> file.substring(0, file.length() - suffix.length()).replace('/', '.'));
+    }
+
+    /** The class that a jar's manifest names for {@code java -jar}, or null. */
+    String mainClassOf(Path origin) {
+        return mainClasses.get(origin);
+    }
+
     static String fileOf(String className) {
         return className.replace('.', '/') + SUFFIX;
     }
@@ -123,9 +136,9 @@ final class ClassPath extends ClassLoader {
         return defineClass(name, bytes, 0, bytes.length);
     }
 
+    /** Other languages put a hyphen in the names of true classes. */
     private Stream<String> classNames() {
-        return resources.keySet().stream().filter(file -> file.endsWith(SUFFIX) && !file.contains("-"))
-                .map(file -> file.substring(0, file.length() - SUFFIX.length()).replace('/', '.'));
+        return namesEndingIn(SUFFIX).filter(name -> !name.endsWith("-info") && originOf(name) != null);
     }
 
     /** Null if the class cannot be loaded, and so has no objects. */
@@ -164,12 +177,15 @@ final class ClassPath extends ClassLoader {
         JarFile jar = new JarFile(path.toFile(), false, ZipFile.OPEN_READ, Runtime.version());
         jar.versionedStream().forEach(entry ->
                 resources.putIfAbsent(entry.getName(), new Resource(path, () -> jar.getInputStream(entry))));
-        Manifest manifest = jar.getManifest();
-        String others = manifest == null ? null : manifest.getMainAttributes().getValue(Attributes.Name.CLASS_PATH);
+        Attributes manifest = jar.getManifest() == null ? new Attributes() : jar.getManifest().getMainAttributes();
+        mainClasses.put(path, manifest.getValue(Attributes.Name.MAIN_CLASS));
+        String others = manifest.getValue(Attributes.Name.CLASS_PATH);
         for (String other : others == null || others.isBlank() ? new String[0] : others.trim().split("\\s+")) {
-            URI place = path.toRealPath().toUri().resolve(other);
-            if ("file".equals(place.getScheme()) && Files.exists(Path.of(place))) {
-                add(Path.of(place));
+            URL place = new URL(path.toRealPath().toUri().toURL(), other);
+            // Only in a form's fields does a plus stand for a space.
+            Path file = Path.of(URLDecoder.decode(place.getPath().replace("+", "%2B"), StandardCharsets.UTF_8));
+            if (place.getProtocol().equals("file") && Files.exists(file)) {
+                add(file);
             }
         }
     }

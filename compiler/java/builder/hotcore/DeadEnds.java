@@ -4,8 +4,10 @@ import java.util.ArrayDeque;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import jdk.vm.ci.meta.ExceptionHandler;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
 import org.graalvm.compiler.bytecode.BytecodeLookupSwitch;
@@ -14,18 +16,27 @@ import org.graalvm.compiler.bytecode.BytecodeSwitch;
 import org.graalvm.compiler.bytecode.BytecodeTableSwitch;
 import org.graalvm.compiler.bytecode.Bytecodes;
 
-/** Finds the methods of libraries that can never return in an image. To call one is to leave the subset. */
+/** Finds methods that can never return in an image. To call one of the JDK's is to leave the subset. */
 final class DeadEnds {
     private static final int DEPTH = 8;
     private static final Map<ResolvedJavaMethod, String> KNOWN = new HashMap<>();
+    private static final Set<ResolvedJavaMethod> WARNED = new HashSet<>();
 
     private DeadEnds() {}
 
-    /** The program's own call, or the failure that it amounts to. */
+    /** The program's own call, or the failure that it amounts to. A library's method only earns a warning. */
     static Link checked(Link.Call call) {
         String reason = reason(call, 0);
-        return reason == null ? call
-                : Link.Failure.outside(Graal.nameOf(call.method) + " cannot run in an image: " + reason);
+        if (reason == null) {
+            return call;
+        }
+        String message = Graal.nameOf(call.method) + " cannot run in an image: " + reason;
+        if (!(Graal.holder(call.method).getClassLoader() instanceof ClassPath)) {
+            return Link.Failure.outside(message);
+        } else if (WARNED.add(call.method)) {
+            System.err.println("warning: " + message);
+        }
+        return call;
     }
 
     /** What stops the method, and the frames that lead there. */

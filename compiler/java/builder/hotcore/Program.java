@@ -21,11 +21,15 @@ final class Program {
 
     private final ClassPath path;
 
-    /** The first of {@code elements} is the program, unless it has no entry of {@code names}. */
+    /** The first of {@code elements} is the program, unless {@code names} or its manifest say otherwise. */
     Program(List<Path> elements, boolean hasSources, List<String> names) {
         path = new ClassPath(elements);
+        ResourceBundleSubstitutions.Host.bundles = () -> Bundles.of(path);
         List<ResolvedJavaMethod> entries = new ArrayList<>();
-        if (hasSources || names.isEmpty()) {
+        String mainClass = path.mainClassOf(elements.get(0));
+        if (names.isEmpty() && mainClass != null) {
+            entries.addAll(named(mainClass.trim()));
+        } else if (hasSources || names.isEmpty()) {
             for (String name : path.classesOf(elements.get(0))) {
                 path.own(name);
                 entries.addAll(names.isEmpty() ? entriesOf(name, null) : List.of());
@@ -33,7 +37,8 @@ final class Program {
         }
         names.forEach(name -> entries.addAll(named(name)));
         if (entries.isEmpty()) {
-            throw new Refusal("the program has no public static method to run");
+            throw new Refusal(path.classesOf(elements.get(0)).isEmpty() && !hasSources
+                    ? elements.get(0) + " holds no class" : "the program has no public static method to run");
         }
         List<ResolvedJavaMethod> sorted = entries.stream().distinct()
                 .sorted(Comparator.comparing(method -> method.format("%H.%n(%P)"))).collect(Collectors.toList());

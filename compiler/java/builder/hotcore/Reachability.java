@@ -245,10 +245,8 @@ final class Reachability {
 
     private void dispatch(Selector selector, Class<?> type) {
         ResolvedJavaMethod target = selector.add(type);
-        Trail maker = instantiated.get(type);
-        boolean isCalledBack = !Graal.isJdk(target) && maker != null
-                && (selector.trail == null || !selector.trail.isOwn());
-        reach(target, isCalledBack ? Trail.through(type, maker) : selector.trail);
+        reach(target, selector.isBound ? selector.trail
+                : Trail.through(selector.receiver, selector.trail, type, instantiated.get(type)));
     }
 
     /** Code can come by the mirror of any class in the image, and make such arrays. */

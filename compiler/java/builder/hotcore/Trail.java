@@ -22,11 +22,20 @@ final class Trail {
         this.caller = caller;
     }
 
-    /** Which of a library's calls gets to an object is not known, so the chain goes on from where that is made. */
-    static Trail through(Class<?> type, Trail maker) {
+    /**
+     * What leads to a method of {@code type}, given a call that fits and a place where such an object is made. Where
+     * a library could make the call too, or a lambda gets it, nobody knows which call gets to which object. The chain
+     * then goes on from where the object is made.
+     */
+    static Trail through(Class<?> receiver, Trail call, Class<?> type, Trail maker) {
+        boolean isDirect = !Generated.is(type) && (receiver == type || ClassPath.isOwn(receiver));
+        if (maker == null || isDirect) {
+            return call;
+        } else if (ClassState.class.isAssignableFrom(type)) {
+            return maker;
+        }
         String name = Generated.is(type) ? "lambda" : type.getTypeName();
-        boolean isTrue = maker == null || ClassState.class.isAssignableFrom(type);
-        return isTrue ? maker : new Trail(null, "\n    called by a library, on the " + name + " that is made", maker);
+        return new Trail(null, "\n    called on the " + name + " that is made", maker);
     }
 
     static String line(ResolvedJavaMethod method, int bci) {
