@@ -22,7 +22,7 @@ final class Expansions {
         if (Variables.isAccess(target)) {
             return accessField(parser, target, arguments);
         } else if (ConstantRegexes.expand(parser, target, arguments) || Resources.expand(parser, target, arguments)
-                || Updaters.expand(parser, target, arguments)) {
+                || ConstantCharsets.expand(parser, target, arguments) || Updaters.expand(parser, target, arguments)) {
             return true;
         } else if (BuildNatives.isOnHost(target)) {
             parser.fail(onlyDuringBuild(target));

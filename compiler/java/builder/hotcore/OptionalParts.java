@@ -2,6 +2,7 @@ package hotcore;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.charset.Charset;
 import java.util.Formattable;
 import java.util.HashMap;
 import java.util.Map;
@@ -35,6 +36,10 @@ final class OptionalParts {
     /** A format specifier up to its conversion. */
     private static final String SPECIFIER = "%[-#+ 0-9,(<$.]*";
     private static final String CASING = "java.lang.ConditionalSpecialCasing.";
+    private static final String ZONE_NAMES = "sun.util.locale.provider.TimeZoneNameUtility.";
+    /** Only letters of patterns and quoted text, with one letter for a zone. */
+    private static final String DATE_PATTERN_WITH_ZONE =
+            "^(?=.*(?<![a-y&&[^ahmsy]])(z+|VV)(?![a-z]))(?:'[^']*'|[^'a-zA-Z]|[AD-HK-OQSV-Zac-ehkmnp-su-z])*+$";
     private static final String PATTERN = "java.util.regex.Pattern";
     /** By a method's name, which may go on with a bracket and the class of its first parameter. */
     private static final Map<String, Part> PARTS = new HashMap<>();
@@ -55,6 +60,7 @@ final class OptionalParts {
                         + "|.*\\.getAvailableLocales"),
                 "hotcore.NumberData.ofAny", "hotcore.NumberData.withRegion",
                 "hotcore.CasingSubstitutions.getCombiningClass", "hotcore.DateSubstitutions.anyCalendar",
+                "hotcore.DateSubstitutions.anyFirstDay", "hotcore.DateSubstitutions.anyMinimalDays",
                 CASING + "toUpperCaseEx", CASING + "toUpperCaseCharArray");
         part("rules for Thai words, since no string constant of the program names that language",
                 text("^th([-_]|$)"), "hotcore.CasingSubstitutions.thaiWords");
@@ -64,13 +70,21 @@ final class OptionalParts {
                 text("\u00a4|(?i),\\s*currency").or(member(".*Currency.*")),
                 "hotcore.NumberSubstitutions.initializeCurrency",
                 "sun.util.locale.provider.NumberFormatProviderImpl.adjustForCurrencyDefaultFractionDigits");
-        part("time zones but UTC and fixed offsets, since the program never asks for one by name",
-                text("(^|-)tz(-|$)|VV|[HhmsayM].*\\bz+\\b").or(member("java\\.util\\.(TimeZone\\.(getTimeZone|getAvailableIDs|setID)"
-                        + "|SimpleTimeZone\\..*)|java\\.time\\.(ZoneId\\.(of|getAvailableZoneIds)|zone\\.ZoneRulesP.*)"
-                        + "|java\\.(text\\.DateFormat\\.get\\w*Instance|time\\.ZonedDateTime\\.parse)"
-                        + "|.*\\.(getZoneStrings|ISO_(ZONED_)?DATE_TIME|append\\w*Zone\\w+|ofLocalized\\w*Time)")),
-                "hotcore.ZoneSubstitutions.namedZone", "sun.util.calendar.ZoneInfoFile.getZoneIds",
-                "java.time.zone.ZoneRulesProvider.getRules", "java.time.zone.ZoneRulesProvider.getAvailableZoneIds");
+        Predicate<Set<Class<?>>> namesZone = text("(^|-)tz(-|$)|" + DATE_PATTERN_WITH_ZONE)
+                .or(member("java\\.util\\.(TimeZone\\.(getTimeZone|getAvailableIDs|setID|<init>)|SimpleTimeZone\\..*)"))
+                .or(member("java\\.time\\.(ZoneId\\.(of|getAvailableZoneIds)|zone\\.ZoneRulesProvider.*)"))
+                .or(member("java\\.time\\.ZonedDateTime\\.parse|.*\\.(ISO_(ZONED_)?DATE_TIME|append\\w*Zone\\w+)"))
+                .or(member("java\\.text\\.(DateFormat\\.get\\w*Time\\w*Instance|SimpleDateFormat\\.equals)"))
+                .or(member("java\\.text\\.DateFormatSymbols\\.(getZoneStrings|equals|hashCode)|.*Localized\\w*Time"));
+        part("time zones but UTC and fixed offsets, since the program never asks for one by name", namesZone,
+                "hotcore.ZoneSubstitutions.namedZone", "hotcore.ZoneSubstitutions.anyName",
+                "sun.util.calendar.ZoneInfoFile.getZoneIds", "java.time.zone.ZoneRulesProvider.getRules",
+                "java.time.zone.ZoneRulesProvider.getAvailableZoneIds");
+        part("names of time zones, since the program neither asks for one nor has a constant pattern with one",
+                namesZone.or(text(SPECIFIER + "[tT]([cZ]|$)|,\\s*time\\s*,")).or(member(".*Zone\\w*\\.getDisplayName")),
+                ZONE_NAMES + "retrieveDisplayNamesImpl", ZONE_NAMES + "getZoneStrings");
+        part("charsets but UTF-8, Latin-1 and ASCII", made -> made.stream().anyMatch(OptionalParts::isOtherCharset),
+                "hotcore.CoderSubstitutions.encodeOther", "hotcore.CoderSubstitutions.decodeOther");
         part("compiler of regular expressions", made -> ConstantRegexes.isCompilerNeeded,
                 "hotcore.RegexSubstitutions.compile");
         part("Unicode scripts and blocks, since no string constant of the program has one, as in \\p{IsGreek}",
@@ -130,6 +144,11 @@ final class OptionalParts {
     static boolean isOutsideJdk(ResolvedJavaMethod method) {
         Class<?> host = Generated.hostOf(Graal.holder(method));
         return host.getClassLoader() instanceof ClassPath || Generated.is(host) && method.getName().equals("join");
+    }
+
+    private static boolean isOtherCharset(Class<?> type) {
+        return Charset.class.isAssignableFrom(type)
+                && !type.getName().matches("java.nio.charset.Charset|sun.nio.cs.(Unicode|UTF_8|ISO_8859_1|US_ASCII)");
     }
 
     private static Part partOf(ResolvedJavaMethod method) {

@@ -17,6 +17,7 @@ final class DateSubstitutions {
     private static final String JULIAN = "sun.util.calendar.JulianCalendar";
     private static final String LOCAL = "sun.util.calendar.LocalGregorianCalendar";
     private static final String CHRONOLOGY = "java.time.chrono.AbstractChronology";
+    private static final String WEEKS = "sun.util.locale.provider.CalendarDataUtility";
     private static final String SERVICES = "java.util.ServiceLoader";
     private static final Class<?> JULIAN_CLASS = JdkClasses.named(JULIAN);
 
@@ -36,6 +37,9 @@ final class DateSubstitutions {
 
     @Alias(value = CALENDAR, member = "createCalendar")
     private static native Calendar original(TimeZone zone, Locale locale);
+    @Alias(value = WEEKS, member = "retrieveFirstDayOfWeek") private static native int jdkFirstDay(Locale locale);
+    @Alias(value = WEEKS, member = "retrieveMinimalDaysInFirstWeek")
+    private static native int jdkMinimalDays(Locale locale);
     @Alias(SYSTEM) private static native Object getGregorianCalendar();
     @Alias(value = JULIAN, member = "<init>") private static native void construct(Object self);
     @Alias(LOCAL) private static native Object getLocalGregorianCalendar(String name);
@@ -51,6 +55,29 @@ final class DateSubstitutions {
 
     private static Calendar anyCalendar(TimeZone zone, Locale locale) {
         return original(zone, locale);
+    }
+
+    @Substitute(WEEKS)
+    static int retrieveFirstDayOfWeek(Locale locale) {
+        return isUsual(locale) ? Calendar.SUNDAY : anyFirstDay(locale);
+    }
+
+    @Substitute(WEEKS)
+    static int retrieveMinimalDaysInFirstWeek(Locale locale) {
+        return isUsual(locale) ? 1 : anyMinimalDays(locale);
+    }
+
+    /** These have the weeks of the United States. */
+    private static boolean isUsual(Locale locale) {
+        return locale.equals(Locale.ROOT) || locale.equals(Locale.US) || locale.equals(Locale.ENGLISH);
+    }
+
+    private static int anyFirstDay(Locale locale) {
+        return jdkFirstDay(locale);
+    }
+
+    private static int anyMinimalDays(Locale locale) {
+        return jdkMinimalDays(locale);
     }
 
     @Substitute(SYSTEM)

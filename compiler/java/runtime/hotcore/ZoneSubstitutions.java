@@ -4,6 +4,7 @@ import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.time.zone.ZoneRulesProvider;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TimeZone;
 import java.util.concurrent.ConcurrentHashMap;
@@ -45,6 +46,17 @@ final class ZoneSubstitutions {
         TimeZone zone = (TimeZone) Fixed.UTC.clone();
         defaultTimeZone(zone);
         return zone;
+    }
+
+    /** For {@code Date.toString}, which then needs no locale data until the program chooses a zone. */
+    @Substitute(value = "java.util.TimeZone", within = "java.util.Date")
+    static String getDisplayName(TimeZone self, boolean isSummer, int style, Locale locale) {
+        return self.getClass() == Fixed.UTC.getClass() && self.getID().equals("UTC") && !isSummer ? "UTC"
+                : anyName(self, isSummer, style, locale);
+    }
+
+    private static String anyName(TimeZone zone, boolean isSummer, int style, Locale locale) {
+        return zone.getDisplayName(isSummer, style, locale);
     }
 
     /** Null leaves an offset such as GMT+01:00 to the caller. */
