@@ -19,6 +19,12 @@ public class TextCodes {
         }
         System.out.println(new String("plain".getBytes()));
         System.out.println(new String("é".getBytes("utf8"), "latin1") + Charset.forName("ascii"));
+        for (String name : new String[] {"utf_16le", "UTF-32", "windows-1251", "nameless"}) {
+            if (Charset.isSupported(name)) {
+                byte[] bytes = "aЖ😀".getBytes(name);
+                System.out.println(Charset.forName(name) + Arrays.toString(bytes) + new String(bytes, name));
+            }
+        }
         System.out.println(Arrays.toString("a, b,c, , ".split(", ")) + Arrays.toString("a...b".split("\\.\\.")));
         System.out.println(Arrays.toString("a-b/c".split("\\-")));
         ByteBuffer packet = ByteBuffer.allocate(16).putInt(0x010203f4).putShort((short) -2).putChar('€').putLong(-7);

@@ -17,6 +17,7 @@ mod initialisation;
 mod runners;
 mod strict_math;
 mod suite;
+mod text;
 mod uncaught;
 
 use hotcore::exec::{Console, Image, Limits, Machine, Value};

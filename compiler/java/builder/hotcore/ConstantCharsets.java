@@ -5,7 +5,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
 import jdk.vm.ci.meta.ResolvedJavaType;
 import org.graalvm.compiler.nodes.ValueNode;
@@ -52,7 +51,7 @@ final class ConstantCharsets {
         String descriptor = target.getSignature().toMethodDescriptor()
                 .replace("Ljava/lang/String;)", Graal.type(Charset.class).getName() + ")");
         ResolvedJavaType holder = target.getDeclaringClass();
-        return Stream.concat(Arrays.stream(holder.getDeclaredConstructors()), Arrays.stream(holder.getDeclaredMethods()))
+        return Arrays.stream(target.isConstructor() ? holder.getDeclaredConstructors() : holder.getDeclaredMethods())
                 .filter(it -> it.getName().equals(target.getName())
                         && it.getSignature().toMethodDescriptor().equals(descriptor)).findAny().orElseThrow();
     }

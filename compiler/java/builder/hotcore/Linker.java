@@ -127,8 +127,9 @@ final class Linker {
         if (!(named instanceof ResolvedJavaField)) {
             throw new NoSuchFieldError(named.format("the field %H.%n is missing, or out of reach"));
         }
-        OptionalParts.noteMember(method, Graal.mirror(((ResolvedJavaField) named).getDeclaringClass()), named.getName());
-        ImageField field = Bindings.resolve(ImageField.of((ResolvedJavaField) named));
+        ImageField declared = ImageField.of((ResolvedJavaField) named);
+        OptionalParts.noteMember(method, declared.holder, declared.getName());
+        ImageField field = Bindings.resolve(declared);
         if (field.isStatic() && Subset.excludes(field.holder)) {
             return Link.Failure.outside(Subset.objection(field));
         } else if (field.isStatic()) {

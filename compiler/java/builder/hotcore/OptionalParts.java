@@ -52,9 +52,7 @@ final class OptionalParts {
         part("formatting of hexadecimal reals, since no string constant of the program has %a",
                 text(SPECIFIER + "([aA]|$)"), FORMAT + "hexDouble");
         part("formatting of dates, since no string constant of the program has %t",
-                text(SPECIFIER + "[tT]").or(member("java\\.util\\.(Date|Calendar)\\..*"))
-                        .or(made -> made.contains(LogRecord.class)),
-                FORMAT + "printDateTime");
+                text(SPECIFIER + "[tT]").or(made -> made.contains(LogRecord.class)), FORMAT + "printDateTime");
         part("locales but the root and English, since the program makes no other",
                 member("java\\.util\\.Locale(\\$Builder.*|\\.(<init>|forLanguageTag|(?!(ROOT|US|ENGLISH)$)[A-Z_]+))"
                         + "|.*\\.getAvailableLocales"),

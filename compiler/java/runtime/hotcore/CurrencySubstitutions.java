@@ -24,8 +24,8 @@ final class CurrencySubstitutions {
 
     @Substitute(value = "java.security.AccessController", method = "doPrivileged", within = CURRENCY)
     static Object load(PrivilegedAction<?> fromFiles) throws IOException {
-        DataInputStream in =
-                new DataInputStream(new ByteArrayInputStream(JdkData.resource("java.base", "/java/util/currency.data")));
+        byte[] table = JdkData.resource("java.base", "/java/util/currency.data");
+        DataInputStream in = new DataInputStream(new ByteArrayInputStream(table));
         in.skipBytes(HEADER_BYTES);
         mainTable(readIntArray(in, COUNTRY_CODES));
         specialCasesList(readSpecialCases(in, in.readInt()));

@@ -14,11 +14,12 @@ import sun.util.locale.provider.ResourceBundleBasedAdapter;
  */
 final class NamedLocales {
     private static final String LOCALE = "java.util.Locale";
-    private static final Pattern MAKER = Pattern.compile("java\\.util\\.Locale(\\$Builder.*|\\.(<init>|forLanguageTag))");
+    private static final Pattern MAKER =
+            Pattern.compile("java\\.util\\.Locale(\\$Builder.*|\\.(<init>|forLanguageTag))");
     private static final Pattern TAG = Pattern.compile("[a-zA-Z]{2,3}([-_]\\p{Alnum}+)*|\\d{3}");
 
     private final Set<String> languages = new HashSet<>(Set.of("", "en"));
-    private final Set<String> countries = new HashSet<>(Set.of("", "US"));
+    private final Set<String> countries = new HashSet<>(Set.of("", "US", LocaleTable.OTHER_COUNTRY));
     private final Set<Locale> all = new HashSet<>();
 
     NamedLocales() {
