@@ -37,7 +37,8 @@ impl<'a> Machine<'a> {
 
         let mut pool = PoolWriter::new(memory);
         let klasses = map_klasses(&mut pool, image, &mut heap)?;
-        let (image_roots, primitive_mirrors) = map_objects(&mut pool, image, &heap)?;
+        let (image_roots, primitive_mirrors) =
+            map_objects(&mut pool, image, &heap, program.classes.string.klass)?;
         let selectors = Selectors::write(&mut pool, &program)?;
         let bindings = bind(&mut pool, &program, klasses, natives)?;
         let (_, _, pool) = pool.finish();

@@ -67,7 +67,7 @@ impl<'c, 'a> Collection<'c, 'a> {
     /// Copies all that the roots reach, and turns the halves round. `image_roots` is the record of
     /// the references in the image's objects.
     pub(super) fn finish(mut self, image_roots: u32, classes: &Classes, soft: Soft) -> Option<()> {
-        self.forward_runs(0, image_roots)?;
+        self.forward_image(image_roots)?;
         match classes.reference {
             // With a loop of its own, a program that has no `Reference`s never tests for one.
             None => self.scan(|_, _| Some(false))?,
@@ -189,6 +189,24 @@ impl<'c, 'a> Collection<'c, 'a> {
         let bytes = u64::from(length) << (helper.element_shift(LAYOUT) & 3);
         let element = helper.element_code(LAYOUT);
         Some((HEADER_WORDS + usize::try_from(bytes.div_ceil(8)).ok()?, Some(element)))
+    }
+
+    /// Forwards the references in the image's objects. Few lead into the heap, so it searches for those.
+    #[inline(never)]
+    fn forward_image(&mut self, record: u32) -> Option<()> {
+        let old = self.heap.active.start as u32..self.heap.top as u32;
+        for &run in self.pool.counted(record).0 {
+            let (first_byte, length) = halves(run);
+            let mut cells = first_byte as usize / 4..first_byte as usize / 4 + length as usize;
+            while let Some(skipped) = bytemuck::cast_slice::<_, u32>(self.heap.words)
+                .get(cells.clone())?
+                .iter()
+                .position(|&cell| old.contains(&u32::from_be(cell)))
+            {
+                self.forward_run(cells.nth(skipped)?, 1)?;
+            }
+        }
+        Some(())
     }
 
     /// Forwards the runs of references that a record lists, counted from the word `object`.

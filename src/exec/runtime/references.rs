@@ -47,12 +47,14 @@ pub fn map_klasses(
     Ok(klasses)
 }
 
-/// Writes a record of every reference in the program's objects, once their klasses are mapped. The
-/// same walk finds the mirrors of the primitive types, to which nothing else leads.
+/// Writes a record of the references in the program's objects, once their klasses are mapped. Objects
+/// of the klass `string` are left out, since they never change. The same walk finds the mirrors of the
+/// primitive types, to which nothing else leads.
 pub fn map_objects(
     pool: &mut PoolWriter<'_>,
     image: &Image<'_>,
     heap: &ManagedHeap<'_>,
+    string: u32,
 ) -> Result<(u32, PrimitiveMirrors), Error> {
     let (vm, objects, mut mirrors) = (image.vm(), image.contents().objects, [0; _]);
     let roots = Runs::record(pool, |runs| {
@@ -63,7 +65,9 @@ pub fn map_objects(
             if end <= at || end > objects.end {
                 return Err(Error::Invalid(at, "objects lie back to back"));
             }
-            runs.add_object(&object, heap)?;
+            if compress(object.klass().address()) != string {
+                runs.add_object(&object, heap)?;
+            }
             match object.mirrored()? {
                 Some(Mirrored::Klass(klass)) => {
                     klass.reference_fields(true, |offset| runs.add(at + offset, 1))?
