@@ -51,8 +51,14 @@ final class OptionalParts {
                 "hotcore.PlainFormatSubstitutions.formatInFull");
         part("formatting of hexadecimal reals, since no string constant of the program has %a",
                 text(SPECIFIER + "([aA]|$)"), FORMAT + "hexDouble");
+        Predicate<Set<Class<?>>> logFormat = text("SimpleFormatter\\.format")
+                .or(member("java\\.util\\.(Locale\\.setDefault|logging\\.LogManager\\..*)"))
+                .and(made -> made.contains(LogRecord.class));
+        part("format of log records but the usual, since no string constant of the program has SimpleFormatter.format",
+                logFormat, "hotcore.LogFormatSubstitutions.chosenFormat",
+                "hotcore.LogFormatSubstitutions.formatInFull");
         part("formatting of dates, since no string constant of the program has %t",
-                text(SPECIFIER + "[tT]").or(made -> made.contains(LogRecord.class)), FORMAT + "printDateTime");
+                text(SPECIFIER + "[tT]").or(logFormat), FORMAT + "printDateTime");
         part("locales but the root and English, since the program makes no other",
                 member("java\\.util\\.Locale(\\$Builder.*|\\.(<init>|forLanguageTag|(?!(ROOT|US|ENGLISH)$)[A-Z_]+))"
                         + "|.*\\.getAvailableLocales"),
@@ -92,6 +98,13 @@ final class OptionalParts {
         part("canonical equivalence, since the program never gives Pattern.compile the flag CANON_EQ",
                 text("\\(\\?[a-zA-Z]*c").or(made -> ConstantRegexes.mayBeCanonical),
                 PATTERN + ".normalize", PATTERN + "$NFCCharProperty.match").isLate = true;
+        part("configuration of logging, since the program never calls a LogManager",
+                member("java\\.util\\.logging\\.LogManager\\..*"),
+                "java.util.logging.Level.findLevel", "hotcore.LoggingSubstitutions.resetAll");
+        part("console handler, since the program neither logs nor asks for a handler",
+                member("java\\.util\\.logging\\.(LogManager\\..*|Logger\\.\\w+Handlers?)")
+                        .or(made -> made.contains(LogRecord.class)),
+                "hotcore.LoggingSubstitutions.newConsoleHandler");
         part("tables", made -> true, "hotcore.CharsetSubstitutions.findFurther",
                 "hotcore.CharsetSubstitutions.listFurther", "hotcore.BundleSubstitutions.getCalendarData",
                 "hotcore.BundleSubstitutions.getCollationData", "hotcore.BundleSubstitutions.getCurrencyNames",

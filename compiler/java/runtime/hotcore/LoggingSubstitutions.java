@@ -1,14 +1,12 @@
 package hotcore;
 
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
 import java.lang.ref.ReferenceQueue;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Properties;
 import java.util.ResourceBundle;
 import java.util.logging.ConsoleHandler;
 import java.util.logging.Filter;
@@ -28,6 +26,8 @@ final class LoggingSubstitutions {
     private static final String CLEANER = MANAGER + "$Cleaner";
     private static final String KNOWN_LEVEL = PACKAGE + "Level$KnownLevel";
     private static final String CONSOLE = PACKAGE + "ConsoleHandler";
+    /** The manager's state in which the root logger makes its handlers when it first needs them. */
+    private static final int HANDLERS_TO_LOAD = 3;
 
     private static final class Levels {
         @Substitute(KNOWN_LEVEL) static final Map<String, Object> nameToLevels = new HashMap<>();
@@ -39,6 +39,9 @@ final class LoggingSubstitutions {
 
     private LoggingSubstitutions() {}
 
+    @Alias(MANAGER) private static native boolean initializationDone(LogManager self);
+    @Alias(MANAGER) private static native Properties props(LogManager self);
+    @Alias(MANAGER) private static native void globalHandlersState(LogManager self, int state);
     @Alias(MANAGER) private static native String[] parseClassNames(LogManager self, String key);
     @Alias(PACKAGE + "LogRecord") private static native void needToInferCaller(LogRecord self, boolean isNeeded);
 
@@ -99,11 +102,24 @@ final class LoggingSubstitutions {
 
     /** Sets what a JDK's own file does: records from INFO up go to standard error. */
     @Substitute(MANAGER)
-    static void readConfiguration(LogManager self) throws IOException {
+    static void readConfiguration(LogManager self) {
         if (System.getProperty(PACKAGE + "config.file", System.getProperty(PACKAGE + "config.class")) != null) {
             throw Failures.outside("a file or class that configures logging is outside the subset");
         }
-        self.readConfiguration(new ByteArrayInputStream(("handlers=" + CONSOLE).getBytes(StandardCharsets.UTF_8)));
+        if (initializationDone(self)) {
+            resetAll(self);
+        }
+        props(self).setProperty("handlers", CONSOLE);
+        globalHandlersState(self, HANDLERS_TO_LOAD);
+    }
+
+    /** An optional part, like the next. */
+    static void resetAll(LogManager manager) {
+        manager.reset();
+    }
+
+    static Handler newConsoleHandler() {
+        return new ConsoleHandler();
     }
 
     @Substitute(MANAGER)
@@ -111,7 +127,7 @@ final class LoggingSubstitutions {
         List<Handler> handlers = new ArrayList<>();
         for (String name : parseClassNames(self, key)) {
             requireNamed(name.equals(CONSOLE));
-            handlers.add(new ConsoleHandler());
+            handlers.add(newConsoleHandler());
         }
         return handlers;
     }
@@ -127,13 +143,6 @@ final class LoggingSubstitutions {
     static Filter getFilterProperty(LogManager self, String key, Filter fallback) {
         requireNamed(self.getProperty(key) == null);
         return fallback;
-    }
-
-    /** Unlike the JDK's other properties, the format of a record is one that programs set. */
-    @Substitute(value = "sun.security.action.GetPropertyAction",
-            within = "jdk.internal.logger.SimpleConsoleLogger$Formatting")
-    static String privilegedGetProperty(String key) {
-        return System.getProperty(key);
     }
 
     /** The caller is the first frame outside this package that lies below a logger's. */
