@@ -93,7 +93,8 @@ final class DeadEnds {
     private static void addSuccessors(BytecodeStream stream, Deque<Integer> pending) {
         int opcode = stream.currentBC();
         if (opcode == Bytecodes.TABLESWITCH || opcode == Bytecodes.LOOKUPSWITCH) {
-            BytecodeSwitch cases = opcode == Bytecodes.TABLESWITCH ? new BytecodeTableSwitch(stream, stream.currentBCI())
+            BytecodeSwitch cases = opcode == Bytecodes.TABLESWITCH
+                    ? new BytecodeTableSwitch(stream, stream.currentBCI())
                     : new BytecodeLookupSwitch(stream, stream.currentBCI());
             for (int index = 0; index < cases.numberOfCases(); index++) {
                 pending.push(cases.targetAt(index));

@@ -172,7 +172,7 @@ final class Parser extends CheckingParser {
             callHandle((Link.HandleCall) link);
         } else if (link instanceof Link.Type) {
             newInstance(((Link.Type) link).type);
-        } else {
+        } else if (!RefusedInstructions.passOver(this, (Link.Failure) link)) {
             fail((Link.Failure) link);
         }
     }
@@ -193,10 +193,13 @@ final class Parser extends CheckingParser {
 
     void fail(Link.Failure failure) {
         frameState.clearStack();
-        appendInvoke(InvokeKind.Static, failure.maker, new ValueNode[] {constant(Literals.string(failure.message))});
-        ValueNode error = frameState.pop(JavaKind.Object);
-        frameState.push(JavaKind.Object, append(PiNode.create(error, StampFactory.objectNonNull())));
+        frameState.push(JavaKind.Object, append(PiNode.create(error(failure), StampFactory.objectNonNull())));
         genThrow();
+    }
+
+    ValueNode error(Link.Failure failure) {
+        appendInvoke(InvokeKind.Static, failure.maker, new ValueNode[] {constant(Literals.string(failure.message))});
+        return frameState.pop(JavaKind.Object);
     }
 
     ValueNode constant(JavaConstant value) {

@@ -165,14 +165,18 @@ final class Reachability {
         if (body.methods.stream().anyMatch(Exceptions::changesReport)) {
             addReporter();
         }
-        // Calls come first, so that a constant is first met where it is used.
+        // Constants come last, so that each is first met where it is used.
         for (Node node : body.graph.getNodes()) {
             if (!(node instanceof ConstantNode)) {
                 here = node.getNodeSourcePosition() == null ? start(method, caller)
                         : new Trail(node.getNodeSourcePosition(), caller);
+                if (node.getNodeSourcePosition() != null) {
+                    node.inputs().filter(ConstantNode.class).forEach(input -> heap.addRoot(Graal.object(input)));
+                }
                 visit(node);
             }
         }
+        here = start(method, caller);
         body.graph.getNodes().filter(ConstantNode.class).forEach(node -> heap.addRoot(Graal.object(node)));
     }
 

@@ -18,7 +18,12 @@ final class Report {
     private final Map<List<Object>, String> deferred = new LinkedHashMap<>();
 
     /** Whether the program's own code may fail, since only methods that nobody asked for are left. */
-    private boolean isLenient;
+    private static boolean isLenient;
+
+    /** Whether the program is refused if this method leaves the subset. */
+    static boolean refuses(ResolvedJavaMethod method) {
+        return !isLenient && Graal.isOwn(method);
+    }
 
     void add(String reason, Trail trail) {
         List<Object> place = List.of(trail.position.getMethod(), trail.position.getBCI());
@@ -33,11 +38,13 @@ final class Report {
 
     /** Refuses the program if any of its own code so far lies outside the subset. */
     void closeRequired() {
-        if (refused.size() == 1) {
-            throw new Refusal(refused.values().iterator().next());
-        } else if (refused.size() > 1) {
-            throw new Refusal("the program leaves the subset in " + refused.size() + " places\n"
-                    + String.join("\n", refused.values()));
+        // One line may name a missing class several times.
+        List<String> places = refused.values().stream().distinct().collect(Collectors.toList());
+        if (places.size() == 1) {
+            throw new Refusal(places.get(0));
+        } else if (places.size() > 1) {
+            throw new Refusal("the program leaves the subset in " + places.size() + " places\n"
+                    + String.join("\n", places));
         }
         isLenient = true;
     }

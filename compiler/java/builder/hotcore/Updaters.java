@@ -27,13 +27,14 @@ final class Updaters {
         }
         Class<?> holder = given[0].mirrored;
         String name = Literals.text(given[given.length - 1]);
-        Class<?> type = given.length > 2 ? given[1].mirrored : target.getName().equals("ofInt") ? int.class : long.class;
+        Class<?> type = given.length > 2 ? given[1].mirrored
+                : target.getName().equals("ofInt") ? int.class : long.class;
         ImageField field = ImageField.declaredBy(holder).stream()
                 .filter(it -> it.getName().equals(name) && !it.isStatic() && Modifier.isVolatile(it.getModifiers())
                         && it.getType().getName().equals(Hierarchy.descriptor(type)))
                 .findAny().orElse(null);
         if (field == null || given.length > 2 && type.isPrimitive()) {
-            parser.fail(Link.Failure.outside(holder.getName() + " has no volatile field " + name + " for this updater"));
+            parser.fail(Link.Failure.outside(holder.getName() + " has no such volatile field as " + name));
         } else {
             parser.addPush(JavaKind.Object, parser.constant(MADE.computeIfAbsent(field, key -> make(field, type))));
         }
