@@ -40,8 +40,14 @@ pub fn run(args: &Args) -> Result<u8> {
         || args.sources.iter().any(|source| source.canonicalize().ok() == real_output);
     ensure!(!is_source, "{} is a Java source; name another file for the image", name(output));
     let class_path = ClassPath::open(args.class_path.iter().flat_map(std::env::split_paths))?;
-    let is_library = real_output.is_some_and(|it| class_path.holds(&it));
-    ensure!(!is_library, "{} is on the class path; name another file for the image", name(output));
+    // A jar's manifest can put further jars on the class path.
+    let is_library = output.extension().is_some_and(|it| it == "jar" || it == "class")
+        || real_output.is_some_and(|it| class_path.holds(&it));
+    ensure!(!is_library, "{} is a jar or class; name another file for the image", name(output));
+    ensure!(
+        !sources.is_empty() || !class_path.is_empty(),
+        "there is no source, and the class path has no jar"
+    );
     let program =
         Program { sources, class_path, entries: args.entries.clone(), explains: args.explain };
     let file = WholeFile::create(output, Readers::Usual)?;

@@ -34,7 +34,8 @@ impl ClassPath {
         self.0.iter().any(|part| part == file || is_class && file.starts_with(part))
     }
 
-    pub(crate) const fn is_empty(&self) -> bool {
+    /// Whether it has no part, as when `lib/*` finds no jar.
+    pub const fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 

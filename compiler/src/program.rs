@@ -7,6 +7,7 @@ use crate::sources::Source;
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     /// With none, the program is the first part of the class path, or the parts that have its entries.
+    /// A jar's `Main-Class` stands for the entries if there are none.
     pub sources: Vec<Source>,
     /// Its libraries.
     pub class_path: ClassPath,

@@ -78,6 +78,58 @@ pub fn compile(
     let is_clean = output.status.success() && !printed.contains("error: unmappable character");
     let is_newer = printed.contains("class file has wrong version");
     ensure!(!is_newer, "a class is newer than Java 11: compile it with --release 11");
-    ensure!(is_clean, "the program does not compile as Java 11, and an image holds nothing newer");
+    let features = if is_clean { String::new() } else { newer_features(&printed).join(" and ") };
+    ensure!(
+        features.is_empty(),
+        "the program does not compile: it uses {features}, which are newer than Java 11"
+    );
+    ensure!(is_clean, "the program does not compile as Java 11");
     Ok(classes)
+}
+
+/// The later Java in the lines that javac quotes. It knows none of it, so its own words are of no help.
+fn newer_features(printed: &str) -> Vec<&'static str> {
+    let lines: Vec<_> = printed.lines().map(str::trim).collect();
+    let quoted = lines.windows(2).filter(|pair| pair[1] == "^").map(|pair| pair[0]);
+    let mut features: Vec<_> = quoted.filter_map(newer_feature).collect();
+    features.sort_unstable();
+    features.dedup();
+    features
+}
+
+fn newer_feature(line: &str) -> Option<&'static str> {
+    let words: Vec<_> = line.split_whitespace().collect();
+    let is_name = |word: &str| word.starts_with(char::is_alphabetic);
+    let is_type = |word: &str| is_name(word) && !word.ends_with([')', ';', ',']);
+    let feature = words.windows(3).find_map(|three| match *three {
+        ["record", name, _] if is_name(name) && line.contains('(') => Some("records"),
+        ["sealed" | "non-sealed", "class" | "interface" | "abstract", _] => Some("sealed classes"),
+        ["instanceof", class, name] if is_type(class) && is_name(name) => Some("patterns"),
+        ["case", _, "->"] | ["default", "->", _] => Some("switches with arrows"),
+        ["=" | "return", "switch", _] => Some("switch expressions"),
+        _ => None,
+    });
+    feature.or_else(|| line.ends_with(r#"""""#).then_some("text blocks"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::newer_feature;
+
+    #[test]
+    fn newer_syntax_is_told_from_a_slip() {
+        for (line, feature) in [
+            ("public record Point(int x) {}", Some("records")),
+            ("sealed interface Shape permits Dot {}", Some("sealed classes")),
+            ("if (it instanceof String text) {", Some("patterns")),
+            ("case 1 -> run();", Some("switches with arrows")),
+            ("return switch (kind) {", Some("switch expressions")),
+            (r#"String poem = """"#, Some("text blocks")),
+            ("Row record = next()", None),
+            ("if (it instanceof String) run()", None),
+            ("case 1: return x -> x", None),
+        ] {
+            assert_eq!(newer_feature(line), feature, "{line}");
+        }
+    }
 }

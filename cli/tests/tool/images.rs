@@ -1,6 +1,7 @@
 //! Building and running images, and the bundled ones.
 
 mod boundary;
+mod class_path;
 mod damaged;
 mod services;
 mod trial;
