@@ -14,6 +14,7 @@
 //! ```
 
 mod initialisation;
+mod libraries;
 mod runners;
 mod strict_math;
 mod suite;
