@@ -38,6 +38,8 @@ final class CallSites {
             case "java.lang.invoke.StringConcatFactory.makeConcat":
                 return join(site, String.valueOf(ARGUMENT).repeat(Type.getArgumentTypes(site.desc).length), constants);
             case "java.lang.invoke.StringConcatFactory.makeConcatWithConstants":
+                Stream.of(((String) constants.element()).split("[" + ARGUMENT + CONSTANT + "]"))
+                        .forEach(text -> OptionalParts.noteText(caller, text));
                 return join(site, (String) constants.remove(), constants);
             default:
                 return Link.Failure.outside("invokedynamic through " + bootstrap + " is outside the subset");

@@ -37,9 +37,8 @@ final class OptionalParts {
     private static final String SPECIFIER = "%[-#+ 0-9,(<$.]*";
     private static final String CASING = "java.lang.ConditionalSpecialCasing.";
     private static final String ZONE_NAMES = "sun.util.locale.provider.TimeZoneNameUtility.";
-    /** Only letters of patterns and quoted text, with one letter for a zone. */
-    private static final String DATE_PATTERN_WITH_ZONE =
-            "^(?=.*(?<![a-y&&[^ahmsy]])(z+|VV)(?![a-z]))(?:'[^']*'|[^'a-zA-Z]|[AD-HK-OQSV-Zac-ehkmnp-su-z])*+$";
+    /** The whole text is letters of a date's pattern, other signs and quoted text. */
+    private static final String DATE_PATTERN = "(?:'[^']*'|[^'a-zA-Z]|[AD-HK-OQSV-Zac-ehkmnp-su-z])*+$";
     private static final String PATTERN = "java.util.regex.Pattern";
     /** By a method's name, which may go on with a bracket and the class of its first parameter. */
     private static final Map<String, Part> PARTS = new HashMap<>();
@@ -74,7 +73,9 @@ final class OptionalParts {
                 text("\u00a4|(?i),\\s*currency").or(member(".*Currency.*")),
                 "hotcore.NumberSubstitutions.initializeCurrency",
                 "sun.util.locale.provider.NumberFormatProviderImpl.adjustForCurrencyDefaultFractionDigits");
-        Predicate<Set<Class<?>>> namesZone = text("(^|-)tz(-|$)|" + DATE_PATTERN_WITH_ZONE)
+        Predicate<Set<Class<?>>> namesZone = text("(^|-)tz(-|$)")
+                .or(text("^(?=.*(?<![b-gi-ln-rt-x])(z+|VV)(?![a-z]))" + DATE_PATTERN))
+                .or(text("^(?=.*Z)" + DATE_PATTERN).and(member("java\\.text\\.\\w*DateFormat\\.parse")))
                 .or(member("java\\.util\\.(TimeZone\\.(getTimeZone|getAvailableIDs|setID|<init>)|SimpleTimeZone\\..*)"))
                 .or(member("java\\.time\\.(ZoneId\\.(of|getAvailableZoneIds)|zone\\.ZoneRulesProvider.*)"))
                 .or(member("java\\.time\\.ZonedDateTime\\.parse|.*\\.(ISO_(ZONED_)?DATE_TIME|append\\w*Zone\\w+)"))
@@ -85,7 +86,8 @@ final class OptionalParts {
                 "sun.util.calendar.ZoneInfoFile.getZoneIds", "java.time.zone.ZoneRulesProvider.getRules",
                 "java.time.zone.ZoneRulesProvider.getAvailableZoneIds");
         part("names of time zones, since the program neither asks for one nor has a constant pattern with one",
-                namesZone.or(text(SPECIFIER + "[tT]([cZ]|$)|,\\s*time\\s*,")).or(member(".*Zone\\w*\\.getDisplayName")),
+                namesZone.or(text(SPECIFIER + "[tT]([cZ]|$)|,\\s*time\\s*,"))
+                        .or(member(".*Zone\\w*\\.getDisplayName")),
                 ZONE_NAMES + "retrieveDisplayNamesImpl", ZONE_NAMES + "getZoneStrings");
         part("charsets but UTF-8, Latin-1 and ASCII", made -> made.stream().anyMatch(OptionalParts::isOtherCharset),
                 "hotcore.CoderSubstitutions.encodeOther", "hotcore.CoderSubstitutions.decodeOther");
@@ -151,10 +153,8 @@ final class OptionalParts {
         }
     }
 
-    /** The texts of a concatenation are in a generated method. */
     static boolean isOutsideJdk(ResolvedJavaMethod method) {
-        Class<?> host = Generated.hostOf(Graal.holder(method));
-        return host.getClassLoader() instanceof ClassPath || Generated.is(host) && method.getName().equals("join");
+        return Generated.hostOf(Graal.holder(method)).getClassLoader() instanceof ClassPath;
     }
 
     private static boolean isOtherCharset(Class<?> type) {
