@@ -62,7 +62,13 @@ public class UsesCodec {
             sum.update(BYTES, 0, BYTES.length);
             Print.values(sum.getValue());
         }
-        Print.values(UnixCrypt.crypt("secret", "xx"));
+        Print.values(UnixCrypt.crypt("secret", "xx"), Md5Crypt.apr1Crypt("secret", "salt"));
+        Print.values(DigestUtils.md5Hex(TEXT), DigestUtils.sha1Hex(TEXT), DigestUtils.sha256Hex(TEXT));
+        for (String algorithm : MessageDigestAlgorithms.values()) {
+            Print.values(algorithm, new DigestUtils(algorithm).digestAsHex(TEXT.repeat(5)));
+        }
+        Print.values(new DigestUtils("sha1").digestAsHex(""), DigestUtils.getSha256Digest().getDigestLength());
+        Print.failure(() -> DigestUtils.getDigest("SHA-7"));
     }
 
     static void phonetics() throws Exception {

@@ -70,7 +70,8 @@ public class UsesGuava {
 
     static void hashes() {
         for (HashFunction function : List.of(Hashing.murmur3_128(), Hashing.murmur3_32_fixed(), Hashing.sipHash24(),
-                Hashing.crc32(), Hashing.crc32c(), Hashing.adler32(), Hashing.farmHashFingerprint64())) {
+                Hashing.crc32(), Hashing.crc32c(), Hashing.adler32(), Hashing.farmHashFingerprint64(),
+                Hashing.sha256())) {
             Print.values(function.newHasher().putLong(7).putString("Grüße, the quick brown fox", UTF_8).hash());
         }
         BloomFilter<CharSequence> filter = BloomFilter.create(Funnels.stringFunnel(UTF_8), 100, 0.01);

@@ -45,6 +45,8 @@ final class Subset {
         lacks(NOTHING, "java.lang.reflect.Array", "java.lang.reflect.Modifier", "java.lang.invoke.VarForm",
                 "java.lang.invoke.VarHandle", "java.lang.invoke.MethodHandleStatics", "java.net.IDN", "java.net.URI",
                 "java.net.URLDecoder", "java.net.URLEncoder", "java.nio.file.attribute.FileTime");
+        List.of("ByteArrayAccess", "DigestBase", "MD2", "MD5", "SHA", "SHA2", "SHA3", "SHA5")
+                .forEach(digest -> lacks(NOTHING, "sun.security.provider." + digest));
         PLAIN.forEach(method -> lacks(NOTHING, "java.lang.Class." + method));
     }
 
