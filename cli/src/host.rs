@@ -1,6 +1,5 @@
 //! What `hotcore run` supplies to Java: this process's streams, clocks and random seeds.
 
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, ErrorKind, LineWriter, Stderr, Write};
 use std::os::fd::AsRawFd;
 use std::time::{Duration, Instant, SystemTime};
@@ -83,6 +82,10 @@ impl Host for Process {
     }
 
     fn seed(&mut self) -> Result<u64, Error> {
-        Ok(RandomState::new().hash_one(()))
+        self.secret()
+    }
+
+    fn secret(&mut self) -> Result<u64, Error> {
+        getrandom::u64().map_err(|_| Error::Unsupplied(Service::Secret))
     }
 }

@@ -5,7 +5,7 @@ use core::time::Duration;
 use super::runtime::{Error, Host, Service, Stream};
 use crate::rt::{self, timer};
 
-/// A [`Host`] with every service, over [`rt`]: its console, its timer, and the board's clock and seed.
+/// A [`Host`] over [`rt`]: its console, its timer, and the board's clock and seed. It has no secrets.
 ///
 /// ```no_run
 /// # fn run<'a>(machine: &mut hotcore::exec::Machine<'a>, host: &'a mut hotcore::exec::BareMetal) {

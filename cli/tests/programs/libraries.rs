@@ -16,8 +16,6 @@ const LIBRARIES: [(&str, &str); 6] = [
     ("libgoogle-gson-java", "gson"),
     ("libbcprov-java", "bcprov"),
 ];
-/// Bouncy Castle blinds its curve arithmetic with a `SecureRandom`.
-const OPTIONS: &str = "--property hotcore.secretSeeds=true";
 
 #[test]
 fn programs_that_use_libraries_on_the_host() {
@@ -58,7 +56,7 @@ fn programs_that_use_libraries_on_the_host() {
         ]);
         let expected = output_of(java.arg(&class_path).arg(&program)).unwrap();
         assert!(expected.lines().count() >= 8, "{program} prints {expected}");
-        let transcript = host(&image, &[format!("{program}.main {OPTIONS}")]);
+        let transcript = host(&image, &[format!("{program}.main")]);
         assert!(transcript.errors.is_empty(), "{}", transcript.errors);
         for (ours, jvms) in transcript.outputs[0].lines().zip(expected.lines()) {
             assert_eq!(ours, jvms, "{program}");

@@ -119,6 +119,8 @@ pub enum Service {
     Sleep,
     /// `seed`.
     Seed,
+    /// `secret`.
+    Secret,
 }
 
 /// The start of a native method's name, or of another name in an error.
@@ -234,6 +236,7 @@ impl fmt::Display for Error {
                     Service::UnixTime => ("asks for the time of day", "unix_time"),
                     Service::Sleep => ("sleeps", "sleep"),
                     Service::Seed => ("needs a random seed", "seed"),
+                    Service::Secret => ("needs bits that nobody can guess", "secret"),
                 };
                 write!(
                     f,

@@ -77,4 +77,9 @@ pub trait Host: Send {
     fn seed(&mut self) -> Result<u64, Error> {
         Err(Error::Unsupplied(Service::Seed))
     }
+
+    /// Bits that nobody can guess, for `SecureRandom`. Supply them only from a true random source.
+    fn secret(&mut self) -> Result<u64, Error> {
+        Err(Error::Unsupplied(Service::Secret))
+    }
 }

@@ -32,6 +32,7 @@ pub(super) static SERVICES: &[Native] = table! {
     "hotcore.Machine.exit" "(I)V" => |call| Err(Error::Exit(call.int(0)?)),
     "hotcore.Machine.sleep" "(J)V" => sleep,
     "hotcore.Machine.seed" "()J" => |call| Ok(Value::Long(host(call).seed()?.cast_signed())),
+    "hotcore.Machine.secret" "()J" => |call| Ok(Value::Long(host(call).secret()?.cast_signed())),
     "hotcore.Machine.property" "(I)Ljava/lang/String;" => property,
     "java.lang.System.nanoTime" "()J" => |call| Ok(Value::Long(host(call).uptime()?.as_nanos() as i64)),
     "java.lang.System.currentTimeMillis" "()J" => |call| Ok(Value::Long(host(call).unix_time()?.as_millis() as i64)),

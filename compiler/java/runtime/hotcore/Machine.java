@@ -32,6 +32,9 @@ final class Machine {
 
     static native long seed();
 
+    /** Bits that nobody can guess. */
+    static native long secret();
+
     /** One of the properties that the host or the firmware supplies, as {@code key=value}. Null past the last. */
     static native String property(int index);
 

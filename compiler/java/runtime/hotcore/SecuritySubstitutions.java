@@ -34,7 +34,7 @@ final class SecuritySubstitutions {
 
     @Substitute(RANDOM)
     static void getDefaultPRNG(SecureRandom self, boolean isSeeded, byte[] seed) {
-        secureRandomSpi(self, new SecretSeeds());
+        secureRandomSpi(self, new HostSecrets());
     }
 
     @Substitute("java.security.AccessController")

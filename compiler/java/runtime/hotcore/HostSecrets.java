@@ -2,20 +2,15 @@ package hotcore;
 
 import java.security.SecureRandomSpi;
 
-/** The bytes of a {@code SecureRandom}. They are the host's seeds, if the host says that nobody can guess those. */
-final class SecretSeeds extends SecureRandomSpi {
+/** The bytes of a {@code SecureRandom}. They come straight from the host. */
+final class HostSecrets extends SecureRandomSpi {
     private static final long serialVersionUID = 1L;
-    private static final String PROMISE = "hotcore.secretSeeds";
 
     @Override
     protected void engineNextBytes(byte[] bytes) {
-        if (!Boolean.getBoolean(PROMISE)) {
-            throw new UnsatisfiedLinkError("SecureRandom needs seeds that nobody can guess: if the host's are, set the"
-                    + " property " + PROMISE + "=true");
-        }
         long bits = 0;
         for (int at = 0; at < bytes.length; at++) {
-            bits = at % Long.BYTES == 0 ? Machine.seed() : bits >>> Byte.SIZE;
+            bits = at % Long.BYTES == 0 ? Machine.secret() : bits >>> Byte.SIZE;
             bytes[at] = (byte) bits;
         }
     }
