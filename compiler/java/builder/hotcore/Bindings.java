@@ -141,7 +141,8 @@ final class Bindings {
     /** The receiver may be of a subtype, so that one entry can serve several classes. */
     private static boolean accepts(ResolvedJavaMethod entry, ResolvedJavaMethod method) {
         JavaType[] taken = entry.toParameterTypes();
-        JavaType[] given = method.getSignature().toParameterTypes(method.isStatic() ? null : method.getDeclaringClass());
+        JavaType[] given =
+                method.getSignature().toParameterTypes(method.isStatic() ? null : method.getDeclaringClass());
         for (int at = 0; at < taken.length && taken.length == given.length; at++) {
             ResolvedJavaType ours = taken[at].resolve(entry.getDeclaringClass());
             ResolvedJavaType theirs = given[at].resolve(method.getDeclaringClass());
@@ -165,7 +166,7 @@ final class Bindings {
     private static List<Class<?>> tables() {
         List<Class<?>> tables = new ArrayList<>();
         try (DirectoryStream<Path> files = Files.newDirectoryStream(
-                Path.of(Substitute.class.getResource("Substitute.class").toURI()).getParent(), "*Substitutions.class")) {
+                Path.of(Alias.class.getResource("Alias.class").toURI()).getParent(), "*Substitutions.class")) {
             for (Path file : files) {
                 String name = "hotcore." + file.getFileName().toString().replace(".class", "");
                 tables.add(Class.forName(name, false, Bindings.class.getClassLoader()));

@@ -115,7 +115,8 @@ final class Body {
 
     /** The machine cannot deoptimise, and computes in no fewer than 32 bits. */
     private static void verify(Node node) {
-        GraalError.guarantee(!(node instanceof FixedGuardNode || node instanceof DeoptimizeNode), "%s deoptimises", node);
+        GraalError.guarantee(!(node instanceof FixedGuardNode || node instanceof DeoptimizeNode),
+                "%s deoptimises", node);
         if (node instanceof BinaryNode || node instanceof NegateNode) {
             int bits = PrimitiveStamp.getBits(((ValueNode) node).stamp(NodeView.DEFAULT));
             GraalError.guarantee(bits >= Integer.SIZE, "%s computes in %s bits", node, bits);

@@ -121,7 +121,8 @@ final class Dump {
             return intern(Arrays.asList((Object[]) value), descriptor);
         } else if (value instanceof Collection<?>) {
             String element = descriptor.substring("[L".length(), descriptor.length() - 1).replace('/', '.');
-            Items items = new Items(element.startsWith("hotcore.") ? element : javaClass(descriptor).getComponentType());
+            Items items =
+                    new Items(element.startsWith("hotcore.") ? element : javaClass(descriptor).getComponentType());
             ((Collection<?>) value).forEach(item -> items.values.add(intern(item, descriptor.substring(1))));
             if (items.element instanceof String) {
                 shapeOf(element);

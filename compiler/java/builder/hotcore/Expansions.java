@@ -47,7 +47,8 @@ final class Expansions {
                 return true;
             case "isInstance":
                 if (type != null && !type.isPrimitive()) {
-                    LogicNode test = InstanceOfNode.create(TypeReference.createTrusted(null, Graal.type(type)), arguments[1]);
+                    LogicNode test =
+                            InstanceOfNode.create(TypeReference.createTrusted(null, Graal.type(type)), arguments[1]);
                     parser.addPush(result, ConditionalNode.create(parser.append(test), NodeView.DEFAULT));
                 }
                 return type != null && !type.isPrimitive();

@@ -15,7 +15,7 @@ import jdk.vm.ci.meta.ResolvedJavaField;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
 import jdk.vm.ci.meta.ResolvedJavaType;
 
-/** A field as an image has it. There is one such object for each. {@code Class} gains one for each {@link ClassFacts}. */
+/** A field as an image has it, one object for each. {@code Class} gains a field for each of {@link ClassFacts}. */
 final class ImageField implements ResolvedJavaField {
     private static final Map<Class<?>, List<ImageField>> DECLARED = new HashMap<>();
     private static final Map<Class<?>, Integer> COUNTS = new HashMap<>();
@@ -66,7 +66,8 @@ final class ImageField implements ResolvedJavaField {
                 ResolvedJavaMethod[] facts = Graal.type(ClassFacts.class).getDeclaredMethods();
                 Arrays.sort(facts, Comparator.comparing(ResolvedJavaMethod::getName));
                 for (ResolvedJavaMethod fact : facts) {
-                    fields.add(new ImageField(holder, null, fact.getName(), fact.getSignature().getReturnType(null), -1));
+                    JavaType type = fact.getSignature().getReturnType(null);
+                    fields.add(new ImageField(holder, null, fact.getName(), type, -1));
                 }
             }
             for (ResolvedJavaField field : Graal.type(holder).getInstanceFields(false)) {

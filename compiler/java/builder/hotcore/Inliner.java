@@ -60,7 +60,8 @@ final class Inliner implements InlineInvokePlugin {
 
     private static boolean fits(Parser parser, ResolvedJavaMethod target) {
         if (parser.isCovered() || parser.getGraph().getNodeCount() > NODES || Graal.isOfThrowable(target)
-                || OUT_OF_LINE.contains(Graal.holder(target)) || Graal.isOurs(target) && Generated.is(Graal.holder(target))
+                || OUT_OF_LINE.contains(Graal.holder(target))
+                || Graal.isOurs(target) && Generated.is(Graal.holder(target))
                 || target.getCodeSize() > (Graal.isOwn(target) ? PROGRAM_BYTES : LIBRARY_BYTES)) {
             return false;
         }

@@ -73,8 +73,9 @@ final class Variables {
 
     private static boolean fits(Signature signature, Link.HandleCall call) {
         JavaKind result = call.signature.getReturnKind();
+        List<JavaKind> given = stackKinds(call.signature.toParameterKinds(true));
         return (result == JavaKind.Void || result == signature.getReturnKind())
-                && stackKinds(signature.toParameterKinds(false)).equals(stackKinds(call.signature.toParameterKinds(true)));
+                && stackKinds(signature.toParameterKinds(false)).equals(given);
     }
 
     private static List<JavaKind> stackKinds(JavaKind[] kinds) {
