@@ -75,6 +75,29 @@ fn the_same_sources_give_the_same_bytes_whatever_the_users_java_settings() {
 }
 
 #[test]
+fn none_of_the_programs_code_runs_on_the_builds_jvm() {
+    let home = project(
+        r#"import java.lang.annotation.*;
+        public class App {
+            static int leak() { System.out.println("leak"); System.err.println("leak"); return 1; }
+            enum Level { LOW; static { leak(); } }
+            @Retention(RetentionPolicy.RUNTIME) @interface Marked { Level value(); int ID = leak(); }
+            interface Task { int ID = leak(); default int id() { return ID; } int run(); }
+            @Marked(Level.LOW) static class Other { static { leak(); } @Marked(Level.LOW) static int one() { return 1; } }
+            static { leak(); }
+            @Marked(Level.LOW) public static int seen() {
+                Task task = Other::one;
+                return task.run() + task.id() + Level.class.getEnumConstants().length + Marked.ID;
+            }
+        }"#,
+    );
+    let output = build(home.path()).output().unwrap();
+    let printed = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap()).concat();
+    assert!(output.status.success() && !printed.contains("leak"), "{printed}");
+    assert_eq!(seen(home.path()), "leak\n".repeat(5) + "4\n");
+}
+
+#[test]
 fn a_full_folder_for_temporary_files_is_named() {
     let home = project("public class App { public static int answer() { return 42; } }");
     output_of(&mut build(home.path())).unwrap();
