@@ -1,7 +1,7 @@
 //! The programs of `tests/libraries` use Debian's jars, and print what they do on a real JVM.
 
 use crate::runners::{host, hotcore};
-use crate::suite::{chosen, class_of};
+use crate::suite::{chosen, class_of, empty_folder, java_files};
 use hotcore_setup::{Packages, jdk, output_of};
 use std::path::Path;
 use std::process::Command;
@@ -25,14 +25,12 @@ fn programs_that_use_libraries_on_the_host() {
     let root =
         Packages { names: &LIBRARIES.map(|it| it.0), ..Packages::default() }.unpack().unwrap();
     let jars = LIBRARIES.map(|(_, jar)| root.join(format!("usr/share/java/{jar}.jar")));
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("programs/libraries");
+    let folder = empty_folder("libraries");
     let (classes, image) = (folder.join("classes"), folder.join("app.img"));
-    _ = fs::remove_dir_all(&folder);
-    fs::create_dir_all(&classes).unwrap();
+    fs::create_dir(&classes).unwrap();
     let class_path = env::join_paths([&classes].into_iter().chain(&jars)).unwrap();
     let sources =
-        fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("tests/libraries"));
-    let sources: Vec<_> = sources.unwrap().map(|entry| entry.unwrap().path()).collect();
+        java_files(&Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("tests/libraries"));
 
     let tools = jdk(11).unwrap().join("bin");
     let mut javac = Command::new(tools.join("javac"));

@@ -151,14 +151,14 @@ fn source(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("tests/programs").join(path)
 }
 
-fn java_files(folder: &Path) -> Vec<PathBuf> {
+pub fn java_files(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let mut files: Vec<_> = paths.filter(|it| it.extension() == Some("java".as_ref())).collect();
     files.sort();
     files
 }
 
-fn empty_folder(name: &str) -> PathBuf {
+pub fn empty_folder(name: &str) -> PathBuf {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("programs").join(name);
     if folder.exists() {
         fs::remove_dir_all(&folder).unwrap();

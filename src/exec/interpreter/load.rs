@@ -1,6 +1,6 @@
 //! Loading an image for the interpreter.
 
-use super::link::emit_and_link;
+use super::emit::emit;
 use super::outer_loop::Interpreter;
 use crate::exec::image::{Image, Program};
 use crate::exec::runtime::{Error, Limits, Machine, ManagedHeap, Native};
@@ -25,7 +25,7 @@ impl<'a> Machine<'a> {
         memory: &'a mut [u64],
     ) -> Result<Self, Error> {
         let (program, words) = (Program::bind(image)?, memory.len());
-        let loaded = emit_and_link(&program, memory)
+        let loaded = emit(&program, memory)
             .and_then(|(code, free)| Self::new(program, &Interpreter, code, limits, natives, free));
         loaded.map_err(|error| match error {
             Error::TooSmall(_) => Error::TooSmall(words),

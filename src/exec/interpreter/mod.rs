@@ -4,7 +4,6 @@ mod code;
 mod emit;
 mod inner_loop;
 mod instruction;
-mod link;
 mod load;
 mod outer_loop;
 mod step;

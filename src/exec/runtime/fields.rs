@@ -5,7 +5,7 @@ use super::error::{Error, NativeName};
 use super::machine::Machine;
 use super::value::{Handle, Value};
 use crate::exec::image::{address, compress};
-use crate::memory::{Address, Memory, MemoryMut};
+use crate::memory::{Address, Memory};
 use crate::oops::BasicType;
 
 /// The machine and the JDK's code count on what these packages' fields hold.
@@ -81,12 +81,7 @@ impl Machine<'_> {
         {
             return Err(Error::WrongFieldValue);
         }
-        Ok(match field.basic_type.size() {
-            Some(1) => self.heap.store(at, slot as u8),
-            Some(2) => self.heap.store(at, slot as u16),
-            Some(8) => self.heap.store(at, slot),
-            _ => self.heap.store(at, slot as u32),
-        }?)
+        self.heap.store_low(at, field.basic_type.size().unwrap_or(4), slot)
     }
 
     /// A class's compressed klass, if it is of this image.

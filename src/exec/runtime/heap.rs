@@ -187,6 +187,16 @@ impl<'a> ManagedHeap<'a> {
         value == 0 || fits() == Some(true)
     }
 
+    /// Stores the low `size` bytes of `bits`: 1, 2, 4 or all 8.
+    pub(super) fn store_low(&mut self, at: Address, size: u64, bits: u64) -> Result<(), Error> {
+        Ok(match size {
+            1 => self.store(at, bits as u8),
+            2 => self.store(at, bits as u16),
+            4 => self.store(at, bits as u32),
+            _ => self.store(at, bits),
+        }?)
+    }
+
     /// Copies bytes as `memmove` does.
     pub(super) fn copy(&mut self, from: Address, to: Address, bytes: u64) -> Result<(), Error> {
         let all: &mut [u8] = bytemuck::cast_slice_mut(self.words);

@@ -47,7 +47,7 @@ pub use host::{Host, Stream};
 pub(crate) use machine::{Backend, Outcome};
 pub use machine::{Call, Limits, Machine, Native};
 pub(crate) use natives::Caller;
-pub(crate) use pool::{Pool, PoolWriter, halves, pair};
+pub(crate) use pool::{PoolWriter, halves, pair};
 pub(crate) use stack::{Code, Place, Stack};
 pub use typed::{JavaType, TypedFunction, checked_descriptor};
 pub use value::{Console, Handle, Value};

@@ -54,12 +54,7 @@ impl<'a> Machine<'a> {
         })?;
         let ((at, size), bits) =
             (place.ok_or(Error::WrongValues)?, crate::frame::SlotValue::from(value).to_bits());
-        Ok(match size {
-            1 => self.heap.store(at, bits as u8),
-            2 => self.heap.store(at, bits as u16),
-            4 => self.heap.store(at, bits as u32),
-            _ => self.heap.store(at, bits),
-        }?)
+        self.heap.store_low(at, size, bits)
     }
 
     /// The compressed klass of an object.

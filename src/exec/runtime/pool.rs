@@ -45,7 +45,7 @@ impl<'m> PoolWriter<'m> {
     }
 
     /// The code, the memory that is still free, and the pool.
-    pub fn finish(self) -> (&'m [u64], &'m mut [u64], Pool<'m>) {
+    pub fn finish(self) -> (&'m mut [u64], &'m mut [u64], Pool<'m>) {
         let (code, rest) = self.memory.split_at_mut(self.code);
         let (free, pool) = rest.split_at_mut(rest.len() - self.pool);
         (code, free, Pool(pool))

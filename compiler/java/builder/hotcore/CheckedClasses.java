@@ -36,19 +36,16 @@ final class CheckedClasses {
     private CheckedClasses() {}
 
     static boolean hidesState(Class<?> type) {
-        return WITH_HIDDEN_STATE.contains(outermost(type));
+        return WITH_HIDDEN_STATE.contains(Hierarchy.outermost(type));
     }
 
     static boolean hidesState(Class<?> type, String field) {
-        return hidesState(type) || WITH_DEFAULTS.contains(outermost(type)) && !field.startsWith("default");
+        return hidesState(type)
+                || WITH_DEFAULTS.contains(Hierarchy.outermost(type)) && !field.startsWith("default");
     }
 
     /** What a {@code ClassValue} keeps in a {@code Class} is the program's. */
     static boolean isImmutable(Class<?> type, String field) {
         return IMMUTABLE.contains(type.getName()) && !field.equals("classValueMap");
-    }
-
-    private static String outermost(Class<?> type) {
-        return type.getName().split("\\$", 2)[0];
     }
 }

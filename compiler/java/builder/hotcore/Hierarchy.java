@@ -84,6 +84,11 @@ final class Hierarchy {
                 .map(method -> method.name).collect(Collectors.toSet());
     }
 
+    /** The name of the top-level class that is or encloses one of the JDK's. */
+    static String outermost(Class<?> type) {
+        return type.getName().split("\\$", 2)[0];
+    }
+
     static String descriptor(Class<?> type) {
         return MethodType.methodType(type).toMethodDescriptorString().substring("()".length());
     }

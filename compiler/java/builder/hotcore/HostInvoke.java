@@ -67,7 +67,7 @@ final class HostInvoke {
     }
 
     static Class<?> named(String simpleName) {
-        return Class.forName(Object.class.getModule(), "java.lang.invoke." + simpleName);
+        return JdkClasses.named("java.lang.invoke." + simpleName);
     }
 
     private static Method method(Class<?> holder, String name) {

@@ -88,13 +88,10 @@ final class Linker {
             return CallSites.link(method, bci);
         }
         int index = stream.readCPI();
-        pool.loadReferencedType(index, opcode, false);
-        if (opcode <= Bytecodes.LDC2_W) {
-            return constant(index);
-        } else if (opcode <= Bytecodes.PUTFIELD) {
-            return access(index, opcode);
-        } else if (opcode <= Bytecodes.INVOKEINTERFACE) {
-            return call(index, opcode, bci);
+        if (opcode <= Bytecodes.INVOKEINTERFACE) {
+            pool.loadReferencedType(index, opcode, false);
+            return opcode <= Bytecodes.LDC2_W ? constant(index)
+                    : opcode <= Bytecodes.PUTFIELD ? access(index, opcode) : call(index, opcode, bci);
         }
         Class<?> type = typeAt(index, opcode);
         if (opcode != Bytecodes.NEW) {

@@ -27,7 +27,7 @@ final class Report {
 
     void add(String reason, Trail trail) {
         List<Object> place = List.of(trail.position.getMethod(), trail.position.getBCI());
-        boolean isRefused = trail.isOwn() && !isLenient;
+        boolean isRefused = refuses(trail.position.getMethod());
         boolean isShown = trail.isOwn() || EXPLAINS;
         if ((isRefused ? refused : deferred).putIfAbsent(place, isShown ? reason + trail : reason) == null
                 && isShown && !isRefused) {

@@ -103,7 +103,7 @@ final class Subset {
         if (Throwable.class.isAssignableFrom(holder) || holder.isEnum()) {
             return null;
         }
-        String outermost = holder.getName().split("\\$", 2)[0];
+        String outermost = Hierarchy.outermost(holder);
         // The classes of handles are VarHandleInts, VarHandleLongs and so on.
         String type = outermost.startsWith("java.lang.invoke.VarHandle") ? "java.lang.invoke.VarHandle" : outermost;
         String name = holder.getName().equals(type) ? type + "." + member : type;

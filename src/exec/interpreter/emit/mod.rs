@@ -44,6 +44,7 @@ pub(super) fn emit<'m>(
         Ok(pair(entry, emitter.frame_bytes().into()))
     })?;
     let (instructions, free, pool) = pool.finish();
+    link::link_natives(instructions, pool.record(methods));
     Ok((Code { instructions, pool, methods, largest_offset }, free))
 }
 
