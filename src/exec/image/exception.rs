@@ -1,7 +1,7 @@
 //! The exceptions that every image has.
 
 /// An exception that every image has. Each is the `java.lang` class of about that name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs, reason = "the names say it")]
 pub enum Exception {
     NullPointer,

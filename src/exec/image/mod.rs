@@ -44,6 +44,7 @@ mod error;
 mod exception;
 mod file;
 mod graph;
+pub mod machine_code;
 mod method;
 mod name;
 mod positions;
