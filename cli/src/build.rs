@@ -25,6 +25,9 @@ pub struct Args {
     /// Name each library call outside the subset, and each class that is initialised at run time
     #[arg(long)]
     explain: bool,
+    /// Leave the SPARC code out: the build is quicker, and the image can only be interpreted
+    #[arg(long)]
+    no_machine_code: bool,
     /// Where to write the image
     #[arg(short, long, value_name = "IMAGE")]
     output: PathBuf,
@@ -48,8 +51,13 @@ pub fn run(args: &Args) -> Result<u8> {
         !sources.is_empty() || !class_path.is_empty(),
         "there is no source, and the class path has no jar"
     );
-    let program =
-        Program { sources, class_path, entries: args.entries.clone(), explains: args.explain };
+    let program = Program {
+        sources,
+        class_path,
+        entries: args.entries.clone(),
+        explains: args.explain,
+        omits_machine_code: args.no_machine_code,
+    };
     let file = WholeFile::create(output, Readers::Usual)?;
 
     let jdk = Jdk::find(args.jdk.as_deref())?;

@@ -1,6 +1,6 @@
 //! From the driver's dump to an image's bytes.
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Context, Error, Result, ensure};
 use hotcore::define::{ClassSpec, DefineError, Graphs, NodeSpec, Space};
 use hotcore::exec::{Contents, Image};
 use hotcore::memory::{Address, Buffer, Span};
@@ -62,6 +62,14 @@ pub fn image(bytes: &[u8]) -> Result<Vec<u8>> {
     fill(&mut image, placed.contents(&dump), &mut values, addresses, &lists)?;
     Image::seal(&mut image, &Contents { objects, program: values.reference(addresses)?, roots })?;
     Ok(image)
+}
+
+/// Adds machine code to an image that has none.
+pub fn add_machine_code(image: &mut Vec<u8>, code: &[u8]) -> Result<()> {
+    let (contents, start) = (*Image::parse(image)?.contents(), image.len());
+    image.extend(code);
+    ensure!(image.len() as u64 <= Image::MAX_BYTES, "the image is too large");
+    Ok(Image::seal_with_code(image, &contents, start as u32)?)
 }
 
 /// Where the metadata ends, found by defining the classes alone.

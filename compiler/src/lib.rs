@@ -1,12 +1,13 @@
 //! Turns Java programs into the images that [`hotcore::exec`] runs.
 //!
-//! A build has four steps:
+//! A build has five steps:
 //!
 //! 1. javac compiles the [`Program`]'s [`Source`]s.
 //! 2. A driver in Java has the [`Jdk`]'s Graal parse all that the program's entries reach, and dumps
 //!    the graphs and objects.
 //! 3. The dump is laid out in HotSpot's object layout, which is the image.
 //! 4. The image is loaded once, as a check.
+//! 5. Its graphs are [compiled](sparc) to SPARC code, which is added to it.
 //!
 //! ```
 //! use hotcore::exec::{Console, Image, Limits, Machine, Value};
@@ -35,11 +36,13 @@ mod layout;
 mod paths;
 mod program;
 mod sources;
+pub mod sparc;
 
 use std::io::Write;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
+use hotcore::exec::image::{self, Image};
 use hotcore_setup::Scratch;
 
 pub use class_path::ClassPath;
@@ -54,7 +57,7 @@ pub use sources::Source;
 pub struct Built {
     /// The bytes of the image.
     pub image: Vec<u8>,
-    /// A line or two for the user, such as `12 methods, 3 of them the JDK's`.
+    /// A few lines for the user, such as `12 methods, 3 of them the JDK's`.
     pub summary: String,
 }
 
@@ -70,9 +73,15 @@ pub fn build(program: &Program, jdk: &Jdk, messages: &mut dyn Write) -> Result<B
     let compile = || sources::compile(jdk, sources, class_path, work.path(), messages);
     let classes = (!sources.is_empty()).then(compile).transpose()?;
     let dump = work.path().join("dump");
-    let summary = driver::run(jdk, program, classes.as_deref(), &dump, messages)?;
+    let mut summary = driver::run(jdk, program, classes.as_deref(), &dump, messages)?;
     let dump = fs::read(dump).context("the driver left no dump")?;
-    let image = layout::image(&dump).context("cannot lay the image out")?;
+    let mut image = layout::image(&dump).context("cannot lay the image out")?;
     check::loads(&image)?;
+    if !program.omits_machine_code {
+        let code = sparc::compile(&image::Program::bind(Image::parse(&image)?)?)
+            .context("cannot compile the program to SPARC code")?;
+        layout::add_machine_code(&mut image, &code)?;
+        summary += &format!("\n{} bytes of SPARC code", code.len());
+    }
     Ok(Built { image, summary })
 }

@@ -16,4 +16,6 @@ pub struct Program {
     /// Whether the messages name each library call outside the subset, and say why each class that is
     /// initialised at run time has to be.
     pub explains: bool,
+    /// Whether to leave the SPARC code out. The build is quicker, and the image can only be interpreted.
+    pub omits_machine_code: bool,
 }

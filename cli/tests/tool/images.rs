@@ -82,7 +82,7 @@ fn the_bundled_images_do_what_their_sources_build_to_and_hold_no_jdk_code() {
     {
         let (source, bundled, fresh) = (example(source), example(bundled), file(b""));
         let summary = whole(hotcore(&["build", text(&source), "-o", text(fresh.path())]));
-        assert!(summary.ends_with(" methods, 0 of them the JDK's\n"), "{summary}");
+        assert!(summary.contains(" methods, 0 of them the JDK's\n"), "{summary}");
         let expected = behaviour(fresh.path(), calls);
         assert!(expected.lines().count() > 10, "{expected}");
         assert_eq!(behaviour(&bundled, calls), expected, "build {} again", bundled.display());

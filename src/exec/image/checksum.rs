@@ -1,6 +1,6 @@
 //! The checksum in an image's header.
 //!
-//! That of format 2 is hotcore's own. CRC-32 and the common hashes read bytes or little-endian
+//! Since format 2 it is hotcore's own. CRC-32 and the common hashes read bytes or little-endian
 //! words, and so take SPARC eight instructions for each byte. This takes less than one, or
 //! under four if the bytes are not aligned.
 

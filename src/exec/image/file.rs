@@ -4,12 +4,15 @@ use core::fmt;
 
 use super::bytes::Bytes;
 use super::checksum::checksum;
+use super::machine_code::MachineCode;
 use crate::define::LAYOUT;
 use crate::heap::Heap;
 use crate::memory::{Address, Buffer, ByteOrder, Memory, MemoryError, Scalar, Span};
 use crate::oops::{Encoding, Roots, Vm};
 
 const MAGIC: &[u8; 8] = b"HOTIMAGE";
+/// Where the header says at which offset the machine code starts. Earlier formats have 0 there.
+const CODE_START: u64 = 16;
 
 /// The bytes of an image file, as `include_bytes!` gives them but aligned to 8, which loads faster.
 ///
@@ -39,7 +42,7 @@ pub struct Contents {
     pub roots: Roots,
 }
 
-/// A Java program as graphs, klasses and a heap. It is also the [`Memory`] that holds them.
+/// A Java program as graphs, klasses, a heap and machine code. It is also the [`Memory`] that holds them.
 ///
 /// ```
 /// use hotcore::exec::{Image, ImageError};
@@ -51,11 +54,13 @@ pub struct Image<'a> {
     bytes: &'a [u8],
     contents: Contents,
     checksum: u32,
+    /// Where the objects end and any machine code starts.
+    memory_end: u32,
 }
 
 impl<'a> Image<'a> {
     /// The format version that this release writes. It reads each earlier one too.
-    pub const VERSION: u32 = 2;
+    pub const VERSION: u32 = 3;
     /// The size of the header. An address is an offset in the file, so memory starts here.
     pub const HEADER_BYTES: u64 = 80;
     /// The most bytes that an image may have.
@@ -97,30 +102,47 @@ impl<'a> Image<'a> {
             },
         };
         let (length, Span { start, end }) = (bytes.len() as u64, contents.objects);
+        let code_start = u64::from(half(CODE_START)?);
+        let memory_end = if code_start == 0 { length } else { code_start };
         let is_in_order =
-            [Self::HEADER_BYTES, start.get(), end.get(), length, Self::MAX_BYTES].is_sorted();
-        if word(0)? > length {
+            [Self::HEADER_BYTES, start.get(), end.get(), memory_end, length, Self::MAX_BYTES]
+                .is_sorted();
+        if u64::from(half(20)?) > length {
             Err(ImageError::CutOff)
         } else if half(12)? != checksum(version, bytes)
             || !is_in_order
             || !start.is_aligned(8)
             || !end.is_aligned(8)
+            || !code_start.is_multiple_of(8)
         {
             Err(ImageError::Damaged)
         } else {
-            Ok(Self { bytes, contents, checksum: half(12)? })
+            Ok(Self { bytes, contents, checksum: half(12)?, memory_end: memory_end as u32 })
         }
     }
 
-    /// Writes the header of an image whose memory is already in `bytes`.
+    /// Writes the header of an image whose memory is already in `bytes`. If they are an image
+    /// already, it keeps its machine code.
     pub fn seal(bytes: &mut [u8], contents: &Contents) -> Result<(), MemoryError> {
+        let code_start =
+            if Self::is_image(bytes) { Bytes(bytes).load(Address::new(CODE_START))? } else { 0 };
+        Self::seal_with_code(bytes, contents, code_start)
+    }
+
+    /// The same for an image whose machine code runs from `code_start`, a multiple of 8, to the end of
+    /// `bytes`. With 0 it has none.
+    pub fn seal_with_code(
+        bytes: &mut [u8],
+        contents: &Contents,
+        code_start: u32,
+    ) -> Result<(), MemoryError> {
         use crate::memory::MemoryMut;
 
         let Contents { objects, program, roots } = *contents;
         let words = [
             u64::from_be_bytes(*MAGIC),
             u64::from(Self::VERSION) << 32,
-            bytes.len() as u64,
+            u64::from(code_start) << 32 | bytes.len() as u64,
             objects.start.get(),
             objects.end.get(),
             program.get(),
@@ -146,9 +168,20 @@ impl<'a> Image<'a> {
         self.checksum
     }
 
+    /// Its size without the machine code.
+    pub(crate) const fn memory_bytes(&self) -> usize {
+        self.memory_end as usize
+    }
+
     /// The whole file.
     pub const fn bytes(&self) -> &'a [u8] {
         self.bytes
+    }
+
+    /// Its SPARC code. `None` if it was built without any, or for another [version of the
+    /// rules](super::machine_code::abi::VERSION). Such an image can still be interpreted.
+    pub fn machine_code(&self) -> Option<MachineCode<'a>> {
+        MachineCode::parse(self.bytes.get(self.memory_end as usize..)?)
     }
 
     /// The decoder of its objects and graphs.
@@ -160,7 +193,7 @@ impl<'a> Image<'a> {
     pub const fn heap(&self) -> Heap<'static> {
         Heap::Contiguous(Span::new(
             self.contents.objects.start,
-            Address::new(self.bytes.len() as u64),
+            Address::new(self.memory_end as u64),
         ))
     }
 }

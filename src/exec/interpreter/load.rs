@@ -9,7 +9,7 @@ impl<'a> Machine<'a> {
     /// Enough words for [`load`](Self::load). The part for code is an upper estimate.
     pub fn words_needed(image: &Image<'_>, limits: &Limits) -> usize {
         let heap = ManagedHeap::words_needed(image, limits.heap_bytes / 16, u16::MAX);
-        let others = [limits.stack_bytes / 8, limits.handles, image.bytes().len() / 4];
+        let others = [limits.stack_bytes / 8, limits.handles, image.memory_bytes() / 4];
         others.into_iter().fold(heap, usize::saturating_add)
     }
 
