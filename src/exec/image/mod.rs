@@ -58,7 +58,7 @@ pub use file::{Contents, Image, ImageError};
 pub use graph::{
     Arguments, Block, Call, Callee, Catch, Condition, Constant, Division, Graph, Graphs, Integer,
     IntegerOp, IntegerTest, Location, Move, Moves, Operand, Operation, Real, RealOp, RealTest,
-    Safepoint, Statement, Statements, Switch, Test, Unary, Variable,
+    Safepoint, Statement, Statements, StoreCheck, Switch, Test, Unary, Variable,
 };
 pub(crate) use method::MAX_NATIVE_PARAMETERS;
 pub use method::{Entry, Method, Selector, Signature};

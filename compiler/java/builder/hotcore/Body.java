@@ -1,8 +1,11 @@
 package hotcore;
 
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import jdk.vm.ci.meta.DeoptimizationReason;
+import jdk.vm.ci.meta.JavaKind;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
 import jdk.vm.ci.meta.ResolvedJavaType;
 import org.graalvm.compiler.core.common.type.PrimitiveStamp;
@@ -29,6 +32,7 @@ import org.graalvm.compiler.nodes.extended.StateSplitProxyNode;
 import org.graalvm.compiler.nodes.extended.ValueAnchorNode;
 import org.graalvm.compiler.nodes.java.FinalFieldBarrierNode;
 import org.graalvm.compiler.nodes.java.MethodCallTargetNode;
+import org.graalvm.compiler.nodes.java.StoreIndexedNode;
 import org.graalvm.compiler.nodes.type.StampTool;
 import org.graalvm.compiler.phases.common.CanonicalizerPhase;
 import org.graalvm.compiler.phases.common.DeadCodeEliminationPhase;
@@ -44,6 +48,8 @@ final class Body {
     final Set<ResolvedJavaMethod> methods;
     /** The calls whose receiver may be null. */
     final Set<MethodCallTargetNode> uncheckedReceivers = new HashSet<>();
+    /** The stores into arrays of references. */
+    final Map<Node, ArrayStore> arrayStores = new HashMap<>();
 
     Body(ResolvedJavaMethod method, boolean isEntry) {
         Inliner inliner = new Inliner();
@@ -52,6 +58,7 @@ final class Body {
         methods.add(method);
         optimise();
         graph.getNodes(MethodCallTargetNode.TYPE).forEach(this::noteReceiver);
+        graph.getNodes().filter(StoreIndexedNode.class).forEach(this::noteStore);
         strip();
         if (isEntry) {
             InitChecks.addToEntry(graph);
@@ -82,6 +89,12 @@ final class Body {
         ResolvedJavaType declared = call.targetMethod().getDeclaringClass();
         ResolvedJavaType known = StampTool.typeOrNull(call.receiver());
         call.setReferencedType(known != null && declared.isAssignableFrom(known) ? known : declared);
+    }
+
+    private void noteStore(StoreIndexedNode store) {
+        if (store.elementKind() == JavaKind.Object) {
+            arrayStores.put(store, new ArrayStore(store.array(), store.value()));
+        }
     }
 
     /** No rewriting may follow this: Graal's rules count on what it removes. */

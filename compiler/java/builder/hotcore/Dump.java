@@ -142,8 +142,9 @@ final class Dump {
     }
 
     private void write(Record program) throws IOException {
-        out.writeInt(heap.classes().size());
-        for (Class<?> type : heap.classes()) {
+        List<Class<?>> classes = ClassOrder.of(heap.classes());
+        out.writeInt(classes.size());
+        for (Class<?> type : classes) {
             writeClass(type);
             references.put(Literals.mirror(type), references.size() + 1);
             types.put(type, types.size());
@@ -176,7 +177,7 @@ final class Dump {
         for (Object object : all) {
             writeOutline(object);
         }
-        for (Class<?> type : heap.classes()) {
+        for (Class<?> type : classes) {
             writeFields(null, type);
             writeFields(Literals.mirror(type), Class.class);
         }

@@ -2,15 +2,18 @@ package hotcore;
 
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
 import org.graalvm.compiler.graph.NodeSourcePosition;
 import org.graalvm.compiler.nodes.java.MethodCallTargetNode;
 
 /** Describes all that is reachable as a {@code hotcore.Program}. */
 final class Exporter {
+    static final String CLASS = "Ljava/lang/Class;";
     static final String STRING = "Ljava/lang/String;";
     static final String POSITION = "Lhotcore/Position;";
     private static final String METHOD = "Lhotcore/Method;";
@@ -23,9 +26,12 @@ final class Exporter {
     private final Map<Selector, Record> described = new HashMap<>();
     private final Map<List<Object>, String> frames = new HashMap<>();
     private final Map<List<Object>, Record> positions = new HashMap<>();
+    /** Rust can make an array of any class in the image, and the descriptions add these two. */
+    private final Set<Class<?>> arrays = new HashSet<>(List.of(Class[].class, Throwable[].class));
 
     Exporter(Reachability reachable) {
         this.reachable = reachable;
+        reachable.heap.classes().stream().filter(Class::isArray).forEach(arrays::add);
     }
 
     Record program() {
@@ -47,6 +53,12 @@ final class Exporter {
         ResolvedJavaMethod target = selector == null ? call.targetMethod() : selector.soleTarget();
         record.data("target", METHOD, methods.get(target))
                 .data("selector", SELECTOR, target == null ? selector(selector) : null);
+    }
+
+    /** Says when a store into an array need not check the value's class. */
+    void addCheck(ArrayStore store, Record record) {
+        boolean alwaysFits = store.alwaysFits(arrays);
+        record.data("alwaysFits", "Z", alwaysFits).data("type", CLASS, alwaysFits ? null : store.likelyFit(arrays));
     }
 
     /** Null if a JVM would show none of its frames. */

@@ -34,7 +34,6 @@ import org.graalvm.compiler.nodes.java.NewInstanceNode;
 
 /** Describes one graph with the nodes, edges and data that docs/images.md lists. */
 final class GraphExporter {
-    private static final String CLASS = "Ljava/lang/Class;";
     private static final Set<String> INPUTS = Set.of("x", "y", "value", "condition", "trueValue", "falseValue",
             "result", "exception", "callTarget", "object", "array", "index", "length");
     private static final Set<String> SUCCESSORS = Set.of("next", "trueSuccessor", "falseSuccessor", "exceptionEdge");
@@ -67,6 +66,9 @@ final class GraphExporter {
             addControl(node, record);
             addOperation(node, record);
             addSafepoint(value, record);
+            if (body.arrayStores.containsKey(node)) {
+                exporter.addCheck(body.arrayStores.get(node), record);
+            }
         });
         method.data("slots", "[B", slots.kinds())
                 .data("graph", Record.GRAPH, Record.graph(name, new ArrayList<>(records.values())));
@@ -131,18 +133,18 @@ final class GraphExporter {
             record.data("holds", "Z", ((LogicConstantNode) node).getValue());
         } else if (node instanceof InstanceOfNode) {
             InstanceOfNode test = (InstanceOfNode) node;
-            record.data("type", CLASS, Graal.mirror(test.type().getType()))
+            record.data("type", Exporter.CLASS, Graal.mirror(test.type().getType()))
                     .data("allowsNull", "Z", test.allowsNull()).data("isExact", "Z", test.type().isExact());
         } else if (node instanceof AccessFieldNode) {
             ResolvedJavaField field = ((AccessFieldNode) node).field();
-            record.data("holder", CLASS, Graal.mirror(field.getDeclaringClass()))
+            record.data("holder", Exporter.CLASS, Graal.mirror(field.getDeclaringClass()))
                     .data("field", Exporter.STRING, field.getName());
         } else if (node instanceof AccessIndexedNode) {
             record.data("element", "B", ((AccessIndexedNode) node).elementKind().getBasicType());
         } else if (node instanceof NewInstanceNode) {
-            record.data("type", CLASS, Graal.mirror(((NewInstanceNode) node).instanceClass()));
+            record.data("type", Exporter.CLASS, Graal.mirror(((NewInstanceNode) node).instanceClass()));
         } else if (node instanceof NewArrayNode) {
-            record.data("type", CLASS, Graal.mirror(((NewArrayNode) node).elementType().getArrayClass()));
+            record.data("type", Exporter.CLASS, Graal.mirror(((NewArrayNode) node).elementType().getArrayClass()));
         }
     }
 

@@ -5,6 +5,7 @@ use super::operand::{Constant, Operand};
 use super::reader::Graph;
 use crate::exec::image::error::Result;
 use crate::frame::FrameSlotKind as Kind;
+use crate::memory::Address;
 use crate::oops::BasicType;
 
 /// A place in the heap.
@@ -44,6 +45,32 @@ impl Location {
             false => graph.input(node, Part::Object, Kind::Object)?,
         };
         Ok((Self::Field { object, offset: field.offset }, field.basic_type))
+    }
+}
+
+/// When a store must test that the array takes the value's class.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StoreCheck {
+    /// Never: it stores a number or to a field, or no array that can come here refuses the value.
+    None,
+    /// Unless the array has exactly this klass, which takes the value.
+    UnlessExactly(Address),
+    /// Each time.
+    Always,
+}
+
+impl StoreCheck {
+    pub(super) fn read<'g>(graph: &Graph<'g>, node: &Node<'g>, stored: BasicType) -> Result<Self> {
+        if node.role() != Role::StoreIndexed || stored != BasicType::Object {
+            return Ok(Self::None);
+        } else if !node.has(Part::AlwaysFits) {
+            return Ok(Self::Always);
+        } else if node.flag(Part::AlwaysFits)? {
+            return Ok(Self::None);
+        }
+        let Some(mirror) = node.reference(Part::Type)?.non_null() else { return Ok(Self::Always) };
+        let program = graph.graphs.program;
+        Ok(Self::UnlessExactly(program.klass_of(&program.image().vm(), mirror)?.address()))
     }
 }
 

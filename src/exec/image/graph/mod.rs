@@ -17,7 +17,7 @@ pub use arithmetic::{Division, IntegerOp, RealOp, Unary};
 pub use call::{Call, Callee, Catch};
 pub use condition::{Condition, IntegerTest, RealTest, Test};
 pub use lists::{Arguments, Move, Moves, Safepoint, Switch};
-pub use location::Location;
+pub use location::{Location, StoreCheck};
 pub use operand::{Block, Constant, Integer, Operand, Real, Variable};
 pub use operation::{Operation, Statement};
 pub use reader::{Graph, Graphs};

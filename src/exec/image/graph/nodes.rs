@@ -58,6 +58,7 @@ named! {
         TrueValue = "trueValue" FalseValue = "falseValue" UnorderedIsTrue = "unorderedIsTrue"
         Holds = "holds" Type = "type" AllowsNull = "allowsNull" IsExact = "isExact" Holder = "holder"
         Field = "field" Array = "array" Element = "element" Length = "length"
+        AlwaysFits = "alwaysFits"
     }
 }
 
@@ -248,6 +249,11 @@ impl Node<'_> {
             0 => Err(oops::Error::NoField(Part::NAMES[part as usize]).into()),
             offset => Ok(self.window.get(offset)),
         }
+    }
+
+    /// Whether its class has a part that older images lack.
+    pub const fn has(&self, part: Part) -> bool {
+        self.class.offsets[part as usize] != 0
     }
 
     pub fn flag(&self, part: Part) -> Result<bool> {

@@ -4,7 +4,7 @@ use super::arithmetic::{Division, IntegerOp, RealOp, Unary};
 use super::call::Call;
 use super::condition::Condition;
 use super::lists::{Arguments, Moves, Safepoint, Switch};
-use super::location::Location;
+use super::location::{Location, StoreCheck};
 use super::operand::{Block, Constant, Integer, Operand, Real, Variable};
 use crate::exec::image::exception::Exception;
 use crate::memory::Address;
@@ -81,6 +81,8 @@ pub enum Operation<'g> {
         basic_type: BasicType,
         /// What is written. For a narrow type, its low bits are.
         value: Operand,
+        /// When it can throw `ArrayStoreException`.
+        check: StoreCheck,
         /// Where it stands.
         position: Address,
     },

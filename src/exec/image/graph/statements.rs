@@ -4,7 +4,7 @@ use super::arithmetic::{Division, IntegerOp, NO_SUCH_OPERATION, RealOp, Unary};
 use super::call::Call;
 use super::condition::Condition;
 use super::lists::{Arguments, Moves, Safepoint, Switch};
-use super::location::{Location, loaded_kind};
+use super::location::{Location, StoreCheck, loaded_kind};
 use super::nodes::{Node, Part, Role};
 use super::operand::{Block, Integer, Real};
 use super::operation::{Operation, Statement};
@@ -117,7 +117,8 @@ fn operation<'g>(
         R::StoreField | R::StoreIndexed => {
             let (to, basic_type) = Location::read(graph, node)?;
             let value = graph.input(node, Part::Value, loaded_kind(basic_type))?;
-            *into = Operation::Store { to, basic_type, value, position: position()? };
+            let check = StoreCheck::read(graph, node, basic_type)?;
+            *into = Operation::Store { to, basic_type, value, check, position: position()? };
         }
         R::LoadField | R::LoadIndexed => {
             let (from, basic_type) = Location::read(graph, node)?;

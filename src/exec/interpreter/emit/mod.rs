@@ -78,8 +78,8 @@ impl Emitter<'_, '_> {
             Operation::Load { ref from, basic_type, position } => {
                 self.load(to, from, basic_type, position)
             }
-            Operation::Store { ref to, basic_type, ref value, position } => {
-                self.store(to, basic_type, value, position)
+            Operation::Store { ref to, basic_type, ref value, check, position } => {
+                self.store(to, basic_type, value, check, position)
             }
             Operation::ArrayLength { array, position } => {
                 let array = self.operand(&array, 0)?;

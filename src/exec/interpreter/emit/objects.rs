@@ -1,7 +1,9 @@
 //! Reading, writing and making objects.
 
 use super::frame::Emitter;
-use crate::exec::image::{Arguments, Exception, Location, Operand, Safepoint, compress};
+use crate::exec::image::{
+    Arguments, Exception, Location, Operand, Safepoint, StoreCheck, compress,
+};
 use crate::exec::interpreter::instruction::{Instruction, Op};
 use crate::exec::runtime::Error;
 use crate::memory::Address;
@@ -17,7 +19,7 @@ const fn accesses(basic_type: BasicType) -> [[Op; 2]; 2] {
         BasicType::Short => [[LoadI16, Store16], [ElementI16, SetElement16]],
         BasicType::Int | BasicType::Float => [[LoadI32, Store32], [ElementI32, SetElement32]],
         BasicType::Long | BasicType::Double => [[Load64, Store64], [Element64, SetElement64]],
-        BasicType::Object => [[LoadU32, Store32], [ElementU32, SetElementChecked]],
+        BasicType::Object => [[LoadU32, Store32], [ElementU32, SetElement32]],
     }
 }
 
@@ -38,9 +40,11 @@ impl Emitter<'_, '_> {
         to: &Location,
         basic_type: BasicType,
         value: &Operand,
+        check: StoreCheck,
         position: Address,
     ) -> Result<(), Error> {
         let (([_, store], b, c), value) = (self.locate(to, basic_type)?, self.operand(value, 2)?);
+        let store = if check == StoreCheck::None { store } else { Op::SetElementChecked };
         self.throwing(Instruction::new(store, value, b, c), position)
     }
 
