@@ -4,8 +4,8 @@ use super::bytes::{Bytes, compress};
 use super::error::{Result, VerifyError, require};
 use super::file::Image;
 use super::name::Name;
-use crate::memory::{Address, Memory};
-use crate::oops::{self, Coder, Klass};
+use crate::memory::{Address, Memory, MemoryError};
+use crate::oops::{self, BasicType, Coder, Klass};
 
 /// Declares a struct with a class's compressed klass and the offsets of its fields.
 macro_rules! bound_classes {
@@ -174,16 +174,28 @@ pub fn require_klass(bytes: Bytes<'_>, object: Address, klass: u32) -> Result<()
 }
 
 impl StringClass {
-    /// The text of the string at `at`, in an image or in a machine's heap.
+    /// The text of the string at `at` in an image.
     pub fn text<'a>(
         &self,
         bytes: Bytes<'a>,
         at: Address,
     ) -> core::result::Result<Name<'a>, oops::Error> {
+        self.text_by(bytes, at, |field| bytes.reference(field))
+    }
+
+    /// The same in any memory, where `follow` reads a field that holds a reference.
+    #[inline]
+    pub fn text_by<'a>(
+        &self,
+        bytes: Bytes<'a>,
+        at: Address,
+        follow: impl FnOnce(Address) -> core::result::Result<Address, MemoryError>,
+    ) -> core::result::Result<Name<'a>, oops::Error> {
         if bytes.klass(at)? != self.klass {
             return Err(oops::Error::Expected(at, &"a string"));
         }
         let coder = Coder::from_field(bytes.load(at + self.coder)?);
-        Ok(Name::new(bytes.bytes_in(at + self.value)?, coder))
+        let value = bytes.elements::<1>(follow(at + self.value)?, BasicType::Byte)?;
+        Ok(Name::new(value.as_flattened(), coder))
     }
 }

@@ -51,7 +51,7 @@ mod positions;
 mod program;
 
 pub(crate) use bytes::{ARRAY_DATA, ARRAY_LENGTH, Bytes, KLASS, LAYOUT_HELPER, address, compress};
-pub(crate) use classes::{Classes, ReferenceClass};
+pub(crate) use classes::{Classes, ReferenceClass, StringClass};
 pub use error::VerifyError;
 pub use exception::Exception;
 pub use file::{Contents, Image, ImageError};

@@ -3,7 +3,7 @@
 use super::emit::emit;
 use super::outer_loop::Interpreter;
 use crate::exec::image::{Image, Program};
-use crate::exec::runtime::{Error, Limits, Machine, ManagedHeap, Native};
+use crate::exec::runtime::{Coding, Error, Limits, Machine, ManagedHeap, Native};
 
 impl<'a> Machine<'a> {
     /// Enough words for [`load`](Self::load). The part for code is an upper estimate.
@@ -25,8 +25,9 @@ impl<'a> Machine<'a> {
         memory: &'a mut [u64],
     ) -> Result<Self, Error> {
         let (program, words) = (Program::bind(image)?, memory.len());
-        let loaded = emit(&program, memory)
-            .and_then(|(code, free)| Self::new(program, &Interpreter, code, limits, natives, free));
+        let loaded = emit(&program, memory).and_then(|(code, free)| {
+            Self::new(program, &Interpreter, code, Coding::Indices, limits, natives, free)
+        });
         loaded.map_err(|error| match error {
             Error::TooSmall(_) => Error::TooSmall(words),
             other => other,

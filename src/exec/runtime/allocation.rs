@@ -7,8 +7,11 @@ use super::machine::{Machine, RESERVED_TRACE};
 use super::pool::pair;
 use super::value::Handle;
 use crate::exec::image::{ARRAY_DATA, Exception, address, compress};
-use crate::memory::{Address, Memory, MemoryMut};
+use crate::memory::{Address, Memory};
 use crate::oops::Shape;
+
+/// How many words are zeroed ahead of need. Compiled code takes a trap for each such stretch.
+const STRETCH: usize = 4096;
 
 impl Machine<'_> {
     /// Collects now. The roots are the frames' live Object slots, the handles and the statics.
@@ -17,17 +20,17 @@ impl Machine<'_> {
     }
 
     fn collect_with(&mut self, soft: Soft) -> Result<(), Error> {
+        let start = self.streams.host().uptime();
         let mut collection = Collection::start(&mut self.heap, self.pool);
         let handles = self.handles.update(|object| collection.forward(object));
         let frames = self.backend.forward_roots(&self.code, &mut self.stack, &mut collection);
         let rest = collection.finish(self.image_roots, &self.program.classes, soft);
         self.is_broken |= handles.and(frames).and(rest).is_none();
-        self.reset_limit();
+        if let (Ok(start), Ok(end)) = (start, self.streams.host().uptime()) {
+            let longest = &mut self.heap.statistics.longest_pause;
+            *longest = Some(end.saturating_sub(start)).max(*longest);
+        }
         if self.is_broken { Err(Error::Corrupt) } else { Ok(()) }
-    }
-
-    pub(super) const fn reset_limit(&mut self) {
-        self.heap.limit = if self.collects_always { 0 } else { self.heap.active.end };
     }
 
     /// A zeroed object, unless the heap is full even after a collection.
@@ -35,7 +38,8 @@ impl Machine<'_> {
         let words = usize::try_from(bytes.div_ceil(8))
             .unwrap_or(usize::MAX)
             .clamp(2, u32::MAX as usize / 2);
-        let object = self.heap.take(words).map_or_else(|| self.collect_and_take(words), Ok)?;
+        let object = if self.collects_always { None } else { self.heap.claim(words, STRETCH) };
+        let object = object.map_or_else(|| self.collect_and_take(words), Ok)?;
         self.heap.words[object..object + 2]
             .copy_from_slice(&[UNLOCKED, pair(klass, length)].map(u64::to_be));
         Ok(object as u32)
@@ -47,10 +51,9 @@ impl Machine<'_> {
         let last_resort = self.program.classes.soft_reference.map(|_| Soft::Clear);
         for soft in [Soft::Keep].into_iter().chain(last_resort) {
             self.collect_with(soft)?;
-            self.heap.limit = self.heap.active.end;
-            let object = self.heap.take(words);
-            self.reset_limit();
-            if let Some(object) = object {
+            // With no room ahead, inline allocation comes back here.
+            let ahead = if self.collects_always { 0 } else { STRETCH };
+            if let Some(object) = self.heap.claim(words, ahead) {
                 return Ok(object);
             }
         }
@@ -63,8 +66,8 @@ impl Machine<'_> {
         let Some(link) = class.and_then(|it| it.discovered).filter(|_| first != 0) else {
             return Ok(None);
         };
-        let next = self.heap.load(address(first) + link)?;
-        self.heap.store(address(first) + link, 0u32)?;
+        let next = self.heap.load_reference(address(first) + link)?;
+        self.heap.store_reference(address(first) + link, 0)?;
         self.heap.cleared = if next == first { 0 } else { next };
         Ok(Some(first))
     }

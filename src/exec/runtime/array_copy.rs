@@ -7,7 +7,7 @@ use super::heap::ManagedHeap;
 use super::machine::Machine;
 use crate::define::LAYOUT;
 use crate::exec::image::{ARRAY_DATA, Exception, address};
-use crate::memory::{Address, Memory, MemoryMut};
+use crate::memory::Address;
 use crate::oops::{BasicType, Shape};
 
 /// The source or the destination of a copy.
@@ -107,11 +107,11 @@ impl Machine<'_> {
         }
         // Arrays of different classes cannot overlap. What comes before a misfit is copied.
         for offset in (0..count as u64).map(|index| 4 * index) {
-            let value = self.heap.load(from + offset)?;
+            let value = self.heap.load_reference(from + offset)?;
             if !self.heap.can_store(target.array, value) {
                 return Err(self.misfit(source.klass, target.klass)?);
             }
-            self.heap.store(to + offset, value)?;
+            self.heap.store_reference(to + offset, value)?;
         }
         Ok(())
     }

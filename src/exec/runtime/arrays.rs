@@ -9,7 +9,7 @@ use super::machine::Machine;
 use super::value::Handle;
 use crate::define::LAYOUT;
 use crate::exec::image::{ARRAY_DATA, address};
-use crate::memory::{Address, ByteOrder, Memory, MemoryMut, Scalar};
+use crate::memory::{Address, ByteOrder, Scalar};
 use crate::oops::{BasicType, LayoutHelper, Shape};
 
 mod sealed {
@@ -182,7 +182,7 @@ impl Machine<'_> {
 
     /// An element of an array of references.
     pub fn object_element(&mut self, array: Handle, index: usize) -> Result<Option<Handle>, Error> {
-        let object = self.heap.load::<u32>(self.reference_at(array, index)?)?;
+        let object = self.heap.load_reference(self.reference_at(array, index)?)?;
         (object != 0).then(|| self.handle(object)).transpose()
     }
 
@@ -196,7 +196,7 @@ impl Machine<'_> {
         let at = self.reference_at(array, index)?;
         let object = object.map_or(Ok(0), |it| self.handles.get(it))?;
         match self.heap.can_store(self.handles.get(array)?, object) {
-            true => Ok(self.heap.store(at, object)?),
+            true => Ok(self.heap.store_reference(at, object)?),
             false => Err(Error::WrongElement(index)),
         }
     }

@@ -1,6 +1,7 @@
 //! Putting a machine together in the caller's memory.
 
 use super::bindings::bind;
+use super::cells::Coding;
 use super::dispatch::Selectors;
 use super::error::Error;
 use super::handles::Handles;
@@ -20,6 +21,7 @@ impl<'a> Machine<'a> {
         program: Program<'a>,
         backend: &'static dyn Backend,
         code: Code<'a>,
+        coding: Coding,
         limits: Limits,
         natives: &[Native],
         mut memory: &'a mut [u64],
@@ -30,7 +32,7 @@ impl<'a> Machine<'a> {
         // A compressed reference is the index of a word.
         u32::try_from(heap_words).map_err(|_| too_small)?;
         let mut take = |words| memory.split_off_mut(..words).ok_or(too_small);
-        let mut heap = ManagedHeap::new(image, half, take(heap_words)?);
+        let mut heap = ManagedHeap::new(image, half, coding, take(heap_words)?)?;
         // Never empty, so that its address tells one machine from another.
         let stack = Stack { words: take((limits.stack_bytes / 8).max(1))?, top: None };
         let handles = Handles::new(take(limits.handles)?);
@@ -38,7 +40,7 @@ impl<'a> Machine<'a> {
         let mut pool = PoolWriter::new(memory);
         let klasses = map_klasses(&mut pool, image, &mut heap)?;
         let (image_roots, primitive_mirrors) =
-            map_objects(&mut pool, image, &heap, program.classes.string.klass)?;
+            map_objects(&mut pool, image, &mut heap, program.classes.string.klass)?;
         let selectors = Selectors::write(&mut pool, &program)?;
         let bindings = bind(&mut pool, &program, klasses, natives)?;
         let (_, _, pool) = pool.finish();
@@ -47,7 +49,7 @@ impl<'a> Machine<'a> {
         for exception in Exception::ALL {
             prototypes[exception as usize] = compress(program.prototype(exception)?);
         }
-        let mut machine = Self {
+        Ok(Self {
             program,
             backend,
             code,
@@ -73,8 +75,6 @@ impl<'a> Machine<'a> {
             streams: Streams::default(),
             properties: None,
             is_broken: false,
-        };
-        machine.reset_limit();
-        Ok(machine)
+        })
     }
 }

@@ -7,7 +7,6 @@ use super::uncaught::remember;
 use super::value::{Console, Handle, Value};
 use crate::exec::image::{Entry, Exception, address};
 use crate::frame::FrameSlotKind;
-use crate::memory::Memory;
 
 /// The most calls from Rust that may be under way at once. Each takes some of Rust's stack.
 const MAX_NESTING: u32 = 64;
@@ -139,7 +138,7 @@ impl<'a> Machine<'a> {
     fn note(&self, exception: Handle) -> Result<(), Error> {
         let (vm, at) = (self.vm(), address(self.handles.get(exception)?));
         let class = vm.object(at)?.klass().name()?;
-        match self.heap.load(at + self.program.classes.throwable.message)? {
+        match self.heap.load_reference(at + self.program.classes.throwable.message)? {
             0 => remember(exception.serial, format_args!("{class}")),
             text => remember(exception.serial, format_args!("{class}: {}", self.text(text)?)),
         }

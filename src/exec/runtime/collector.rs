@@ -8,11 +8,11 @@
 
 use core::ops::Range;
 
-use super::heap::{ManagedHeap, REFERENCE_MAP};
+use super::heap::ManagedHeap;
 use super::pool::{Pool, halves};
 use crate::define::LAYOUT;
 use crate::exec::image::{Classes, ReferenceClass, address};
-use crate::memory::{Address, Memory, MemoryMut};
+use crate::memory::Address;
 use crate::oops::BasicType;
 
 /// The lock bits of a mark that holds the address of its object's copy, as in HotSpot.
@@ -37,11 +37,12 @@ pub struct Collection<'c, 'a> {
     pool: Pool<'a>,
     /// The end of the copies so far.
     top: usize,
+    old: Range<usize>,
 }
 
 impl<'c, 'a> Collection<'c, 'a> {
     pub(super) fn start(heap: &'c mut ManagedHeap<'a>, pool: Pool<'a>) -> Self {
-        Self { top: heap.spare.start, heap, pool }
+        Self { top: heap.spare.start, old: heap.active.start..heap.room().start, heap, pool }
     }
 
     /// Where an object lives from now on.
@@ -64,6 +65,12 @@ impl<'c, 'a> Collection<'c, 'a> {
         Some(to as u32)
     }
 
+    /// The same for an object's address, where cells are addresses.
+    pub fn forward_address(&mut self, address: u32) -> Option<u32> {
+        let cells = self.heap.cells;
+        self.forward(cells.decode(address)).map(|object| cells.encode(object))
+    }
+
     /// Copies all that the roots reach, and turns the halves round. `image_roots` is the record of
     /// the references in the image's objects.
     pub(super) fn finish(mut self, image_roots: u32, classes: &Classes, soft: Soft) -> Option<()> {
@@ -76,11 +83,11 @@ impl<'c, 'a> Collection<'c, 'a> {
             }
         }
         let heap = self.heap;
-        heap.words.get_mut(heap.active.start..heap.top)?.fill(0);
-        heap.statistics.allocated_bytes += 8 * (heap.top - heap.counted) as u64;
+        heap.statistics.allocated_bytes += 8 * (self.old.end - heap.counted) as u64;
         heap.statistics.collections += 1;
         core::mem::swap(&mut heap.active, &mut heap.spare);
-        (heap.top, heap.counted) = (self.top, self.top);
+        heap.counted = self.top;
+        heap.set_room(self.top..self.top);
         Some(())
     }
 
@@ -120,13 +127,13 @@ impl<'c, 'a> Collection<'c, 'a> {
                 return Some(false);
             }
             let field = address(object as u32) + class.referent;
-            let referent: u32 = this.heap.load(field).ok()?;
+            let referent = this.heap.load_reference(field).ok()?;
             if !this.is_old(referent) {
                 return Some(false);
             }
-            this.heap.store(field, 0u32).ok()?;
+            this.heap.store_reference(field, 0).ok()?;
             this.forward_fields(object, klass)?;
-            this.heap.store(field, referent).ok()?;
+            this.heap.store_reference(field, referent).ok()?;
             unsettled.get_or_insert(object..object).end = object + 1;
             Some(true)
         })?;
@@ -143,20 +150,20 @@ impl<'c, 'a> Collection<'c, 'a> {
     /// Updates or clears the referent of a `Reference`. One with a queue then joins the cleared ones.
     fn settle(&mut self, reference: u32, class: ReferenceClass) -> Option<()> {
         let field = address(reference) + class.referent;
-        let referent: u32 = self.heap.load(field).ok()?;
+        let referent = self.heap.load_reference(field).ok()?;
         if !self.is_old(referent) {
             return Some(());
         }
         let mark = self.heap.word(referent as usize)?;
         if mark & 3 == FORWARDED {
-            return self.heap.store(field, (mark / 8) as u32).ok();
+            return self.heap.store_reference(field, (mark / 8) as u32).ok();
         }
-        self.heap.store(field, 0u32).ok()?;
+        self.heap.store_reference(field, 0).ok()?;
         if let Some(link) = class.discovered.map(|offset| address(reference) + offset)
-            && self.heap.load::<u32>(link).ok()? != 0
+            && self.heap.load_reference(link).ok()? != 0
         {
             let next = core::mem::replace(&mut self.heap.cleared, reference);
-            self.heap.store(link, if next == 0 { reference } else { next }).ok()?;
+            self.heap.store_reference(link, if next == 0 { reference } else { next }).ok()?;
         }
         Some(())
     }
@@ -164,7 +171,7 @@ impl<'c, 'a> Collection<'c, 'a> {
     /// Whether a reference leads into the half that is being left.
     #[inline(always)]
     fn is_old(&self, reference: u32) -> bool {
-        (self.heap.active.start..self.heap.top).contains(&(reference as usize))
+        self.old.contains(&(reference as usize))
     }
 
     /// Whether `klass` is or extends `ancestor`, which lies `depth` classes below `Object`.
@@ -175,7 +182,7 @@ impl<'c, 'a> Collection<'c, 'a> {
 
     #[inline(always)]
     fn forward_fields(&mut self, object: usize, klass: u32) -> Option<()> {
-        self.forward_runs(object, self.heap.load(address(klass) + REFERENCE_MAP).ok()?)
+        self.forward_runs(object, self.heap.reference_map(klass).ok()?)
     }
 
     /// An object's size in words and, for an array, the code of its elements' type.
@@ -194,7 +201,8 @@ impl<'c, 'a> Collection<'c, 'a> {
     /// Forwards the references in the image's objects. Few lead into the heap, so it searches for those.
     #[inline(never)]
     fn forward_image(&mut self, record: u32) -> Option<()> {
-        let old = self.heap.active.start as u32..self.heap.top as u32;
+        let encode = |index| self.heap.cells.encode(index as u32);
+        let old = encode(self.old.start)..encode(self.old.end);
         for &run in self.pool.counted(record).0 {
             let (first_byte, length) = halves(run);
             let mut cells = first_byte as usize / 4..first_byte as usize / 4 + length as usize;
@@ -222,7 +230,7 @@ impl<'c, 'a> Collection<'c, 'a> {
     fn forward_run(&mut self, first: usize, length: usize) -> Option<()> {
         for cell in first..first.checked_add(length)? {
             let old = *bytemuck::cast_slice::<_, u32>(self.heap.words).get(cell)?;
-            let new = self.forward(u32::from_be(old))?;
+            let new = self.forward_address(u32::from_be(old))?;
             *bytemuck::cast_slice_mut::<_, u32>(self.heap.words).get_mut(cell)? = new.to_be();
         }
         Some(())

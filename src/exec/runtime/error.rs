@@ -18,6 +18,8 @@ pub enum Error {
     Invalid(Address, &'static str),
     /// The caller's memory, of this many words, does not hold the program with these limits.
     TooSmall(usize),
+    /// Compiled code needs its heap below 4 GB, but the heap would end at this address.
+    HeapTooHigh(Address),
     /// Java code threw this, and did not catch it. The error displays its class and message, until
     /// eight more have been left uncaught.
     Thrown(Handle),
@@ -183,6 +185,9 @@ impl fmt::Display for Error {
         match self {
             Self::Decode(error) => VerifyError::Decode(*error).fmt(f),
             Self::Invalid(at, rule) => VerifyError::Invalid(*at, rule).fmt(f),
+            Self::HeapTooHigh(end) => {
+                write!(f, "compiled code needs its heap below 4 GB, but the heap ends at {end}")
+            }
             Self::TooSmall(words) => {
                 write!(f, "{words} words of memory do not hold the program, its heap and its stack")
             }

@@ -81,18 +81,23 @@ impl Machine<'_> {
         let (prototype, fields) =
             (self.prototypes[exception as usize], self.program.classes.throwable);
         // Not a clone: code that has caught the prototype itself may have changed it.
-        let new = self.allocate_instance(self.heap.klass_of(prototype)?)?;
+        let klass = self.heap.klass_of(prototype)?;
+        let new = self.allocate_instance(klass)?;
         for offset in (8..self.image().vm().object(address(prototype))?.size()?).step_by(8) {
             let word = self.image().load::<u64>(address(prototype) + offset)?;
             self.heap.store(address(new) + offset, word)?;
         }
+        self.heap.relocate(new, self.pool.counted(self.heap.reference_map(klass)?).0)?;
         let new = self.handle(new)?;
         let mut fill = || {
             // A Throwable with no cause yet is its own.
-            self.heap.store(self.address_of(new)? + fields.cause, self.handles.get(new)?)?;
+            self.heap
+                .store_reference(self.address_of(new)? + fields.cause, self.handles.get(new)?)?;
             if let Some(message) = message.map(|text| self.new_string(text)).transpose()? {
-                self.heap
-                    .store(self.address_of(new)? + fields.message, self.handles.get(message)?)?;
+                self.heap.store_reference(
+                    self.address_of(new)? + fields.message,
+                    self.handles.get(message)?,
+                )?;
                 self.release(message);
             }
             self.fill_in_stack_trace(new)

@@ -65,9 +65,8 @@ impl Machine<'_> {
             BasicType::Boolean | BasicType::Byte => self.heap.load::<u8>(at)? as i8 as u64,
             BasicType::Short => self.heap.load::<u16>(at)? as i16 as u64,
             BasicType::Char => self.heap.load::<u16>(at)?.into(),
-            BasicType::Int | BasicType::Float | BasicType::Object => {
-                self.heap.load::<u32>(at)?.into()
-            }
+            BasicType::Int | BasicType::Float => self.heap.load::<u32>(at)?.into(),
+            BasicType::Object => self.heap.load_reference(at)?.into(),
             BasicType::Long | BasicType::Double => self.heap.load(at)?,
         };
         self.value_of(slot, field.declared.kind())
@@ -81,7 +80,10 @@ impl Machine<'_> {
         {
             return Err(Error::WrongFieldValue);
         }
-        self.heap.store_low(at, field.basic_type.size().unwrap_or(4), slot)
+        match field.basic_type.size() {
+            Some(size) => self.heap.store_low(at, size, slot),
+            None => Ok(self.heap.store_reference(at, slot as u32)?),
+        }
     }
 
     /// A class's compressed klass, if it is of this image.

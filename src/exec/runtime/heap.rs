@@ -1,14 +1,20 @@
 //! The machine's heap: a copy of the image's klasses and objects, then two halves for new objects.
 //!
-//! A compressed reference is the index of a word here.
+//! The runtime names an object by the index of its word here. Fields and elements hold it as [`Cells`]
+//! says, so they are read and written only by `load_reference` and `store_reference`.
 
 use core::ops::Range;
+use core::time::Duration;
 
+use super::cells::{Cells, Coding};
 use super::error::Error;
 use super::pool::halves;
 use crate::config::tables::SPARC_11;
 use crate::define::LAYOUT;
-use crate::exec::image::{Bytes, Image, KLASS, LAYOUT_HELPER, address, compress};
+use crate::exec::image::machine_code::abi::Word;
+use crate::exec::image::{
+    Bytes, Image, KLASS, LAYOUT_HELPER, Name, StringClass, address, compress,
+};
 use crate::heap::Heap;
 use crate::memory::{Address, ByteOrder, Memory, MemoryError, MemoryMut, Scalar, Span};
 use crate::oops::{Klass, LayoutHelper, Roots, Shape, Vm};
@@ -18,6 +24,7 @@ pub const UNLOCKED: u64 = SPARC_11.constant("markOopDesc::unlocked_value") as u6
 pub const REFERENCE_MAP: u64 = SPARC_11.offset("Klass::_vtable_len");
 
 static_assertions::const_assert!(LAYOUT.mark() == 0 && KLASS == 8 && LAYOUT_HELPER == 8);
+static_assertions::const_assert!(Word::Top as usize == 0 && Word::Limit as usize == 1);
 
 /// What a [`Machine`](super::Machine) has done so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,6 +33,9 @@ pub struct Statistics {
     pub allocated_bytes: u64,
     /// How many times it has collected.
     pub collections: u64,
+    /// How long the longest collection took, by [`Host::uptime`](super::Host::uptime). `None` if
+    /// there has been none, or the host has no such clock.
+    pub longest_pause: Option<Duration>,
 }
 
 /// A [`Machine`](super::Machine)'s memory. The decoder and the monitor read it as any other.
@@ -35,12 +45,14 @@ pub struct ManagedHeap<'a> {
     pub(super) words: &'a mut [u64],
     image_objects: Span,
     roots: Roots,
-    /// The half in which objects are made. It is all zeros from `top` on.
+    pub(super) cells: Cells,
+    /// The half in which objects are made. It is all zeros from the top to the limit.
     pub(super) active: Range<usize>,
     pub(super) spare: Range<usize>,
-    pub(super) top: usize,
-    /// Where [`take`](Self::take) gives up.
-    pub(super) limit: usize,
+    /// The top and the limit, where cells are indices. Interpreted code is not trusted with them.
+    /// Where cells are addresses they are [`Word::Top`] and [`Word::Limit`] instead.
+    top: usize,
+    limit: usize,
     objects_end: usize,
     /// The count of allocated bytes lacks those from `counted` to `top`.
     pub(super) statistics: Statistics,
@@ -57,43 +69,112 @@ impl<'a> ManagedHeap<'a> {
         fixed.saturating_add(half.saturating_mul(2))
     }
 
-    pub(super) fn new(image: &Image<'_>, half: usize, words: &'a mut [u64]) -> Self {
-        let contents = image.contents();
+    /// The copy's references are still indices, and have yet to be [relocated](Self::relocate).
+    pub(super) fn new(
+        image: &Image<'_>,
+        half: usize,
+        coding: Coding,
+        words: &'a mut [u64],
+    ) -> Result<Self, Error> {
+        let (contents, cells) = (image.contents(), Cells::new(coding, words)?);
         let start = contents.objects.end.get() as usize / 8;
-        let (copy, rest) = words.split_at_mut(start);
-        bytemuck::cast_slice_mut(copy).copy_from_slice(&image.bytes()[..8 * start]);
-        // Under an OS a page that is only read takes no memory.
-        let (lines, last) = rest.as_chunks_mut::<8>();
-        let is_used = |line: &&mut [u64; 8]| line.iter().fold(0, |bits, word| bits | word) != 0;
-        lines.iter_mut().filter(is_used).for_each(|line| line.fill(0));
-        last.fill(0);
+        bytemuck::cast_slice_mut(&mut words[..start]).copy_from_slice(&image.bytes()[..8 * start]);
         let (middle, objects_end) = (start + half, start + 2 * half);
-        Self {
+        let mut heap = Self {
             words,
             image_objects: contents.objects,
             roots: contents.roots,
+            cells,
             active: start..middle,
             spare: middle..objects_end,
-            top: start,
-            limit: start,
+            top: 0,
+            limit: 0,
             objects_end,
             statistics: Statistics::default(),
             counted: start,
             cleared: 0,
+        };
+        heap.set_room(start..start);
+        Ok(heap)
+    }
+
+    /// Recodes references that were copied from the image. Each run has its first byte, counted from
+    /// `object`, and its length.
+    pub(super) fn relocate(&mut self, object: u32, runs: &[u64]) -> Result<(), Error> {
+        if !self.cells.are_addresses() {
+            return Ok(());
+        }
+        let all: &mut [u32] = bytemuck::cast_slice_mut(self.words);
+        for (first_byte, length) in runs.iter().copied().map(halves) {
+            let first = 2 * object as usize + first_byte as usize / 4;
+            let run = all.get_mut(first..).and_then(|rest| rest.get_mut(..length as usize));
+            for cell in run.ok_or(Error::Corrupt)? {
+                *cell = self.cells.encode(u32::from_be(*cell)).to_be();
+            }
+        }
+        Ok(())
+    }
+
+    /// The record of the references in an instance of a klass.
+    pub(super) fn reference_map(&self, klass: u32) -> Result<u32, MemoryError> {
+        self.load(address(klass) + REFERENCE_MAP)
+    }
+
+    /// The object that a field or an element refers to, or 0.
+    #[inline]
+    pub(super) fn load_reference(&self, at: Address) -> Result<u32, MemoryError> {
+        self.load(at).map(|cell| self.cells.decode(cell))
+    }
+
+    #[inline]
+    pub(super) fn store_reference(&mut self, at: Address, object: u32) -> Result<(), MemoryError> {
+        self.store(at, self.cells.encode(object))
+    }
+
+    /// The text of a `String`.
+    pub(super) fn text(&self, class: &StringClass, string: u32) -> Result<Name<'_>, Error> {
+        let value = |field| self.load_reference(field).map(address);
+        Ok(class.text_by(self.bytes(), address(string), value)?)
+    }
+
+    /// Sets one of the words that compiled code reads. The top and the limit are the heap's own.
+    #[inline(always)]
+    pub(crate) const fn set_word(&mut self, word: Word, value: u64) {
+        self.words[word as usize] = value;
+    }
+
+    /// The zeroed words from the top to the limit.
+    #[inline(always)]
+    pub(super) const fn room(&self) -> Range<usize> {
+        match (self.cells.are_addresses(), &*self.words) {
+            (true, &[top, limit, ..]) => {
+                self.cells.decode(top as u32) as usize..self.cells.decode(limit as u32) as usize
+            }
+            _ => self.top..self.limit,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) const fn set_room(&mut self, room: Range<usize>) {
+        if self.cells.are_addresses() {
+            self.set_word(Word::Top, self.cells.encode(room.start as u32) as u64);
+            self.set_word(Word::Limit, self.cells.encode(room.end as u32) as u64);
+        } else {
+            (self.top, self.limit) = (room.start, room.end);
         }
     }
 
     pub(super) const fn vm(&self) -> Vm<'_, Self> {
-        Vm::new(self, LAYOUT, Image::ENCODING).with_roots(self.roots)
+        Vm::new(self, LAYOUT, self.cells.encoding()).with_roots(self.roots)
     }
 
     pub(super) const fn heap(&self) -> Heap<'static> {
-        let new = Span::new(address(self.active.start as u32), address(self.top as u32));
+        let new = Span::new(address(self.active.start as u32), address(self.room().start as u32));
         Heap::Managed { image: self.image_objects, new }
     }
 
     pub(super) const fn statistics(&self) -> Statistics {
-        let uncounted = 8 * (self.top - self.counted) as u64;
+        let uncounted = 8 * (self.room().start - self.counted) as u64;
         Statistics {
             allocated_bytes: self.statistics.allocated_bytes + uncounted,
             ..self.statistics
@@ -107,7 +188,7 @@ impl<'a> ManagedHeap<'a> {
 
     /// How many more it holds before the next collection.
     pub(super) const fn free_bytes(&self) -> u64 {
-        8 * (self.active.end - self.top) as u64
+        8 * (self.active.end - self.room().start) as u64
     }
 
     /// No object starts at this word or beyond.
@@ -120,14 +201,27 @@ impl<'a> ManagedHeap<'a> {
         self.words.as_mut_ptr().cast()
     }
 
-    /// Takes zeroed words, if that needs no collection.
+    /// Takes words that are already zero. It is the interpreter's, and fails where cells are addresses.
     #[inline(always)]
     pub(crate) const fn take(&mut self, words: usize) -> Option<usize> {
         let object = self.top;
-        if object + words >= self.limit {
+        if object + words > self.limit {
             return None;
         }
         self.top += words;
+        Some(object)
+    }
+
+    /// Takes zeroed words, if that needs no collection. When it must zero more, it goes `ahead` further.
+    #[inline]
+    pub(super) fn claim(&mut self, words: usize, ahead: usize) -> Option<usize> {
+        let Range { start: object, end: mut limit } = self.room();
+        let top = object.checked_add(words).filter(|&top| top <= self.active.end)?;
+        if top > limit {
+            let zeroed = core::mem::replace(&mut limit, (top + ahead).min(self.active.end));
+            self.words.get_mut(zeroed..limit)?.fill(0);
+        }
+        self.set_room(top..limit);
         Some(object)
     }
 

@@ -10,6 +10,9 @@ mod arrays;
 mod assemble;
 mod bindings;
 mod calls;
+mod cells;
+#[cfg(test)]
+mod coding_tests;
 mod collector;
 mod declared;
 mod descriptor;
@@ -38,6 +41,7 @@ mod uncaught;
 mod value;
 
 pub use arrays::{BigEndian, Element};
+pub(crate) use cells::Coding;
 pub(crate) use collector::Collection;
 pub use error::{Error, NativeName, Service};
 pub use fields::{Class, Field};

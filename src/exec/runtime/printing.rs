@@ -8,7 +8,6 @@ use super::strings::write_units;
 use super::value::{Console, Handle, Value};
 use crate::exec::image::{Entry, address};
 use crate::frame::FrameSlotKind;
-use crate::memory::Memory;
 use crate::oops::{CycleGuard, JavaFloat};
 
 impl Machine<'_> {
@@ -117,7 +116,8 @@ impl Machine<'_> {
 
     /// An exception with no cause yet is its own.
     fn cause_of(&self, exception: u32) -> Result<Option<u32>, Error> {
-        let cause = self.heap.load(address(exception) + self.program.classes.throwable.cause)?;
+        let cause =
+            self.heap.load_reference(address(exception) + self.program.classes.throwable.cause)?;
         Ok(Some(cause).filter(|&it| it != 0 && it != exception))
     }
 
@@ -156,7 +156,7 @@ impl Machine<'_> {
         }
         let at = self.address_of(exception)?;
         write_units(console.err, self.vm().object(at)?.klass().name()?.units())?;
-        let message = self.heap.load(at + self.program.classes.throwable.message)?;
+        let message = self.heap.load_reference(at + self.program.classes.throwable.message)?;
         if message != 0 {
             console.err.write_str(": ")?;
             write_units(console.err, self.text(message)?.units())?;

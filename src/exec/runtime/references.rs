@@ -6,7 +6,7 @@ use super::error::Error;
 use super::heap::{ManagedHeap, REFERENCE_MAP};
 use super::pool::{PoolWriter, halves, pair};
 use crate::exec::image::{Image, address, compress, hash_of_symbol};
-use crate::memory::{Address, Memory, MemoryMut};
+use crate::memory::{Address, MemoryMut};
 use crate::oops::{BasicType, Klass, Mirrored, Object, Shape};
 
 /// The compressed mirrors of the primitive types, by code. 0 for one that the image lacks.
@@ -49,11 +49,11 @@ pub fn map_klasses(
 
 /// Writes a record of the references in the program's objects, once their klasses are mapped. Objects
 /// of the klass `string` are left out, since they never change. The same walk finds the mirrors of the
-/// primitive types, to which nothing else leads.
+/// primitive types, to which nothing else leads. It relocates every reference in `heap`.
 pub fn map_objects(
     pool: &mut PoolWriter<'_>,
     image: &Image<'_>,
-    heap: &ManagedHeap<'_>,
+    heap: &mut ManagedHeap<'_>,
     string: u32,
 ) -> Result<(u32, PrimitiveMirrors), Error> {
     let (vm, objects, mut mirrors) = (image.vm(), image.contents().objects, [0; _]);
@@ -67,6 +67,9 @@ pub fn map_objects(
             }
             if compress(object.klass().address()) != string {
                 runs.add_object(&object, heap)?;
+            } else if heap.cells.are_addresses() {
+                let map = runs.pool.pool().counted(heap.reference_map(string)?).0;
+                heap.relocate(compress(at), map)?;
             }
             match object.mirrored()? {
                 Some(Mirrored::Klass(klass)) => {
@@ -79,6 +82,7 @@ pub fn map_objects(
         }
         Ok(())
     })?;
+    heap.relocate(0, pool.pool().counted(roots).0)?;
     Ok((roots, mirrors))
 }
 
@@ -128,7 +132,7 @@ impl Runs<'_, '_> {
             }
             Some(_) => Ok(()),
             None => {
-                let map = heap.load(object.klass().address() + REFERENCE_MAP)?;
+                let map = heap.reference_map(compress(object.klass().address()))?;
                 (0..self.pool.pool().counted(map).0.len()).try_for_each(|index| {
                     let (first, length) = halves(self.pool.pool().counted(map).0[index]);
                     self.add(object.address() + first.into(), length)

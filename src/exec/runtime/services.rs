@@ -8,7 +8,7 @@ use super::error::Error;
 use super::host::{Host, Stream};
 use super::machine::{Call, Machine, Native};
 use super::value::Value;
-use crate::exec::image::{ARRAY_DATA, Exception, address};
+use crate::exec::image::{ARRAY_DATA, Exception};
 use crate::oops::BasicType;
 
 type Outcome = Result<Value, Error>;
@@ -82,7 +82,7 @@ fn stream(call: &Call<'_, '_, '_>) -> Result<Stream, Error> {
 fn print_string(call: &mut Call<'_, '_, '_>) -> Outcome {
     let (stream, string) = (stream(call)?, call.object(1)?);
     let Machine { program, heap, handles, streams, .. } = &mut *call.machine;
-    let text = program.classes.string.text(heap.bytes(), address(handles.get(string)?))?;
+    let text = heap.text(&program.classes.string, handles.get(string)?)?;
     streams.print(stream, text.units(), call.console).map(void)
 }
 
@@ -149,8 +149,10 @@ fn sleep(call: &mut Call<'_, '_, '_>) -> Outcome {
 
 fn property(call: &mut Call<'_, '_, '_>) -> Outcome {
     let Some(all) = call.machine.properties else { return Ok(Value::Object(None)) };
-    let all =
-        call.machine.heap.bytes().elements(call.machine.address_of(all)?, BasicType::Object)?;
-    let found = usize::try_from(call.int(0)?).ok().and_then(|index| all.get(index).copied());
-    found.map(|it| call.machine.handle(u32::from_be_bytes(it))).transpose().map(Value::Object)
+    match usize::try_from(call.int(0)?) {
+        Ok(index) if index < call.machine.array_length(all)? => {
+            call.machine.object_element(all, index).map(Value::Object)
+        }
+        _ => Ok(Value::Object(None)),
+    }
 }

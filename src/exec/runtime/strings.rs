@@ -29,7 +29,9 @@ impl Machine<'_> {
         coder.store(&mut self.heap, address(value) + ARRAY_DATA as u64, units)?;
         let string = self.holding(value, |machine, value| {
             let string = machine.allocate_instance(class.klass)?;
-            machine.heap.store(address(string) + class.value, machine.handles.get(value)?)?;
+            machine
+                .heap
+                .store_reference(address(string) + class.value, machine.handles.get(value)?)?;
             machine.heap.store(address(string) + class.coder, coder as u8)?;
             Ok(string)
         })?;
@@ -50,7 +52,7 @@ impl Machine<'_> {
             for (text, index) in texts.zip(0..length) {
                 let string = machine.new_string(text)?;
                 let at = machine.address_of(array)? + ARRAY_DATA as u64 + 4 * index;
-                machine.heap.store(at, machine.handles.get(string)?)?;
+                machine.heap.store_reference(at, machine.handles.get(string)?)?;
                 machine.release(string);
             }
             machine.handles.get(array)
@@ -62,7 +64,7 @@ impl Machine<'_> {
     pub(super) fn text(&self, string: u32) -> Result<Name<'_>, Error> {
         let class = &self.program.classes.string;
         match self.heap.klass_of(string)? == class.klass {
-            true => Ok(class.text(self.heap.bytes(), address(string))?),
+            true => self.heap.text(class, string),
             false => Err(Error::WrongValues),
         }
     }

@@ -66,7 +66,7 @@ impl<'a> Machine<'a> {
             }
         });
         let field = self.address_of(exception)? + self.program.classes.throwable.backtrace;
-        Ok(stored.and_then(|()| self.heap.store(field, trace))?)
+        Ok(stored.and_then(|()| self.heap.store_reference(field, trace))?)
     }
 
     /// How deep a walk must go to see up to `wanted` calls with a position, and how many it sees.
@@ -107,7 +107,7 @@ impl<'a> Machine<'a> {
             let frame = frames.next(self)?.ok_or(Error::Corrupt)?;
             let string = self.string_of(frame.units())?;
             let at = self.address_of(array)? + ARRAY_DATA as u64 + 4 * index;
-            self.heap.store(at, self.handles.get(string)?)?;
+            self.heap.store_reference(at, self.handles.get(string)?)?;
             self.release(string);
         }
         Ok(array)
@@ -119,9 +119,10 @@ impl<'a> Machine<'a> {
         if exception == self.prototypes[Exception::OutOfMemory as usize] {
             return Ok(self.reserved_trace.get(index).copied());
         }
-        let trace =
-            heap.reference(address(exception) + self.program.classes.throwable.backtrace)?;
-        let calls = heap.elements(trace, BasicType::Int).unwrap_or_default();
+        let trace = self
+            .heap
+            .load_reference(address(exception) + self.program.classes.throwable.backtrace)?;
+        let calls = heap.elements(address(trace), BasicType::Int).unwrap_or_default();
         Ok(calls.get(index).filter(|_| index < MAX_CALLS).map(|&bytes| u32::from_be_bytes(bytes)))
     }
 }
