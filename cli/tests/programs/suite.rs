@@ -8,7 +8,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 /// The classes that programs share.
-const SUPPORT: [&str; 3] = ["Opaque", "Show", "Trace"];
+const SUPPORT: [&str; 5] = ["Opaque", "Show", "Trace", "Inputs", "Things"];
 /// How many of a program's differing lines a failure shows.
 const LINES_SHOWN: usize = 3;
 
