@@ -1,10 +1,12 @@
 //! The monitor firmware: `cargo xtask demo -- histo`, or with no command an interactive console.
 #![no_std]
 #![no_main]
+#![cfg_attr(target_os = "none", feature(asm_experimental_arch))]
 
 use core::fmt::Display;
 
-use hotcore::exec::{BareMetal, Console, Image, Machine};
+use hotcore::exec::image::machine_code::MachineCode;
+use hotcore::exec::{BareMetal, Console, Error, Image, Limits, Machine};
 use hotcore::heap::Tally;
 use hotcore::jvm::{Jvm, OpenError, Storage};
 use hotcore::memory::{Memory, Segments};
@@ -18,6 +20,10 @@ const LINE: usize = 512;
 const WRONG_CALL: u8 = 2;
 
 hotcore::entry!(main);
+
+// Compiled Java runs on this stack. It is enough for `run --stack 4M`.
+#[cfg(target_os = "none")]
+core::arch::global_asm!(".global __stack_size", ".set __stack_size, 19 << 20");
 
 fn main() -> u8 {
     #[cfg(target_os = "none")]
@@ -57,14 +63,20 @@ fn serve_program(image: Image<'static>) -> u8 {
     let mut free = rt::take_free_memory();
     let tallies =
         rt::carve(&mut free, TALLIES, || Tally::EMPTY).expect("the machine has 16 MB free");
+    // SAFETY: whoever boots the monitor chooses its image as they choose the firmware.
+    let code = image.machine_code().map(|it| unsafe { rt::map_code(&mut free, it.bytes()) });
+    let code = match code.transpose() {
+        Ok(bytes) => bytes.and_then(MachineCode::parse),
+        Err(error) => return fail(error, rt::FAILURE),
+    };
     // SAFETY: any bytes are a valid `u64`.
     let (_, storage, _) = unsafe { free.align_to_mut::<u64>() };
     let (mut input, mut limits) = (Input::new(), None);
+    let mut is_interpreted = false;
     'load: loop {
-        let needed = limits.map_or(0, |it| Machine::words_needed(&image, &it).min(storage.len()));
-        let memory = &mut storage[..needed];
+        let code = code.filter(|_| !is_interpreted);
         let (mut host, mut has_run) = (BareMetal, false);
-        let loaded = limits.map(|it| Machine::load(image, it, &[], memory)).transpose();
+        let loaded = limits.map(|it| load(image, code, it, storage)).transpose();
         let mut machine = loaded.unwrap_or_else(|error| {
             limits = None;
             input.finish(fail(error, rt::FAILURE));
@@ -81,6 +93,8 @@ fn serve_program(image: Image<'static>) -> u8 {
                         (Err(error), _) => fail(error, WRONG_CALL),
                         (Ok(run), Some(machine))
                             if run.limits().or(limits) == limits
+                                && (run.limits().is_none()
+                                    || run.is_interpreted() == is_interpreted)
                                 && !(has_run && run.has_properties()) =>
                         {
                             has_run = true;
@@ -89,6 +103,7 @@ fn serve_program(image: Image<'static>) -> u8 {
                         }
                         (Ok(run), _) => {
                             limits = Some(run.limits().unwrap_or_default());
+                            is_interpreted = run.is_interpreted();
                             continue 'load;
                         }
                     }
@@ -105,6 +120,23 @@ fn serve_program(image: Image<'static>) -> u8 {
             input.finish(status);
         }
         return input.status;
+    }
+}
+
+/// A machine that runs `code`, or else interprets.
+fn load<'a>(
+    image: Image<'a>,
+    code: Option<MachineCode<'static>>,
+    limits: Limits,
+    storage: &'a mut [u64],
+) -> Result<Machine<'a>, Error> {
+    let needed = Machine::words_needed(&image, &limits).min(storage.len());
+    match code {
+        // SAFETY: the code is the image's own, and trusted as above.
+        Some(code) => unsafe {
+            Machine::load_compiled(image, code, limits, &[], &mut storage[..needed])
+        },
+        None => Machine::load(image, limits, &[], &mut storage[..needed]),
     }
 }
 

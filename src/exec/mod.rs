@@ -19,7 +19,7 @@
 //! # Ok::<(), Box<dyn core::error::Error>>(())
 //! ```
 //!
-//! There are four parts, and each uses only those before it:
+//! There are five parts, and each uses only those before it:
 //!
 //! | Part | Holds |
 //! |---|---|
@@ -27,9 +27,12 @@
 //! | `strict_math` | The natives of `StrictMath`, exact to the bit |
 //! | `runtime` | What running code needs however it runs: the heap, the collector, handles, strings, exceptions and natives |
 //! | `interpreter` | One back end: the compact code, and the loop that runs it |
+//! | `compiled` | The other, on bare metal: it enters machine code, and serves its traps |
 
 #[cfg(feature = "rt-base")]
 mod bare_metal;
+#[cfg(feature = "rt-base")]
+mod compiled;
 pub mod image;
 mod interpreter;
 mod runtime;

@@ -24,12 +24,13 @@ pub struct Run<'a> {
     words: Words<'a>,
     limits: Option<Limits>,
     properties: Words<'a>,
+    is_interpreted: bool,
 }
 
 impl<'a> Run<'a> {
     /// The command's syntax, and what it prints.
     pub const HELP: (&'static str, &'static str) = (
-        "run CLASS.METHOD [ARG...] [--heap SIZE] [--stack SIZE] [--stress-gc] [--property KEY=VALUE]...",
+        "run CLASS.METHOD [ARG...] [--heap SIZE] [--stack SIZE] [--stress-gc] [--interpret] [--property KEY=VALUE]...",
         "what a public static method of an image prints, and its result",
     );
 
@@ -56,6 +57,7 @@ impl<'a> Run<'a> {
                     word => return Err(UsageError::Value(word, "a property is like key=value")),
                 },
                 ("--stress-gc", None) => limits.collects_always = true,
+                ("--interpret", None) => run.is_interpreted = true,
                 _ => {
                     let rule = "run has no such option; an argument like this goes after --";
                     return Err(UsageError::Value(word, rule));
@@ -69,6 +71,11 @@ impl<'a> Run<'a> {
     /// The limits that its options ask for, if it has any.
     pub const fn limits(&self) -> Option<Limits> {
         self.limits
+    }
+
+    /// Whether it asks for the interpreter even where there is machine code.
+    pub const fn is_interpreted(&self) -> bool {
+        self.is_interpreted
     }
 
     /// Whether it sets properties, which only a program that has not yet run is sure to read.

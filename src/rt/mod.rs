@@ -26,11 +26,12 @@
 pub(crate) mod board;
 #[cfg(bare_metal)]
 pub(crate) mod catch;
+mod code;
 pub(crate) mod console;
 #[cfg(bare_metal)]
 mod constructors;
 mod count;
-mod cpu;
+pub(crate) mod cpu;
 mod entry;
 mod exit;
 #[cfg(bare_metal)]
@@ -46,6 +47,7 @@ mod start;
 pub mod timer;
 pub mod trap;
 
+pub use code::{MapCodeError, map_code};
 #[cfg(feature = "log")]
 pub use console::init_log;
 pub use console::{LineEditor, LineError, Stdin, Stream, read_byte, stderr, stdin, stdout};

@@ -30,7 +30,7 @@ impl Backend for Interpreter {
         let context = &mut Context::new(machine, console);
         let Some(mut place) = enter(context.caller.machine, context.methods, method, arguments)?
         else {
-            return overflow(context.caller.machine);
+            return context.caller.machine.overflow();
         };
         let start = place.frame - FIRST_FRAME;
         loop {
@@ -111,18 +111,6 @@ fn enter(
         words[FIRST_FRAME + index] = machine.handles.to_slot(value)?;
     }
     Ok(Some(Place { instruction: entry as usize, frame }))
-}
-
-#[cold]
-fn overflow(machine: &mut Machine<'_>) -> Result<Outcome, Error> {
-    match machine.throw(Exception::StackOverflow, None) {
-        Error::Thrown(handle) => {
-            let exception = machine.handles.get(handle)?;
-            machine.release(handle);
-            Ok(Outcome::Threw(exception))
-        }
-        error => Err(error),
-    }
 }
 
 /// Does what the inner loop stopped for. Returns where to go on, or else an uncaught exception.

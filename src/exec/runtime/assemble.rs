@@ -19,7 +19,7 @@ impl<'a> Machine<'a> {
     /// tables go into `memory`.
     pub(crate) fn new(
         program: Program<'a>,
-        backend: &'static dyn Backend,
+        backend: &'a dyn Backend,
         code: Code<'a>,
         coding: Coding,
         limits: Limits,

@@ -125,6 +125,19 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// How a call ends if the stack has no room for it.
+    #[cold]
+    pub(crate) fn overflow(&mut self) -> Result<Outcome, Error> {
+        match self.throw(Exception::StackOverflow, None) {
+            Error::Thrown(handle) => {
+                let exception = self.handles.get(handle)?;
+                self.release(handle);
+                Ok(Outcome::Threw(exception))
+            }
+            error => Err(error),
+        }
+    }
+
     /// The same error. If it is an exception, it now displays its class and message.
     #[cold]
     pub(super) fn noted(&self, error: Error) -> Error {

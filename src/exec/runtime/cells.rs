@@ -13,6 +13,7 @@ pub enum Coding {
     /// The index of the object's word in the heap, as in an image.
     Indices,
     /// The object's address. The heap must lie below 4 GB.
+    #[cfg_attr(not(all(cpu = "v9", feature = "rt-base")), allow(dead_code))]
     Addresses,
     /// The address that it would have in a heap that started here.
     #[cfg(test)]

@@ -20,6 +20,12 @@ pub enum Error {
     TooSmall(usize),
     /// Compiled code needs its heap below 4 GB, but the heap would end at this address.
     HeapTooHigh(Address),
+    /// The machine code is not aligned to 8 in executable memory, or this is not bare-metal SPARC.
+    NotExecutable,
+    /// The time of [`Machine::with_time_limit`](super::Machine::with_time_limit) is up.
+    TimedOut,
+    /// A time limit cannot be kept, for this reason.
+    NoTimeLimit(&'static str),
     /// Java code threw this, and did not catch it. The error displays its class and message, until
     /// eight more have been left uncaught.
     Thrown(Handle),
@@ -191,6 +197,11 @@ impl fmt::Display for Error {
             Self::TooSmall(words) => {
                 write!(f, "{words} words of memory do not hold the program, its heap and its stack")
             }
+            Self::NotExecutable => {
+                f.write_str("the machine code is not executable: link it in, or use rt::map_code")
+            }
+            Self::TimedOut => f.write_str("the program was stopped at its time limit"),
+            Self::NoTimeLimit(reason) => write!(f, "a time limit cannot be kept: {reason}"),
             Self::Thrown(exception) => f.write_str(
                 recall(exception.serial).as_deref().unwrap_or("an exception was not caught"),
             ),

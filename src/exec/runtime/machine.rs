@@ -49,7 +49,7 @@ impl Default for Limits {
 #[derive(Debug)]
 pub struct Machine<'a> {
     pub(super) program: Program<'a>,
-    pub(super) backend: &'static dyn Backend,
+    pub(super) backend: &'a dyn Backend,
     pub(crate) code: Code<'a>,
     pub(crate) stack: Stack<'a>,
     pub(crate) heap: ManagedHeap<'a>,

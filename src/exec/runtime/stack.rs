@@ -13,6 +13,13 @@ pub struct Code<'a> {
     pub largest_offset: u16,
 }
 
+#[cfg(all(cpu = "v9", feature = "rt-base"))]
+impl Code<'_> {
+    /// For a back end that keeps its code elsewhere.
+    pub const NONE: Self =
+        Self { instructions: &[], pool: Pool(&[]), methods: 0, largest_offset: 0 };
+}
+
 /// Where one activation stands, in words of the code and of the stack.
 #[derive(Clone, Copy, Debug)]
 pub struct Place {

@@ -25,3 +25,10 @@ pub fn withdraw_level(_level: u8) {
 pub fn spare_ram() -> Range<usize> {
     absent()
 }
+
+pub const CODE_PAGE: usize = 4 << 20;
+pub const MAX_CODE_PAGES: usize = 0;
+
+pub unsafe fn make_executable(_start: usize, _count: usize) -> bool {
+    absent()
+}

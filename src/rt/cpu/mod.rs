@@ -3,7 +3,7 @@
 //! | For | Names |
 //! |---|---|
 //! | Interrupts | `interrupts_are_enabled`, `set_interrupts`, `request_level`, `withdraw_level`, `reset_interrupts` |
-//! | Memory | `map_ram`, `spare_ram`, `paint_stack`, `deepest_stack_use` |
+//! | Memory | `map_ram`, `spare_ram`, `make_executable`, `CODE_PAGE`, `MAX_CODE_PAGES`, `paint_stack`, `deepest_stack_use` |
 //! | Failures | `FatalTrap`, `abort` |
 //! | Tests | `Landing`, `reset_fpu` |
 //!

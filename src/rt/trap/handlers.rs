@@ -46,9 +46,19 @@ pub fn remove_handler(kind: Kind) -> Option<Handler> {
     replace(kind, 0)
 }
 
+/// Gives a trap that was intercepted to the handler of its kind.
+#[cfg(all(bare_metal, feature = "exec"))]
+pub(crate) fn pass_on(trap: &mut Trap) -> Action {
+    let entry = HANDLERS.get(usize::from(trap.kind().number()));
+    entry.and_then(|it| handler_at(it.load(SeqCst))).map_or(Action::FAIL, |handler| handler(trap))
+}
+
 fn replace(kind: Kind, handler: u32) -> Option<Handler> {
-    let previous = HANDLERS[usize::from(kind.number())].swap(handler, SeqCst);
-    let previous = ptr::with_exposed_provenance(previous as usize);
+    handler_at(HANDLERS[usize::from(kind.number())].swap(handler, SeqCst))
+}
+
+fn handler_at(entry: u32) -> Option<Handler> {
+    let address = ptr::with_exposed_provenance(entry as usize);
     // SAFETY: the table holds only null and `Handler`s.
-    unsafe { mem::transmute::<*const (), Option<Handler>>(previous) }
+    unsafe { mem::transmute::<*const (), Option<Handler>>(address) }
 }

@@ -16,6 +16,8 @@ mod v9;
 
 #[cfg(bare_metal)]
 pub(super) use handlers::HANDLERS;
+#[cfg(all(bare_metal, feature = "exec"))]
+pub(crate) use handlers::pass_on;
 pub use handlers::{Action, Handler, remove_handler, set_handler};
 #[cfg(any(cpu = "v9", not(bare_metal)))]
 pub use v9::{Kind, Trap};

@@ -48,6 +48,10 @@ pub enum Word {
     Move,
     /// C's `fmod`.
     Remainder,
+    /// The runtime's own: its innermost call of the code, or 0.
+    Activation,
+    /// The runtime's own: not 0 once a time limit has passed.
+    IsOverdue,
 }
 
 impl Word {

@@ -47,6 +47,12 @@ impl<'a> MachineCode<'a> {
             .then_some(Self { bytes, tables })
     }
 
+    /// The offset at which the instructions end, if this is the start of a header.
+    pub fn instructions_end(header: &[[u8; 4]; 3]) -> Option<u32> {
+        let [version, _, first_table] = header.map(u32::from_be_bytes);
+        (version == abi::VERSION).then_some(first_table)
+    }
+
     /// All of it.
     pub const fn bytes(&self) -> &'a [u8] {
         self.bytes

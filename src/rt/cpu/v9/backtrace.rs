@@ -1,5 +1,6 @@
 //! The chain of calls, from the register windows and then the stack. Any of it may be garbage.
 
+use super::code::is_code;
 use super::stack::{self, STACK_BIAS};
 use core::mem::MaybeUninit;
 use core::ptr;
@@ -8,11 +9,6 @@ use core::ptr;
 const SAVED_FP: usize = 112;
 const SAVED_CALLER: usize = 120;
 const WINDOW_SIZE: usize = 128;
-
-unsafe extern "C" {
-    static __text_start: u8;
-    static __text_end: u8;
-}
 
 /// What `dispatch.s` copies from the register windows.
 pub(super) struct Windows {
@@ -53,12 +49,6 @@ impl Windows {
             (floor, frame) = (frame + WINDOW_SIZE, usize::wrapping_add(fp, STACK_BIAS));
         }
     }
-}
-
-#[inline(never)]
-fn is_code(address: usize) -> bool {
-    let text = (&raw const __text_start).addr()..(&raw const __text_end).addr();
-    address.is_multiple_of(4) && text.contains(&address)
 }
 
 fn instruction_at(address: usize) -> Option<u32> {

@@ -4,12 +4,17 @@
 
     ! Fills the room of traps 0x64 to 0x67. It keeps to globals that data_tlb_miss leaves alone.
     .macro instruction_tlb_miss
-    rdpr %tpc, %g4                  ! the code's page is locked, so it cannot miss
-    sethi %hi(__text_start), %g5
-    xor %g4, %g5, %g4
+    rdpr %tpc, %g4                  ! each page of code is locked, so it cannot miss
     srlx %g4, LARGE_PAGE_BITS, %g4
-    brnz %g4, .Lfatal
-     nop
+    sethi %hi(__text_start), %g5
+    srlx %g5, LARGE_PAGE_BITS, %g5
+    sethi %hi({code_pages}), %g6
+    or %g6, %lo({code_pages}), %g6
+1:  brz %g5, .Lfatal
+     cmp %g4, %g5
+    lduwa [%g6] ASI_PHYSICAL, %g5
+    bne %xcc, 1b
+     add %g6, 4, %g6
     retry
     .endm
 
@@ -19,7 +24,7 @@
     ldxa [%g4] ASI_DMMU, %g5
     ldxa [%g4] ASI_IMMU, %g6
     cmp %g5, %g6
-    bne %xcc, .Lfatal
+    bne %xcc, .Lintercepted
      not %g5
     stxa %g5, [%g4] ASI_IMMU        ! so that a real miss is retried only once
     retry

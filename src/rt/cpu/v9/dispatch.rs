@@ -4,6 +4,17 @@ use super::backtrace::Windows;
 use super::fatal_trap::FatalTrap;
 use crate::rt::trap::{self, Action, Trap};
 use core::mem::offset_of;
+use core::sync::atomic::AtomicU32;
+
+/// The software trap that an interceptor sees.
+pub const INTERCEPTED_TRAP: u8 = 0x70;
+/// The addresses of `hotcore_dispatch_intercepted` and of its handler, or zeros. Through the first,
+/// a firmware that intercepts nothing links none of it.
+pub(super) static INTERCEPTOR: [AtomicU32; 2] = [const { AtomicU32::new(0) }; 2];
+
+/// In a handler's frame, the [`Trap`] follows the room for its callee. Then come `%fsr` and `%g1` to `%g7`.
+pub(super) const TRAP_IN_FRAME: usize = 176;
+pub(super) const GLOBALS_IN_FRAME: usize = TRAP_IN_FRAME + size_of::<Trap>();
 
 core::arch::global_asm!(
     include_str!("dispatch.s"),
@@ -11,7 +22,9 @@ core::arch::global_asm!(
     call_handler = sym call_handler,
     retry = const Action::RETRY.0,
     skip = const Action::SKIP.0,
-    trap_size = const size_of::<Trap>(),
+    interceptor = sym INTERCEPTOR,
+    trap_in_frame = const TRAP_IN_FRAME,
+    globals_in_frame = const GLOBALS_IN_FRAME,
     kind = const offset_of!(Trap, kind),
     pc = const offset_of!(Trap, pc),
     address = const offset_of!(Trap, address),

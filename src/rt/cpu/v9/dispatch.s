@@ -10,22 +10,22 @@
     .set .LFPRS_ENABLE, 4
     .set .LFPRS_TO_TSTATE, 10       ! shifts FPRS.FEF to the saved PSTATE.PEF
     .set .LCWP_MASK, 0x1f
+    .set .LASI_PHYSICAL, 0x14
     .set .LASI_DMMU, 0x58
     .set .LFAULT_ADDRESS, 0x20
     .set .LTAG_ACCESS, 0x30
     .set .LBIAS, 2047
     .set .LCALLEE_AREA, 176
 
-    ! A handler's frame, from %sp.
-    .set .LTRAP, .LBIAS + .LCALLEE_AREA
-    .set .LFSR, .LTRAP + {trap_size}
+    ! A handler's frame, from %sp. windows.rs reads it, and the locals below.
+    .set .LTRAP, .LBIAS + {trap_in_frame}
+    .set .LFSR, .LBIAS + {globals_in_frame}
     .set .LGLOBALS, .LFSR           ! %g0 needs no slot
     .set .LFLOATS, .LGLOBALS + 64
     .set .LFRAME_SIZE, (.LFLOATS + 256 - .LBIAS + 15) & -16
 
-    .global hotcore_dispatch
-    .type hotcore_dispatch, @function
-hotcore_dispatch:
+    ! Puts the trap's type in %g4 and its address in %g5, and tests for a trap within a trap.
+    .macro read_trap
     wrpr %g0, .LALTERNATE_GLOBALS, %pstate
     rdpr %tt, %g4
     mov .LFAULT_ADDRESS, %g1        ! read first, as a nested miss would replace it
@@ -34,6 +34,13 @@ hotcore_dispatch:
     ldxa [%g1] .LASI_DMMU, %g5
     rdpr %tl, %g1
     cmp %g1, 1
+    .endm
+
+    .global hotcore_dispatch
+    .type hotcore_dispatch, @function
+hotcore_dispatch:
+    read_trap
+.Ltrap_is_read:
     bne %xcc, .Lreport
      sethi %hi({handlers}), %g1
     or %g1, %lo({handlers}), %g1
@@ -42,6 +49,7 @@ hotcore_dispatch:
     brz %g6, .Lreport
      nop
 
+.Lhandler_is_known:
     save %sp, -.LFRAME_SIZE, %sp    ! after an overflow this frame faults, so no handler runs
     rdpr %tpc, %l0
     rdpr %tnpc, %l1
@@ -159,5 +167,19 @@ hotcore_dispatch:
     call hotcore_fatal_trap
      wr %g0, .LFPRS_ENABLE, %fprs
     .size hotcore_dispatch, . - hotcore_dispatch
+
+    .section .text.hotcore_dispatch_intercepted, "ax", @progbits
+    .balign 4
+    .global hotcore_dispatch_intercepted
+    .type hotcore_dispatch_intercepted, @function
+hotcore_dispatch_intercepted:
+    read_trap
+    set .Ltrap_is_read, %g1
+    set .Lhandler_is_known, %g2
+    move %xcc, %g2, %g1
+    set {interceptor} + 4, %g6
+    jmp %g1
+     lduwa [%g6] .LASI_PHYSICAL, %g6
+    .size hotcore_dispatch_intercepted, . - hotcore_dispatch_intercepted
 
     .text

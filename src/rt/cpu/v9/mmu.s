@@ -1,6 +1,6 @@
 ! The MMU: constants, and the macros that fill the TLBs. Every page is 4 MB, belongs to context 0
-! alone, and maps to itself or, from the mirror that stack.rs describes, to RAM. Only the code's
-! page is ever in the instruction TLB.
+! alone, and maps to itself or, from the mirror that stack.rs describes, to RAM. Only code is
+! ever in the instruction TLB. code.rs locks any that is in RAM into both TLBs.
 
     .set ASI_PHYSICAL, 0x14
     .set ASI_IMMU, 0x50

@@ -26,7 +26,8 @@
     wrpr %g1, 0, %cleanwin
     retry
 
-    generic_entries \half, 0x28, 0x30
+    ba,a .Lintercepted              ! 0x28, division by zero
+    generic_entries \half, 0x29, 0x30
     ba,a \data_access               ! 0x30, data access exception
 
     generic_entries \half, 0x31, 0x64
@@ -52,7 +53,9 @@
     restored
     retry
 
-    generic_entries \half, 0xc4, 0x200
+    generic_entries \half, 0xc4, {intercepted}
+    ba,a .Lintercepted
+    generic_entries \half, ({intercepted} + 1), 0x200
     .endm
 
     .balign 32768
@@ -60,6 +63,16 @@
     trap_entries .Ltrap_table, .Lsecondary_fault
 .Lnested_traps:
     trap_entries .Lnested_traps, .Lfatal
+
+    ! The traps that compiled Java takes on purpose. A TLB miss here would lose the fault's address.
+.Lintercepted:
+    sethi %hi({interceptor}), %g1
+    or %g1, %lo({interceptor}), %g1
+    lduwa [%g1] ASI_PHYSICAL, %g1
+    brz %g1, .Lfatal
+     nop
+    jmp %g1
+     nop
 
     ! Where every trap goes that has no assembly of its own. Any set of trap globals will do.
 .Lfatal:

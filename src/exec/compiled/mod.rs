@@ -1,0 +1,16 @@
+//! The back end that runs the compiler's SPARC V9 code, on the firmware's own stack.
+//!
+//! [`abi`](super::image::machine_code::abi) has the rules. Rust enters the code through an
+//! activation, and the code comes back by calling a routine or by trapping at a site.
+
+#[cfg(cpu = "v9")]
+mod activation;
+#[cfg(cpu = "v9")]
+mod backend;
+#[cfg(cpu = "v9")]
+mod frames;
+mod load;
+#[cfg(cpu = "v9")]
+mod routines;
+#[cfg(cpu = "v9")]
+mod traps;
