@@ -1,4 +1,4 @@
-/** What crosses between Rust and Java, for {@code benches/exec.rs} to count. */
+/** What crosses between Rust and Java, for {@code benches/exec} to count. */
 public final class Calls {
     private Calls() {}
 

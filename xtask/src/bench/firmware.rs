@@ -11,20 +11,20 @@ pub struct Figures(String);
 impl Figures {
     /// Builds the firmware for release and runs it, counting instructions.
     pub fn measure(name: &str, image: Option<PathBuf>) -> Result<Self> {
-        let mut cargo = target_cargo("rustc")?;
-        cargo.args(["-q", "--message-format=json-render-diagnostics", "--profile=release"]);
-        cargo.args(["-p", "hotcore", "--bench", name]);
-        let peer = in_workspace(&format!("benches/{name}.c"));
-        if peer.exists() {
-            let object = compile_c(&peer, &["-mvis", "-Wa,-Av9a", "-fno-math-errno"])?;
-            cargo.arg("--").arg(format!("-Clink-arg={}", object.display()));
-        }
-        Self::of(build_executable(&mut cargo)?, image).with_context(|| format!("benchmark {name}"))
+        let peer = Some(in_workspace(&format!("benches/{name}.c"))).filter(|it| it.exists());
+        let object = peer.map(|it| compile_c(&it, &["-mvis", "-Wa,-Av9a", "-fno-math-errno"]));
+        let firmware = build_with(name, object.transpose()?.as_slice(), &[])?;
+        Self::of(firmware, image).with_context(|| format!("benchmark {name}"))
     }
 
     /// Runs a firmware, counting instructions.
     pub fn of(firmware: PathBuf, image: Option<PathBuf>) -> Result<Self> {
-        let output = Boot { image, icount: true, ..Boot::new(firmware) }.capture("")?;
+        Self::of_boot(Boot { image, ..Boot::new(firmware) })
+    }
+
+    /// The same, with any settings.
+    pub fn of_boot(boot: Boot) -> Result<Self> {
+        let output = Boot { icount: true, ..boot }.capture("")?;
         ensure!(output.status == 0, "the firmware failed:\n{}{}", output.stdout, output.stderr);
         Ok(Self(output.stdout))
     }
@@ -38,7 +38,19 @@ impl Figures {
     }
 
     pub fn get(&self, name: &str) -> Result<f64> {
-        let value = self.pairs().find(|pair| pair.0 == name).map(|(_, value)| value);
-        Ok(value.with_context(|| format!("the firmware printed no figure {name}"))?.parse()?)
+        Ok(self.text(name)?.parse()?)
     }
+
+    pub fn text(&self, name: &str) -> Result<&str> {
+        let value = self.pairs().find(|pair| pair.0 == name).map(|(_, value)| value);
+        value.with_context(|| format!("the firmware printed no figure {name}"))
+    }
+}
+
+/// Builds a benchmark's firmware for release, and links these objects in.
+pub fn build_with(name: &str, objects: &[PathBuf], rustc_flags: &[&str]) -> Result<PathBuf> {
+    let mut cargo = target_cargo("rustc")?;
+    cargo.args(["-q", "--message-format=json-render-diagnostics", "--profile=release"]);
+    cargo.args(["-p", "hotcore", "--bench", name, "--"]).args(rustc_flags);
+    build_executable(cargo.args(objects.iter().map(|it| format!("-Clink-arg={}", it.display()))))
 }

@@ -44,15 +44,17 @@ pub fn run(filter: &str) -> Result<ExitCode> {
         println!("{name:<62} {:>10}  {:<24} target", "hotcore", "peer");
         for Row { what, figure, peer, at_most } in rows {
             let peer = peer.map_or("-".into(), |(name, figure)| format!("{figure:.1} ({name})"));
+            // A multiple near 1 needs a second decimal.
+            let decimals = if figure < 2.0 && figure.fract() != 0.0 { 2 } else { 1 };
             let target = match at_most {
                 None => "-".into(),
-                Some(limit) if figure <= limit => format!("at most {limit:.1}: met"),
+                Some(limit) if figure <= limit => format!("at most {limit:.decimals$}: met"),
                 Some(limit) => {
                     code = ExitCode::FAILURE;
-                    format!("at most {limit:.1}: MISSED")
+                    format!("at most {limit:.decimals$}: MISSED")
                 }
             };
-            println!("  {what:<60} {figure:>10.1}  {peer:<24} {target}");
+            println!("  {what:<60} {figure:>10.decimals$}  {peer:<24} {target}");
         }
     }
     Ok(code)

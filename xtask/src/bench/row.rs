@@ -10,3 +10,15 @@ pub struct Row {
     /// The highest figure that meets the target.
     pub at_most: Option<f64>,
 }
+
+impl Row {
+    /// A figure with no peer and no target.
+    pub const fn alone(what: &'static str, figure: f64) -> Self {
+        Self { what, figure, peer: None, at_most: None }
+    }
+
+    /// The same with a target.
+    pub const fn at_most(self, limit: f64) -> Self {
+        Self { at_most: Some(limit), ..self }
+    }
+}
