@@ -1,6 +1,6 @@
 //! How many bytes of an image's machine code some entries need.
 
-use hotcore::exec::image::machine_code::{MachineCode, Table};
+use hotcore::exec::image::machine_code::MachineCode;
 use hotcore::exec::image::{Callee, Graphs, Image, Operation, Program};
 use hotcore::rt;
 
@@ -27,29 +27,18 @@ impl CodeSize {
             let named = program.methods().flatten().filter(|it| it.name.is(name));
             named.for_each(|it| self.reach(&graphs, it.index));
         }
-        let ends = self.pieces().skip(1).map(|(start, _)| start).chain([self.instructions_end()]);
-        let reached = self.pieces().zip(ends).filter(|&((_, method), _)| self.is_reached[method]);
-        reached.map(|((start, _), end)| end - start).sum()
+        let reached = self.code.pieces().filter(|it| self.is_reached[usize::from(it.1)]);
+        reached.map(|(offsets, _)| offsets.len()).sum()
     }
 
     /// The constants of the whole image, which its methods share.
     pub fn constants(&self) -> usize {
-        self.pieces().next().map_or(0, |(start, _)| start - MachineCode::HEADER_BYTES)
+        self.code.pieces().next().map_or(0, |it| it.0.start as usize - MachineCode::HEADER_BYTES)
     }
 
     /// The tables of the whole image.
     pub fn tables(&self) -> usize {
-        self.code.bytes().len() - self.instructions_end()
-    }
-
-    fn instructions_end(&self) -> usize {
-        self.code.table(Table::Entries).as_ptr().addr() - self.code.bytes().as_ptr().addr()
-    }
-
-    /// The offset of each piece of code, and its method.
-    fn pieces(&self) -> impl Iterator<Item = (usize, usize)> {
-        let rows = self.code.table(Table::Methods).as_chunks::<2>().0.iter();
-        rows.map(|row| row.map(|word| u32::from_be_bytes(word) as usize).into())
+        self.code.pieces().last().map_or(0, |it| self.code.bytes().len() - it.0.end as usize)
     }
 
     fn reach(&mut self, graphs: &Graphs<'_>, index: u16) {

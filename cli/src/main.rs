@@ -3,6 +3,7 @@
 mod build;
 mod calc;
 mod capture;
+mod code;
 mod host;
 mod inspect;
 mod new;
@@ -48,6 +49,9 @@ enum Command {
         after_help = "Examples:\n  hotcore run app.img App.fib 30\n  hotcore run app.img App.main 'two words' --heap 1M"
     )]
     Run(run::Args),
+    /// Print the SPARC code of an image's methods, beside their Java lines
+    #[command(after_help = "Examples:\n  hotcore code app.img App.fib\n  hotcore code app.img")]
+    Code(code::Args),
     /// Print the bits and flags that SPARC gives for one operation
     Calc(calc::Args),
     /// Write a snapshot: a core with the heap, its classes and the VM's tables
@@ -85,6 +89,7 @@ fn run_command() -> anyhow::Result<u8> {
         Command::Inspect(command) => inspect::run(&command),
         Command::Build(args) => build::run(&args),
         Command::Run(args) => run::run(&args),
+        Command::Code(args) => code::run(&args),
         Command::Calc(args) => calc::run(&args),
         Command::Capture(args) => capture::run(&args),
         Command::Table(args) => table::run(&args),

@@ -1,5 +1,10 @@
 //! The SPARC V9 instructions that the back end uses, and their encodings.
 
+mod decode;
+mod display;
+#[cfg(test)]
+mod tests;
+
 /// An integer register from 0 to 31, a pair of float registers from 32 to 63, or else a virtual one.
 /// A single lies in the first register of its pair, so only in the first 16 pairs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -78,7 +83,7 @@ fn signed(value: i32, bits: u32) -> u32 {
 
 /// The operations on two integers, by their mnemonics. Each value is an `op3`, plus 0x40 for a shift
 /// of 64 bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
 pub enum Alu {
     Add = 0x00,
     And = 0x01,
@@ -106,7 +111,7 @@ pub enum Alu {
 }
 
 /// The loads and stores, by their mnemonics. Each value is an `op3`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
 pub enum Transfer {
     Lduw = 0x00,
     Ldub = 0x01,
@@ -132,7 +137,7 @@ impl Transfer {
 }
 
 /// The operations on floats, by their mnemonics. Each value is an `opf`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
 pub enum Fpu {
     Fmovd = 0x02,
     Fnegs = 0x05,
@@ -162,7 +167,7 @@ pub enum Fpu {
 }
 
 /// A set of condition codes. Each value is its number in a conditional move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
 pub enum Codes {
     Fcc0 = 0,
     Icc = 4,
@@ -201,6 +206,8 @@ impl Condition {
 
 /// One instruction. Distances count instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(test, derive(strum::EnumDiscriminants))]
+#[cfg_attr(test, strum_discriminants(name(Shape), derive(strum::VariantArray)))]
 pub enum Instruction {
     Compute { op: Alu, a: Register, b: Operand, to: Register },
     /// `sethi`, with its 22 bits.

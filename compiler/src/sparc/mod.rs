@@ -1,7 +1,12 @@
 //! The back end for SPARC V9.
 
+mod instruction;
+mod listing;
+
 use anyhow::Result;
 use hotcore::exec::image::Program;
+
+pub use listing::list;
 
 /// The bytes of the program's [`MachineCode`](hotcore::exec::image::machine_code::MachineCode).
 /// There are none yet, so every image is interpreted.

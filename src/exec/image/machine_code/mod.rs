@@ -82,6 +82,15 @@ impl<'a> MachineCode<'a> {
         Some(method as u16)
     }
 
+    /// The offsets of each piece of code, in order, and the index of its method.
+    pub fn pieces(&self) -> impl Iterator<Item = (core::ops::Range<u32>, u16)> + use<'a> {
+        let rows = self.table(Table::Methods).as_chunks::<2>().0.iter();
+        let rows = rows.map(|row| row.map(u32::from_be_bytes));
+        let tables = self.table(Table::Entries).as_ptr().addr() - self.bytes.as_ptr().addr();
+        let ends = rows.clone().skip(1).map(|[start, _]| start).chain([tables as u32]);
+        rows.zip(ends).map(|([start, method], end)| (start..end, method as u16))
+    }
+
     /// The site at this offset, and the compressed positions of its frames, from the innermost out.
     #[inline]
     pub fn site_at(
