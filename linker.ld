@@ -51,6 +51,8 @@ SECTIONS
     __text_start = .;
     KEEP(*(.text.traps))
     INPUT_SECTION_FLAGS(SHF_EXECINSTR) *(.text .text.* .rodata .rodata.* .data .data.*)
+    /* Compiled Java. To rustc it is a constant. */
+    *(.java_code)
   }
   .loader : { KEEP(*(.loader)) }
   .rodata : ALIGN(8K) {

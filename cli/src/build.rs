@@ -11,11 +11,12 @@ use hotcore_host::whole_file::{Readers, WholeFile};
 
 use crate::output::with_stdout;
 
+/// A Java program, as `build` and `embed` are told of it.
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ProgramArgs {
     /// The program's sources, in UTF-8
     #[arg(required_unless_present = "class_path", value_name = "FILE.java")]
-    sources: Vec<PathBuf>,
+    pub sources: Vec<PathBuf>,
     /// Jars and folders of classes, separated by colons. With no sources, the first is the program
     #[arg(long, visible_alias = "classpath", value_name = "PATH")]
     class_path: Vec<OsString>,
@@ -25,42 +26,57 @@ pub struct Args {
     /// Name each library call outside the subset, and each class that is initialised at run time
     #[arg(long)]
     explain: bool,
+    /// A JDK 11 with Graal [default: JAVA11_HOME, else one is installed]
+    #[arg(long, value_name = "DIR")]
+    pub jdk: Option<PathBuf>,
+}
+
+impl ProgramArgs {
+    /// The parts of the class path, as they were given.
+    pub fn class_path(&self) -> impl Iterator<Item = PathBuf> {
+        self.class_path.iter().flat_map(std::env::split_paths)
+    }
+
+    /// The program, with these files as its sources.
+    pub fn open(&self, sources: &[PathBuf]) -> Result<Program> {
+        let sources = sources.iter().map(Source::open).collect::<Result<Vec<_>>>()?;
+        let class_path = ClassPath::open(self.class_path())?;
+        ensure!(
+            !sources.is_empty() || !class_path.is_empty(),
+            "there is no source, and the class path has no jar"
+        );
+        let (entries, explains) = (self.entries.clone(), self.explain);
+        Ok(Program { sources, class_path, entries, explains, ..Program::default() })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    program: ProgramArgs,
     /// Leave the SPARC code out: the build is quicker, and the image can only be interpreted
     #[arg(long)]
     no_machine_code: bool,
     /// Where to write the image
     #[arg(short, long, value_name = "IMAGE")]
     output: PathBuf,
-    /// A JDK 11 with Graal [default: JAVA11_HOME, else one is installed]
-    #[arg(long, value_name = "DIR")]
-    jdk: Option<PathBuf>,
 }
 
 pub fn run(args: &Args) -> Result<u8> {
-    let sources = args.sources.iter().map(Source::open).collect::<Result<Vec<_>>>()?;
+    let sources = &args.program.sources;
+    let program =
+        Program { omits_machine_code: args.no_machine_code, ..args.program.open(sources)? };
     let (output, real_output) = (&args.output, args.output.canonicalize().ok());
-    let is_source = is_java(output)
-        || args.sources.iter().any(|source| source.canonicalize().ok() == real_output);
+    let is_source =
+        is_java(output) || sources.iter().any(|source| source.canonicalize().ok() == real_output);
     ensure!(!is_source, "{} is a Java source; name another file for the image", name(output));
-    let class_path = ClassPath::open(args.class_path.iter().flat_map(std::env::split_paths))?;
     // A jar's manifest can put further jars on the class path.
     let is_library = output.extension().is_some_and(|it| it == "jar" || it == "class")
-        || real_output.is_some_and(|it| class_path.holds(&it));
+        || real_output.is_some_and(|it| program.class_path.holds(&it));
     ensure!(!is_library, "{} is a jar or class; name another file for the image", name(output));
-    ensure!(
-        !sources.is_empty() || !class_path.is_empty(),
-        "there is no source, and the class path has no jar"
-    );
-    let program = Program {
-        sources,
-        class_path,
-        entries: args.entries.clone(),
-        explains: args.explain,
-        omits_machine_code: args.no_machine_code,
-    };
     let file = WholeFile::create(output, Readers::Usual)?;
 
-    let jdk = Jdk::find(args.jdk.as_deref())?;
+    let jdk = Jdk::find(args.program.jdk.as_deref())?;
     let built = build(&program, &jdk, &mut io::stderr())?;
     (&file).write_all(&built.image)?;
     file.finish()?;

@@ -4,6 +4,7 @@ mod build;
 mod calc;
 mod capture;
 mod code;
+mod embed;
 mod host;
 mod inspect;
 mod new;
@@ -44,6 +45,11 @@ enum Command {
         after_help = "Examples:\n  hotcore build App.java -o app.img\n  hotcore build src/*.java -o app.img --jdk jdk-11"
     )]
     Build(build::Args),
+    /// Compile a Java program for a firmware to link, from its build.rs
+    #[command(
+        after_help = "Examples:\n  hotcore embed java\n  hotcore embed --class-path app.jar --entry App.tick --name app"
+    )]
+    Embed(embed::Args),
     /// Run a method of an image, and print its result
     #[command(
         after_help = "Examples:\n  hotcore run app.img App.fib 30\n  hotcore run app.img App.main 'two words' --heap 1M"
@@ -88,6 +94,7 @@ fn run_command() -> anyhow::Result<u8> {
     match runners_call().unwrap_or_else(Command::parse) {
         Command::Inspect(command) => inspect::run(&command),
         Command::Build(args) => build::run(&args),
+        Command::Embed(args) => embed::run(&args),
         Command::Run(args) => run::run(&args),
         Command::Code(args) => code::run(&args),
         Command::Calc(args) => calc::run(&args),

@@ -76,7 +76,7 @@ fn has(words: &[OsString], wanted: &str) -> bool {
 }
 
 /// Sends what `install` says to the terminal, past Cargo, which would repeat it in every build.
-fn on_terminal<T>(install: impl FnOnce() -> Result<T>) -> Result<T> {
+pub fn on_terminal<T>(install: impl FnOnce() -> Result<T>) -> Result<T> {
     let open = |path| File::options().write(true).open(path);
     let cargo = io::stderr().as_fd().try_clone_to_owned()?;
     dup2_stderr(open("/dev/tty").or_else(|_| open("/dev/null"))?)?;

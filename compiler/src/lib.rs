@@ -31,6 +31,7 @@ mod class_path;
 mod contents;
 mod driver;
 mod dump;
+mod embed;
 mod jdk;
 mod layout;
 mod paths;
@@ -46,6 +47,7 @@ use hotcore::exec::image::{self, Image};
 use hotcore_setup::Scratch;
 
 pub use class_path::ClassPath;
+pub use embed::{Embedding, embed};
 pub use jdk::Jdk;
 pub use paths::is_java;
 pub use program::Program;

@@ -40,10 +40,12 @@ mod strict_math;
 
 #[cfg(feature = "rt-base")]
 pub use bare_metal::BareMetal;
+#[cfg(feature = "rt-base")]
+pub use compiled::Embedded;
 pub use image::{Contents, Entry, Exception, Image, ImageError, Name};
 pub use runtime::{
     BigEndian, Call, Class, Console, Element, Error, Field, Handle, Host, JavaType, Limits,
     Machine, ManagedHeap, Native, NativeName, Service, Statistics, Stream, Value,
 };
 #[doc(hidden)]
-pub use runtime::{TypedFunction, checked_descriptor};
+pub use runtime::{Packed, Preparation, TypedFunction, checked_descriptor};

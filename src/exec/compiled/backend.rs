@@ -6,12 +6,11 @@ use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::activation::{Activation, Words, hotcore_enter_java};
 use super::{frames, routines, traps};
-use crate::exec::image::Program;
 use crate::exec::image::machine_code::MachineCode;
 use crate::exec::image::machine_code::abi::{STACK_BIAS, Word};
 use crate::exec::runtime::{
-    Backend, Caller, Code, Coding, Collection, Console, Error, Limits, Machine, Native, Outcome,
-    Place, Stack, Value,
+    Backend, Caller, Code, Collection, Console, Error, Limits, Machine, Outcome, Place, Stack,
+    Value,
 };
 use crate::rt::cpu;
 
@@ -37,15 +36,17 @@ struct Compiled {
 /// How many words of a machine's memory its back end takes.
 pub(super) const WORDS: usize = size_of::<Compiled>().div_ceil(8);
 
+/// Makes the back end for `code`, and has `assemble` make its machine in the rest of the memory.
+///
 /// # Safety
 ///
 /// As for [`Machine::load_compiled`].
+#[inline(always)]
 pub(super) unsafe fn load<'a>(
-    program: Program<'a>,
     code: MachineCode<'static>,
     limits: Limits,
-    natives: &'a [Native],
     memory: &'a mut [u64],
+    assemble: impl FnOnce(&'a dyn Backend, Limits, &'a mut [u64]) -> Result<Machine<'a>, Error>,
 ) -> Result<Machine<'a>, Error> {
     let start = code.bytes().as_ptr().addr();
     if !start.is_multiple_of(8) || !cpu::is_code(start) {
@@ -67,8 +68,7 @@ pub(super) unsafe fn load<'a>(
         &*own
     };
     let limits = Limits { stack_bytes: 0, ..limits };
-    let mut machine =
-        Machine::new(program, backend, Code::NONE, Coding::Addresses, limits, natives, memory)?;
+    let mut machine = assemble(backend, limits, memory)?;
     backend.heap.store(machine.heap.as_mut_ptr().expose_provenance(), Relaxed);
     machine.heap.set_word(Word::Activation, 0);
     machine.heap.set_word(Word::IsOverdue, 0);

@@ -1,10 +1,10 @@
 //! Loading an image with its machine code.
 
 #[cfg(cpu = "v9")]
-use super::backend::{WORDS, load};
+pub(super) use super::backend::{WORDS, load};
 use crate::exec::image::machine_code::MachineCode;
 use crate::exec::image::{Image, Program};
-use crate::exec::runtime::{Error, Limits, Machine, ManagedHeap, Native};
+use crate::exec::runtime::{Code, Coding, Error, Limits, Machine, ManagedHeap, Native};
 
 impl<'a> Machine<'a> {
     /// Enough words for [`load_compiled`](Self::load_compiled). The part for tables is an upper estimate.
@@ -50,8 +50,11 @@ impl<'a> Machine<'a> {
         memory: &'a mut [u64],
     ) -> Result<Self, Error> {
         let (program, words) = (Program::bind(image)?, memory.len());
+        let assemble = |backend, limits, memory| {
+            Self::new(program, backend, Code::NONE, Coding::Addresses, limits, natives, memory)
+        };
         // SAFETY: the caller's promise.
-        unsafe { load(program, code, limits, natives, memory) }.map_err(|error| match error {
+        unsafe { load(code, limits, memory, assemble) }.map_err(|error| match error {
             Error::TooSmall(_) => Error::TooSmall(words),
             other => other,
         })
@@ -60,15 +63,18 @@ impl<'a> Machine<'a> {
 
 // A host only checks and documents firmware.
 #[cfg(not(cpu = "v9"))]
-const WORDS: usize = 0;
+pub(super) const WORDS: usize = 0;
 
 #[cfg(not(cpu = "v9"))]
-unsafe fn load<'a>(
-    _: Program<'a>,
+pub(super) unsafe fn load<'a>(
     _: MachineCode<'static>,
     _: Limits,
-    _: &'a [Native],
     _: &'a mut [u64],
+    _: impl FnOnce(
+        &'a dyn crate::exec::runtime::Backend,
+        Limits,
+        &'a mut [u64],
+    ) -> Result<Machine<'a>, Error>,
 ) -> Result<Machine<'a>, Error> {
     Err(Error::NotExecutable)
 }

@@ -7,6 +7,7 @@
 mod activation;
 #[cfg(cpu = "v9")]
 mod backend;
+mod embedded;
 #[cfg(cpu = "v9")]
 mod frames;
 mod load;
@@ -14,3 +15,5 @@ mod load;
 mod routines;
 #[cfg(cpu = "v9")]
 mod traps;
+
+pub use embedded::Embedded;

@@ -4,6 +4,7 @@ use super::bytes::{Bytes, compress};
 use super::error::{Result, VerifyError, require};
 use super::file::Image;
 use super::name::Name;
+use super::numbers::numbers;
 use crate::memory::{Address, Memory, MemoryError};
 use crate::oops::{self, BasicType, Coder, Klass};
 
@@ -16,6 +17,8 @@ macro_rules! bound_classes {
             pub klass: u32,
             $(pub $field: u64,)*
         }
+
+        numbers!($class { klass, $($field),* });
 
         impl $class {
             fn bind(klass: &Klass<'_, Image<'_>>) -> Result<Self> {
@@ -80,13 +83,15 @@ bound_classes! {
 }
 
 /// `java.lang.ref.Reference`, with the offsets of its fields.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct ReferenceClass {
     pub klass: Address,
     pub referent: u64,
     /// Absent if the program has no queues.
     pub discovered: Option<u64>,
 }
+
+numbers!(ReferenceClass { klass, referent, discovered });
 
 impl ReferenceClass {
     fn bind(klass: &Klass<'_, Image<'_>>) -> Result<Option<Self>> {
@@ -126,6 +131,24 @@ pub struct Classes {
     pub int_array: u32,
     pub cloneable: u32,
 }
+
+numbers!(Classes {
+    program,
+    method,
+    selector,
+    position,
+    graph,
+    node_list,
+    string,
+    throwable,
+    reference,
+    soft_reference,
+    reporter,
+    node_id,
+    byte_array,
+    int_array,
+    cloneable
+});
 
 impl Classes {
     pub fn bind(image: &Image<'_>) -> Result<Self> {

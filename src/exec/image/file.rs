@@ -5,6 +5,7 @@ use core::fmt;
 use super::bytes::Bytes;
 use super::checksum::checksum;
 use super::machine_code::MachineCode;
+use super::numbers::numbers;
 use crate::define::LAYOUT;
 use crate::heap::Heap;
 use crate::memory::{Address, Buffer, ByteOrder, Memory, MemoryError, Scalar, Span};
@@ -41,6 +42,8 @@ pub struct Contents {
     /// What the decoder needs to know of mirrors.
     pub roots: Roots,
 }
+
+numbers!(Contents { objects, program, roots });
 
 /// A Java program as graphs, klasses, a heap and machine code. It is also the [`Memory`] that holds them.
 ///
@@ -119,6 +122,13 @@ impl<'a> Image<'a> {
         } else {
             Ok(Self { bytes, contents, checksum: half(12)?, memory_end: memory_end as u32 })
         }
+    }
+
+    /// What a build has kept of the image with this checksum, for a firmware to embed. It has no
+    /// header, and of its objects only the program's can be decoded.
+    #[cfg(feature = "rt-base")]
+    pub(crate) const fn embedded(bytes: &'a [u8], contents: Contents, checksum: u32) -> Self {
+        Self { bytes, contents, checksum, memory_end: contents.objects.end.get() as u32 }
     }
 
     /// Writes the header of an image whose memory is already in `bytes`. If they are an image

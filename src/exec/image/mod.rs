@@ -47,6 +47,7 @@ mod graph;
 pub mod machine_code;
 mod method;
 mod name;
+mod numbers;
 mod positions;
 mod program;
 
@@ -64,5 +65,6 @@ pub(crate) use method::MAX_NATIVE_PARAMETERS;
 pub use method::{Entry, Method, Selector, Signature};
 pub use name::Name;
 pub(crate) use name::hash_of_symbol;
+pub(crate) use numbers::{Numbers, numbers};
 pub use positions::{Position, Positions};
 pub use program::Program;

@@ -38,8 +38,13 @@ pub struct Program<'a> {
 impl<'a> Program<'a> {
     /// Finds the classes that describe the program, and their fields.
     pub fn bind(image: Image<'a>) -> Result<Self> {
-        let (classes, bytes, at) =
-            (Classes::bind(&image)?, Bytes(image.bytes()), image.contents().program);
+        Self::with_classes(image, Classes::bind(&image)?)
+    }
+
+    /// The same, where they have been found before.
+    #[inline(always)]
+    pub(crate) fn with_classes(image: Image<'a>, classes: Classes) -> Result<Self> {
+        let (bytes, at) = (Bytes(image.bytes()), image.contents().program);
         require_klass(bytes, at, classes.program.klass)?;
         let methods = bytes.list_in(at + classes.program.methods)?;
         let selectors = bytes.list_in(at + classes.program.selectors)?;
@@ -159,12 +164,12 @@ impl<'a> Program<'a> {
 
     pub(super) fn selector(&self, at: Address) -> Result<Selector<'a>> {
         let (bytes, fields) = (self.bytes(), &self.classes.selector);
-        require_klass(bytes, at, fields.klass)?;
+        let index = self.selector_index(at)?;
         let receivers = bytes.list_in(at + fields.receivers)?;
         let targets = bytes.list_in(at + fields.targets)?;
         require(receivers.len() == targets.len(), at, "each receiver has a target")?;
         Ok(Selector {
-            index: self.index_in(self.selectors, at, fields.index)?,
+            index,
             signature: targets.get(0).map(|first| self.signature(first)).transpose()?,
             address: at,
             receivers,
@@ -175,7 +180,12 @@ impl<'a> Program<'a> {
     /// The index of the selector that the field at `at` refers to, unless that is null.
     fn selector_in(&self, at: Address) -> Result<Option<u16>> {
         let selector = self.bytes().reference(at)?.non_null();
-        selector.map(|at| Ok(self.selector(at)?.index)).transpose()
+        selector.map(|at| self.selector_index(at)).transpose()
+    }
+
+    fn selector_index(&self, at: Address) -> Result<u16> {
+        require_klass(self.bytes(), at, self.classes.selector.klass)?;
+        self.index_in(self.selectors, at, self.classes.selector.index)
     }
 
     fn index_in(&self, list: List<'_>, at: Address, index_offset: u64) -> Result<u16> {

@@ -3,12 +3,23 @@
 use super::declared::Types;
 use super::descriptor::outline;
 use super::error::{Error, NativeName};
-use super::machine::{Bindings, Machine, Native};
-use super::pool::{PoolWriter, pair};
+use super::machine::{Bindings, Function, Machine, Native};
+use super::pool::{PoolWriter, halves, pair};
 use super::services::SERVICES;
 use super::substitutions::{ALLOCATORS, SUBSTITUTIONS};
 use crate::exec::image::{Method, Program};
 use crate::frame::FrameSlotKind;
+
+/// The name and descriptor of each of the machine's own natives. Using it links none of them.
+static OWN_NAMES: [(&str, &str); OWN_COUNT] = {
+    let (mut names, mut index) = ([("", ""); _], 0);
+    while index < OWN_COUNT {
+        names[index] = (own_at(index).name, own_at(index).descriptor);
+        index += 1;
+    }
+    names
+};
+const OWN_COUNT: usize = SUBSTITUTIONS.len() + SERVICES.len();
 
 /// Writes the record of the [`Bindings`]. `klasses` is that of the klasses that code can reach.
 pub fn bind(
@@ -25,14 +36,43 @@ pub fn bind(
             continue;
         }
         let types = Types::write(pool, program.image(), klasses, &method)?;
-        let native = method.is_native.then(|| native_for(&method, natives, program)).transpose()?;
-        let (function, shortcut) = native.flatten().map_or((0, 0), |native| {
-            ((native.function as *const ()).expose_provenance() as u64, shortcut(&method))
-        });
-        let at = 2 * usize::from(method.index);
-        pool.record(table)[at..at + 2].copy_from_slice(&[function, pair(types, shortcut)]);
+        let binding = &mut pool.record(table).as_chunks_mut().0[usize::from(method.index)];
+        *binding = [0, pair(types, 0)];
+        if method.is_native
+            && let Some(native) = given_for(&method, natives, program)?.or_else(|| own_for(&method))
+        {
+            set_native(binding, &method, native);
+        }
     }
     Ok(table)
+}
+
+/// Adds the embedder's natives to bindings that were written without them.
+#[cfg(feature = "rt-base")]
+pub fn rebind(
+    bindings: &mut [[u64; 2]],
+    program: &Program<'_>,
+    natives: &[Native],
+) -> Result<(), Error> {
+    natives.iter().try_for_each(require_sound)?;
+    for (method, binding) in program.methods().zip(bindings) {
+        let method = method?;
+        if method.is_native
+            && let Some(native) = given_for(&method, natives, program)?
+        {
+            set_native(binding, &method, native);
+        }
+    }
+    Ok(())
+}
+
+fn set_native(binding: &mut [u64; 2], method: &Method<'_>, native: &Native) {
+    *binding = [address_of(native.function), pair(halves(binding[1]).0, shortcut(method))];
+}
+
+/// The first word of a native's binding.
+pub fn address_of(function: Function) -> u64 {
+    (function as *const ()).expose_provenance() as u64
 }
 
 /// As [`Bindings`] describes it.
@@ -57,16 +97,38 @@ fn require_sound(native: &Native) -> Result<(), Error> {
     outline(descriptor).map(drop).ok_or(Error::MalformedDescriptor { name, descriptor })
 }
 
-fn own_natives<'n>() -> impl Iterator<Item = &'n Native> {
-    SUBSTITUTIONS.iter().chain(SERVICES)
+const fn own_at(index: usize) -> &'static Native {
+    match index.checked_sub(SUBSTITUTIONS.len()) {
+        None => &SUBSTITUTIONS[index],
+        Some(index) => &SERVICES[index],
+    }
+}
+
+/// The machine's own native for a method.
+pub fn own_for(method: &Method<'_>) -> Option<&'static Native> {
+    SUBSTITUTIONS.iter().chain(SERVICES).find(|it| is_for(it, method))
+}
+
+/// The function of one of the machine's own natives. In a constant, it links only that one.
+pub const fn own_function(name: &str, descriptor: &str) -> Option<Function> {
+    let mut index = 0;
+    while index < OWN_COUNT {
+        let own = own_at(index);
+        // `==` is not const, and no two natives differ only in case.
+        if own.name.eq_ignore_ascii_case(name) && own.descriptor.eq_ignore_ascii_case(descriptor) {
+            return Some(own.function);
+        }
+        index += 1;
+    }
+    None
 }
 
 fn is_for(native: &Native, method: &Method<'_>) -> bool {
     method.name.is(native.name) && method.descriptor.is(native.descriptor)
 }
 
-/// The embedder's native for a method, or else the machine's own.
-fn native_for<'n>(
+/// The embedder's native for a method.
+fn given_for<'n>(
     method: &Method<'_>,
     natives: &'n [Native],
     program: &Program<'_>,
@@ -76,7 +138,7 @@ fn native_for<'n>(
     }
     // One of the same name was meant for this method, unless it is for an overload.
     let is_for_overload = |native: &Native| {
-        own_natives().any(|own| (own.name, own.descriptor) == (native.name, native.descriptor))
+        OWN_NAMES.contains(&(native.name, native.descriptor))
             || program.methods().flatten().any(|it| it.is_native && is_for(native, &it))
     };
     match natives.iter().find(|it| method.name.is(it.name) && !is_for_overload(it)) {
@@ -84,7 +146,7 @@ fn native_for<'n>(
             let declared = NativeName::new(method.descriptor.units());
             Err(Error::WrongDescriptor { name, descriptor, declared })
         }
-        None => Ok(own_natives().find(|it| is_for(it, method))),
+        None => Ok(None),
     }
 }
 

@@ -5,8 +5,6 @@
 //! klasses to a place of its own. From the top, a table's word holds 16 bits of a method, 16 of the
 //! salt of the bucket with the same index, and 32 of that method's klass.
 
-use bytemuck::{cast, cast_slice};
-
 use super::error::Error;
 use super::pool::{Pool, PoolWriter, halves, pair};
 use crate::exec::image::{Program, Selector, compress};
@@ -19,29 +17,46 @@ const SALTS_TRIED: u16 = 1024;
 #[derive(Clone, Copy, Debug)]
 pub struct Selectors<'a> {
     pool: Pool<'a>,
-    /// For each, its table's record, the two numbers of its [`Hashes`], and 0.
-    headers: &'a [[u32; 4]],
+    /// For each, its table's record, and then the two numbers of its [`Hashes`].
+    headers: &'a [[u64; 2]],
 }
 
 impl<'a> Selectors<'a> {
-    /// Writes the tables, and returns the record of their headers.
-    pub(super) fn write(pool: &mut PoolWriter<'_>, program: &Program<'_>) -> Result<u32, Error> {
+    /// Writes the tables, and returns the record of their headers. Compiled code makes its own virtual
+    /// calls, so it gets only the tables by which Rust prints results and exceptions.
+    pub(super) fn write(
+        pool: &mut PoolWriter<'_>,
+        program: &Program<'_>,
+        is_compiled: bool,
+    ) -> Result<u32, Error> {
         let headers = pool.reserve(2 * program.selectors().len())?;
-        for (index, selector) in program.selectors().enumerate() {
-            let header = write_table(pool, program, &selector?)?;
-            pool.record(headers).as_chunks_mut::<2>().0[index] = cast(header);
+        let header = |index: u16| 2 * usize::from(index)..2 * usize::from(index) + 2;
+        if is_compiled {
+            let printers = program.methods().flatten().filter_map(|it| it.printer);
+            for index in printers.chain(program.message_selector()?) {
+                // It marks the header as wanted.
+                pool.record(headers)[header(index)].fill(1);
+            }
+        }
+        for selector in program.selectors() {
+            let selector = selector?;
+            if !is_compiled || pool.record(headers)[header(selector.index)] == [1, 1] {
+                let written = write_table(pool, program, &selector)?;
+                pool.record(headers)[header(selector.index)].copy_from_slice(&written);
+            }
         }
         Ok(headers)
     }
 
     pub(super) fn new(pool: Pool<'a>, headers: u32) -> Self {
-        Self { pool, headers: cast_slice(pool.record(headers).as_chunks::<2>().0) }
+        Self { pool, headers: pool.record(headers).as_chunks().0 }
     }
 
     /// The index of the method that a selector picks for a compressed klass.
     #[inline(always)]
     pub fn target(&self, selector: u16, klass: u32) -> Option<u16> {
-        let &[record, length, multiplier, _] = self.headers.get(usize::from(selector))?;
+        let &[record, hashes] = self.headers.get(usize::from(selector))?;
+        let (length, multiplier) = halves(hashes);
         let start = self.pool.0.len().wrapping_sub(record as usize);
         Hashes { length, multiplier }.look_up(klass, |at| self.pool.0.get(start.wrapping_add(at)))
     }
@@ -52,11 +67,11 @@ fn write_table(
     pool: &mut PoolWriter<'_>,
     program: &Program<'_>,
     selector: &Selector<'_>,
-) -> Result<[u32; 4], Error> {
+) -> Result<[u64; 2], Error> {
     let count = program.targets(selector).size_hint().0;
     if count == 0 {
         // The record 0 lies past the pool's end, so nothing is found in it.
-        return Ok([0; 4]);
+        return Ok([0; 2]);
     }
     let (table, entries) = pool.draft(length_for(count), count)?;
     for (word, target) in entries.iter_mut().zip(program.targets(selector)) {
@@ -64,7 +79,7 @@ fn write_table(
     }
     let twice = Error::Invalid(program.image().contents().program, "a selector has a class once");
     let Hashes { length, multiplier } = arrange(table, entries).ok_or(twice)?;
-    Ok([pool.keep_draft(length as usize), length, multiplier, 0])
+    Ok([pool.keep_draft(length as usize).into(), pair(length, multiplier)])
 }
 
 /// With a fifth of the places free, salts are soon found.

@@ -69,7 +69,7 @@ impl<'a> ManagedHeap<'a> {
         fixed.saturating_add(half.saturating_mul(2))
     }
 
-    /// The copy's references are still indices, and have yet to be [relocated](Self::relocate).
+    /// `words` start with a copy of the image, whose references have yet to be [relocated](Self::relocate).
     pub(super) fn new(
         image: &Image<'_>,
         half: usize,
@@ -78,7 +78,6 @@ impl<'a> ManagedHeap<'a> {
     ) -> Result<Self, Error> {
         let (contents, cells) = (image.contents(), Cells::new(coding, words)?);
         let start = contents.objects.end.get() as usize / 8;
-        bytemuck::cast_slice_mut(&mut words[..start]).copy_from_slice(&image.bytes()[..8 * start]);
         let (middle, objects_end) = (start + half, start + 2 * half);
         let mut heap = Self {
             words,

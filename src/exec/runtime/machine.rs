@@ -107,7 +107,7 @@ impl<'a> Machine<'a> {
     }
 }
 
-type Function = fn(&mut Call<'_, '_, '_>) -> Result<Value, Error>;
+pub(super) type Function = fn(&mut Call<'_, '_, '_>) -> Result<Value, Error>;
 
 /// Two words for each method. The first is the address of a native's function, or 0. The second has
 /// the record of an entry's or a native's [`Types`], and a native's shortcut or 0.

@@ -28,6 +28,7 @@ mod machine;
 mod natives;
 mod objects;
 mod pool;
+mod prepared;
 mod printing;
 mod references;
 mod services;
@@ -35,9 +36,12 @@ mod stack;
 mod streams;
 mod strings;
 mod substitutions;
+mod tables;
 mod traces;
 mod typed;
 mod uncaught;
+#[cfg(feature = "rt-base")]
+mod unpack;
 mod value;
 
 pub use arrays::{BigEndian, Element};
@@ -52,6 +56,7 @@ pub(crate) use machine::{Backend, Outcome};
 pub use machine::{Call, Limits, Machine, Native};
 pub(crate) use natives::Caller;
 pub(crate) use pool::{PoolWriter, halves, pair};
+pub use prepared::{Packed, Preparation};
 pub(crate) use stack::{Code, Place, Stack};
 pub use typed::{JavaType, TypedFunction, checked_descriptor};
 pub use value::{Console, Handle, Value};

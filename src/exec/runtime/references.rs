@@ -49,41 +49,44 @@ pub fn map_klasses(
 
 /// Writes a record of the references in the program's objects, once their klasses are mapped. Objects
 /// of the klass `string` are left out, since they never change. The same walk finds the mirrors of the
-/// primitive types, to which nothing else leads. It relocates every reference in `heap`.
+/// primitive types, to which nothing else leads.
 pub fn map_objects(
     pool: &mut PoolWriter<'_>,
     image: &Image<'_>,
-    heap: &mut ManagedHeap<'_>,
+    heap: &ManagedHeap<'_>,
     string: u32,
 ) -> Result<(u32, PrimitiveMirrors), Error> {
-    let (vm, objects, mut mirrors) = (image.vm(), image.contents().objects, [0; _]);
-    let roots = Runs::record(pool, |runs| {
-        let mut at = objects.start;
-        while at < objects.end {
-            let object = vm.object(at)?;
-            let end = at + object.size()?;
-            if end <= at || end > objects.end {
-                return Err(Error::Invalid(at, "objects lie back to back"));
+    let mut mirrors = [0; _];
+    let roots = Runs::of_objects(pool, image, |runs, object| {
+        let at = object.address();
+        if compress(object.klass().address()) != string {
+            runs.add_object(object, heap)?;
+        }
+        match object.mirrored()? {
+            Some(Mirrored::Klass(klass)) => {
+                klass.reference_fields(true, |offset| runs.add(at + offset, 1))?
             }
-            if compress(object.klass().address()) != string {
-                runs.add_object(&object, heap)?;
-            } else if heap.cells.are_addresses() {
-                let map = runs.pool.pool().counted(heap.reference_map(string)?).0;
-                heap.relocate(compress(at), map)?;
-            }
-            match object.mirrored()? {
-                Some(Mirrored::Klass(klass)) => {
-                    klass.reference_fields(true, |offset| runs.add(at + offset, 1))?
-                }
-                Some(Mirrored::Primitive(primitive)) => mirrors[primitive as usize] = compress(at),
-                Some(Mirrored::Void) | None => {}
-            }
-            at = end;
+            Some(Mirrored::Primitive(primitive)) => mirrors[primitive as usize] = compress(at),
+            Some(Mirrored::Void) | None => {}
         }
         Ok(())
     })?;
-    heap.relocate(0, pool.pool().counted(roots).0)?;
     Ok((roots, mirrors))
+}
+
+/// Writes a record of the references that [`map_objects`] leaves out.
+pub fn map_strings(
+    pool: &mut PoolWriter<'_>,
+    image: &Image<'_>,
+    heap: &ManagedHeap<'_>,
+    string: u32,
+) -> Result<u32, Error> {
+    Runs::of_objects(pool, image, |runs, object| {
+        match compress(object.klass().address()) == string {
+            true => runs.add_object(object, heap),
+            false => Ok(()),
+        }
+    })
 }
 
 /// Joins references that lie side by side into runs.
@@ -101,6 +104,28 @@ impl Runs<'_, '_> {
         pool.counted(0, |pool| {
             let mut runs = Runs { pool, first: 0, length: 0 };
             fill(&mut runs).and_then(|()| runs.flush())
+        })
+    }
+
+    /// A record of what `visit` adds for each of the program's objects.
+    fn of_objects<'m>(
+        pool: &mut PoolWriter<'m>,
+        image: &Image<'_>,
+        mut visit: impl FnMut(&mut Runs<'_, 'm>, &Object<'_, Image<'_>>) -> Result<(), Error>,
+    ) -> Result<u32, Error> {
+        let (vm, objects) = (image.vm(), image.contents().objects);
+        Runs::record(pool, |runs| {
+            let mut at = objects.start;
+            while at < objects.end {
+                let object = vm.object(at)?;
+                let end = at + object.size()?;
+                if end <= at || end > objects.end {
+                    return Err(Error::Invalid(at, "objects lie back to back"));
+                }
+                visit(runs, &object)?;
+                at = end;
+            }
+            Ok(())
         })
     }
 

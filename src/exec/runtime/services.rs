@@ -19,7 +19,7 @@ macro_rules! table {
     };
 }
 
-pub(super) static SERVICES: &[Native] = table! {
+pub(super) const SERVICES: &[Native] = table! {
     "hotcore.Machine.print" "(ZLjava/lang/String;)V" => print_string,
     "hotcore.Machine.print" "(ZJ)V" => print_long,
     "hotcore.Machine.print" "(ZC)V" => print_char,

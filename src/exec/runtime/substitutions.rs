@@ -27,7 +27,7 @@ macro_rules! table {
 pub(super) const ALLOCATORS: [&str; 3] =
     ["hotcore.Machine.newInstance", "java.lang.reflect.Array.newArray", "java.lang.Object.clone"];
 
-pub(super) static SUBSTITUTIONS: &[Native] = table! {
+pub(super) const SUBSTITUTIONS: &[Native] = table! {
     "java.lang.System.arraycopy" "(Ljava/lang/Object;ILjava/lang/Object;II)V" => array_copy,
     "java.lang.Object.getClass" "()Ljava/lang/Class;" => get_class,
     "java.lang.Object.hashCode" "()I" => identity_hash,

@@ -1,0 +1,95 @@
+//! Turning an image into Rust source that a firmware links: compiled code, and no graphs.
+
+mod descriptions;
+mod klasses;
+
+use std::fmt::Write;
+
+use anyhow::{Context, Result, anyhow};
+use hotcore::exec::image::machine_code::{MachineCode, Table, abi};
+use hotcore::exec::image::{Image, Program};
+use hotcore::exec::{Packed, Preparation};
+use hotcore::memory::Address;
+
+use descriptions::Descriptions;
+
+/// What [`embed`] gives.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Embedding {
+    /// The Rust source that `hotcore::include_java!` includes.
+    pub source: String,
+    /// How many bytes of code and data it adds to a firmware.
+    pub bytes: usize,
+}
+
+/// Cuts an image down to what its machine code needs, and does in advance what loading would.
+///
+/// The firmware runs that code unchecked, so pass only an image that you trust as you do the firmware.
+/// `hotcore embed` is [`build`](crate::build) and then this. A build script can call both itself:
+///
+/// ```
+/// use hotcore_compiler::{Jdk, Program, Source, build, embed};
+///
+/// let sources = vec![Source::open("../examples/java/Primes.java")?];
+/// let program = Program { sources, ..Program::default() };
+/// let built = build(&program, &Jdk::find(None)?, &mut std::io::stderr())?;
+/// // A build script writes `embedding.source` to `java.rs` in `OUT_DIR`.
+/// let embedding = embed(&built.image)?;
+/// assert!(embedding.bytes < built.image.len() / 2);
+/// # Ok::<(), anyhow::Error>(())
+/// ```
+pub fn embed(image: &[u8]) -> Result<Embedding> {
+    let image = Image::parse(image)?;
+    let code = image.machine_code().context("the image has no machine code of this version")?;
+    let mut scratch = vec![0; image.bytes().len() / 4];
+    let prepared = Preparation::new(Program::bind(image)?, &mut scratch)
+        .map_err(|error| anyhow!("the image does not load: {error}"))?;
+
+    let mut memory = prepared.heap.to_vec();
+    memory[..Image::HEADER_BYTES as usize].fill(0);
+    let klasses_end = klasses::drop_those_of_descriptions(&image, &mut memory)?;
+    let mut descriptions = Descriptions::new(&image, &mut memory)?;
+    let program = descriptions.keep(image.contents().program)?;
+    let code = with_kept_positions(&code, &mut descriptions)?;
+    let mut numbers = Vec::new();
+    prepared
+        .numbers([klasses_end, program, Address::new(memory.len() as u64)], |it| numbers.push(it));
+    memory.extend(prepared.pool.iter().flat_map(|word| word.to_be_bytes()));
+    let (steps, halves) = pack(&memory);
+
+    let natives = prepared.own_natives().map(|(method, it)| (method, it.name, it.descriptor));
+    let mut source = String::from("// Written by `hotcore embed`.\n::hotcore::__embedded! {\n");
+    let versions = (env!("CARGO_PKG_VERSION"), abi::VERSION, Packed::VERSION);
+    writeln!(source, "    versions: {versions:?},\n    numbers: {numbers:?},")?;
+    writeln!(source, "    natives: {:?},", natives.collect::<Vec<_>>())?;
+    // rustc reads a large string far faster than as many numbers.
+    for (name, bytes) in [("steps", &steps), ("halves", &halves), ("code", &code)] {
+        writeln!(source, "    {name}: b\"{}\",", bytes.escape_ascii())?;
+    }
+    Ok(Embedding { source: source + "}\n", bytes: steps.len() + halves.len() + code.len() })
+}
+
+/// The code, with each position in its frames at its new address.
+fn with_kept_positions(code: &MachineCode<'_>, kept: &mut Descriptions<'_>) -> Result<Vec<u8>> {
+    let (mut bytes, frames) = (code.bytes().to_vec(), code.table(Table::Frames).as_flattened());
+    let start = frames.as_ptr().addr() - code.bytes().as_ptr().addr();
+    for [position, _] in bytes[start..][..frames.len()].as_chunks_mut().0.as_chunks_mut().0 {
+        *position = kept.keep_compressed(*position)?;
+    }
+    Ok(bytes)
+}
+
+/// The [`Packed::steps`] and the big-endian [`Packed::halves`] of some memory.
+fn pack(memory: &[u8]) -> (Vec<u8>, Vec<u8>) {
+    let (mut steps, mut halves, mut last) = (Vec::new(), Vec::new(), 0);
+    for (at, &half) in memory.as_chunks::<2>().0.iter().enumerate() {
+        // A longer run of zeros than one step spans is crossed by storing some of them.
+        if half != [0; 2] || at - last == usize::from(u8::MAX) {
+            steps.push((at - last) as u8);
+            halves.extend(half);
+            last = at;
+        }
+    }
+    (steps, halves)
+}
