@@ -1,11 +1,13 @@
 //! Counts instructions on the target, and prints each figure as a line of `NAME VALUE`.
 
+use hotcore::exec::image::machine_code::MachineCode;
 use hotcore::exec::{Image, Limits, Machine};
 use hotcore::{println, rt};
 
+use crate::calls::{self, NATIVES};
 use crate::code_size::CodeSize;
 use crate::entry::call_entry;
-use crate::{calls, peers};
+use crate::peers;
 
 pub fn main() -> u8 {
     let is_compiled = match rt::args().next() {
@@ -17,10 +19,15 @@ pub fn main() -> u8 {
     let limits = Limits { heap_bytes: 512 << 10, ..Limits::default() };
     let bytes = rt::image().expect("an image");
     let (image, parsing) = rt::count_instructions(|| Image::parse(bytes).unwrap());
-    let (words, sizing) = rt::count_instructions(|| Machine::words_needed(&image, &limits));
     let free = &mut rt::take_free_memory();
+    let code = is_compiled.then(|| {
+        let bytes = image.machine_code().expect("the image has machine code").bytes();
+        // SAFETY: the bench has just built the image, and the memory is free.
+        MachineCode::parse(unsafe { rt::map_code(free, bytes) }.unwrap()).unwrap()
+    });
+    let loader = Loader { image, code, limits };
+    let (words, sizing) = rt::count_instructions(|| loader.words_needed());
     let words = rt::carve(free, words, || 0).expect("RAM");
-    let loader = Loader { image, limits, is_compiled };
 
     let (mut machine, loading) = rt::count_instructions(|| loader.load(words));
     println!("load {}", parsing + sizing + loading);
@@ -53,15 +60,28 @@ pub fn main() -> u8 {
     0
 }
 
+/// Loads machines that run the code, or without any interpret.
 struct Loader {
     image: Image<'static>,
+    code: Option<MachineCode<'static>>,
     limits: Limits,
-    is_compiled: bool,
 }
 
 impl Loader {
+    fn words_needed(&self) -> usize {
+        match self.code {
+            Some(_) => Machine::compiled_words_needed(&self.image, &self.limits),
+            None => Machine::words_needed(&self.image, &self.limits),
+        }
+    }
+
     fn load<'a>(&self, words: &'a mut [u64]) -> Machine<'a> {
-        assert!(!self.is_compiled, "the image has no machine code to run");
-        Machine::load(self.image, self.limits, calls::NATIVES, words).unwrap()
+        let Self { image, code, limits } = *self;
+        let machine = match code {
+            // SAFETY: the code is the image's own.
+            Some(code) => unsafe { Machine::load_compiled(image, code, limits, NATIVES, words) },
+            None => Machine::load(image, limits, NATIVES, words),
+        };
+        machine.unwrap()
     }
 }

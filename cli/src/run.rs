@@ -24,6 +24,9 @@ pub struct Args {
     /// Collect at every allocation
     #[arg(long)]
     stress_gc: bool,
+    /// Add the bytes allocated, the collections and the longest pause on standard error
+    #[arg(long)]
+    stats: bool,
     /// Set a system property
     #[arg(long, value_name = "KEY=VALUE")]
     property: Vec<String>,
@@ -43,8 +46,8 @@ pub fn run(args: &Args) -> Result<u8> {
     let sizes = [("--heap", &args.heap), ("--stack", &args.stack)];
     let options = sizes.into_iter().filter_map(|(option, size)| Some([option, size.as_deref()?]));
     let properties = args.property.iter().map(|it| ["--property", it]);
-    let options =
-        options.chain(properties).flatten().chain(args.stress_gc.then_some("--stress-gc"));
+    let flags = [args.stress_gc.then_some("--stress-gc"), args.stats.then_some("--stats")];
+    let options = options.chain(properties).flatten().chain(flags.into_iter().flatten());
     let run = Run::parse(options.chain(args.words[1..].iter().map(String::as_str))).unwrap_or_else(
         |error| clap::Error::raw(ErrorKind::InvalidValue, format!("{error}\n")).exit(),
     );

@@ -109,6 +109,7 @@ fn options(boot: &Boot, firmware: &Firmware, is_terminal: bool) -> Result<Vec<St
     }
     if boot.icount {
         add("-icount", "shift=10,sleep=off".into());
+        add("-fw_cfg", parameter("icount", "1"));
     }
     if let Some(port) = boot.gdb {
         // QEMU would find this out only after the runner has said how to attach.

@@ -30,6 +30,7 @@ mod instances;
 mod object;
 mod run;
 mod search;
+mod stats;
 mod usage;
 mod words;
 

@@ -4,6 +4,7 @@ use core::fmt::Write;
 
 use super::arguments::{Misfit, Parameter, fit, parameters, primitive};
 use super::class_name::is_typed_as;
+use super::stats::Stats;
 use super::words::push;
 use super::{MAX_WORDS, UsageError, Words};
 use crate::exec::{Console, Entry, Error, Limits, Machine, Value};
@@ -25,12 +26,13 @@ pub struct Run<'a> {
     limits: Option<Limits>,
     properties: Words<'a>,
     is_interpreted: bool,
+    prints_stats: bool,
 }
 
 impl<'a> Run<'a> {
     /// The command's syntax, and what it prints.
     pub const HELP: (&'static str, &'static str) = (
-        "run CLASS.METHOD [ARG...] [--heap SIZE] [--stack SIZE] [--stress-gc] [--interpret] [--property KEY=VALUE]...",
+        "run CLASS.METHOD [ARG...] [--heap SIZE] [--stack SIZE] [--stress-gc] [--interpret] [--stats] [--property KEY=VALUE]...",
         "what a public static method of an image prints, and its result",
     );
 
@@ -40,6 +42,11 @@ impl<'a> Run<'a> {
         while let Some(word) = words.next().filter(|&word| word != "--") {
             if !word.starts_with("--") {
                 push(&mut run.words, word)?;
+                continue;
+            }
+            // It asks for no limits, so the monitor keeps its machine.
+            if word == "--stats" {
+                run.prints_stats = true;
                 continue;
             }
             let limits = run.limits.get_or_insert_default();
@@ -85,10 +92,24 @@ impl<'a> Run<'a> {
 
     /// Calls the method and prints its result, or else says why not. Returns the exit status.
     pub fn execute(&self, machine: &mut Machine<'_>, console: &mut Console<'_>) -> u8 {
-        let outcome = match self.choose(machine) {
-            Some(entry) => self.call(entry, machine, console),
-            None => return self.explain(machine, console.err).map_or(FAILURE, |()| WRONG_CALL),
+        let Some(entry) = self.choose(machine) else {
+            return self.explain(machine, console.err).map_or(FAILURE, |()| WRONG_CALL);
         };
+        let mut stats = None;
+        let outcome = self.call(entry, machine, console, &mut stats);
+        let status = Self::report(outcome, machine, console);
+        match stats.filter(|_| self.prints_stats) {
+            Some(stats) => write!(console.err, "{stats}").map_or(FAILURE, |()| status),
+            None => status,
+        }
+    }
+
+    /// Says why a call has failed, if it has. Returns the exit status.
+    fn report(
+        outcome: Result<(), Error>,
+        machine: &mut Machine<'_>,
+        console: &mut Console<'_>,
+    ) -> u8 {
         let outcome = match outcome {
             Ok(()) => return 0,
             Err(Error::Exit(status)) => return status as u8,
@@ -150,6 +171,7 @@ impl<'a> Run<'a> {
         entry: Entry<'m>,
         machine: &mut Machine<'m>,
         console: &mut Console<'_>,
+        stats: &mut Option<Stats>,
     ) -> Result<(), Error> {
         if self.has_properties() {
             machine.set_properties(self.properties.iter().copied())?;
@@ -168,7 +190,12 @@ impl<'a> Run<'a> {
                 };
                 Ok(())
             })
-            .and_then(|()| machine.call(entry, &values[..count], console));
+            .and_then(|()| {
+                let (result, cost) =
+                    Stats::of(machine, |it| it.call(entry, &values[..count], console));
+                *stats = Some(cost);
+                result
+            });
         let printed = result.and_then(|value| machine.print(entry, value, console));
         for value in values.into_iter().chain(result.ok()) {
             if let Value::Object(Some(handle)) = value {

@@ -5,6 +5,11 @@ use super::board::{Board, ThisBoard};
 /// The runner's `-icount shift=10` makes an instruction take this long.
 const NANOSECONDS_PER_INSTRUCTION: u64 = 1024;
 
+/// Whether the firmware runs under `hotcore qemu --icount`, where [`count_instructions`] is exact.
+pub fn can_count_instructions() -> bool {
+    ThisBoard::counts_instructions()
+}
+
 /// Calls `work`, and returns its result and the number of instructions that it ran.
 ///
 /// The count is exact under `hotcore qemu --icount`, and meaningless otherwise. It includes any

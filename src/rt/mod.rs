@@ -51,7 +51,7 @@ pub use code::{MapCodeError, map_code};
 #[cfg(feature = "log")]
 pub use console::init_log;
 pub use console::{LineEditor, LineError, Stdin, Stream, read_byte, stderr, stdin, stdout};
-pub use count::count_instructions;
+pub use count::{can_count_instructions, count_instructions};
 #[cfg(cpu = "v9")]
 pub use cpu::{MapError, Mapped, MappedWindow, Run};
 #[cfg(bare_metal)]

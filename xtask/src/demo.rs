@@ -3,9 +3,9 @@
 use crate::{exit_code, hotcore_tool, in_workspace};
 use anyhow::Result;
 use hotcore_setup::{Profile, build_example};
-use std::io::{self, ErrorKind::BrokenPipe, Write, stdout};
+use std::io::{self, ErrorKind::BrokenPipe, Write, stderr, stdout};
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode, Stdio};
+use std::process::{Command, ExitCode};
 
 pub const BUNDLED_SNAPSHOT: &str = "tests/vms/sparcv9-jdk11/snapshot.xz";
 
@@ -20,7 +20,7 @@ const TOUR: &[(&str, &str, usize)] = &[
 /// The tour's last step, on the image of `examples/java/Primes.java`.
 const PROGRAM: &str = "examples/java/primes.img";
 const RUN: (&str, &str, usize) = (
-    "Java with no JVM: graphs that Graal made of examples/java/Primes.java, run by the firmware.",
+    "Java with no JVM: examples/java/Primes.java, compiled to SPARC code and run by the firmware.",
     "run Primes.gaps 1000000 3",
     ALL,
 );
@@ -36,6 +36,9 @@ pub struct Demo {
     /// Tables saved by `fields`, for memory that lacks its own
     #[arg(long, value_name = "FILE", requires = "image")]
     vmstructs: Option<PathBuf>,
+    /// Count instructions, which `run --stats` then prints
+    #[arg(long)]
+    icount: bool,
     /// A command of the monitor
     #[arg(last = true)]
     command: Vec<String>,
@@ -58,6 +61,7 @@ impl Demo {
         let boot = |image: &Path| {
             let mut command = Command::new(&tool);
             command.arg("qemu").arg(&monitor).arg("--image").arg(image);
+            command.args(self.icount.then_some("--icount"));
             command
                 .args(self.vmstructs.iter().flat_map(|file| [Path::new("--vmstructs"), file]))
                 .arg("--");
@@ -69,13 +73,16 @@ impl Demo {
         }
         let tour = TOUR[..steps].iter().map(|step| (step, &image));
         for (&(caption, command, shown), image) in tour.chain([&RUN].into_iter().zip(&program)) {
+            let stats = if self.icount && command == RUN.1 { " --stats" } else { "" };
+            let command = format!("{command}{stats}");
             writeln!(stdout(), "\n# {caption}\nhotcore> {command}")?;
-            let answer = boot(image).args(command.split(' ')).stderr(Stdio::inherit()).output()?;
+            let answer = boot(image).args(command.split(' ')).output()?;
             let text = String::from_utf8_lossy(&answer.stdout);
             text.lines().take(shown).try_for_each(|line| writeln!(stdout(), "{line}"))?;
             if let Some(last) = text.lines().skip(shown).last() {
                 writeln!(stdout(), "   ...\n{last}")?;
             }
+            stderr().write_all(&answer.stderr)?;
             if !answer.status.success() {
                 return Ok(ExitCode::from(answer.status.code().unwrap_or(1) as u8));
             }

@@ -3,7 +3,9 @@
 mod boundary;
 mod class_path;
 mod damaged;
+mod listing;
 mod services;
+mod stats;
 mod trial;
 
 use crate::readers::{file, firmware, host, hotcore, text, whole};

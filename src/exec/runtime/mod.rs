@@ -25,6 +25,8 @@ mod heap;
 mod host;
 mod lent;
 mod machine;
+#[cfg(feature = "monitor")]
+mod measure;
 mod natives;
 mod objects;
 mod pool;

@@ -80,6 +80,10 @@ impl Board for Absent {
         absent()
     }
 
+    fn counts_instructions() -> bool {
+        absent()
+    }
+
     fn is_debugged() -> bool {
         absent()
     }

@@ -75,6 +75,9 @@ pub trait Board {
     /// Whether the console's input is typed at a terminal.
     fn is_terminal() -> bool;
 
+    /// Whether an emulator moves the ticks on by the same time for each instruction.
+    fn counts_instructions() -> bool;
+
     /// Whether a debugger may stop the machine for any length of time.
     fn is_debugged() -> bool;
 }

@@ -94,6 +94,10 @@ impl Board for Sun4u {
         fw_cfg::has("opt/hotcore/terminal")
     }
 
+    fn counts_instructions() -> bool {
+        fw_cfg::has("opt/hotcore/icount")
+    }
+
     fn is_debugged() -> bool {
         fw_cfg::has("opt/hotcore/debugger")
     }
