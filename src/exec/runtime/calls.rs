@@ -34,7 +34,8 @@ impl<'a> Machine<'a> {
     }
 
     fn entries_named(&self, text: &str) -> impl Iterator<Item = Entry<'a>> {
-        let (name, descriptor) = text.split_at(text.find('(').unwrap_or(text.len()));
+        let (name, descriptor) =
+            text.find('(').and_then(|at| text.split_at_checked(at)).unwrap_or((text, ""));
         self.entries().filter(move |entry| {
             entry.name().is(name) && (descriptor.is_empty() || entry.descriptor().is(descriptor))
         })
@@ -149,8 +150,8 @@ impl<'a> Machine<'a> {
     }
 
     fn note(&self, exception: Handle) -> Result<(), Error> {
-        let (vm, at) = (self.vm(), address(self.handles.get(exception)?));
-        let class = vm.object(at)?.klass().name()?;
+        let object = self.handles.get(exception)?;
+        let (class, at) = (self.class_name_of(object)?, address(object));
         match self.heap.load_reference(at + self.program.classes.throwable.message)? {
             0 => remember(exception.serial, format_args!("{class}")),
             text => remember(exception.serial, format_args!("{class}: {}", self.text(text)?)),

@@ -7,7 +7,6 @@ use super::machine::Machine;
 use super::value::Handle;
 use crate::exec::image::{Exception, address};
 use crate::memory::{Memory, MemoryMut};
-use crate::oops::Mirrored;
 
 type Message = heapless::String<512>;
 
@@ -25,24 +24,17 @@ impl Machine<'_> {
         exception: Exception,
         [first, second]: [u64; 2],
     ) -> Result<Handle, Error> {
-        let (vm, mut text) = (self.vm(), Message::new());
-        let object = |slot: u64| vm.object(address(slot as u32));
+        let mut text = Message::new();
         let _cut_short = match exception {
             Exception::IndexOutOfBounds => {
                 write!(text, "Index {} out of bounds for length {}", first as i32, second as i32)
             }
             Exception::ClassCast => {
-                let Some(Mirrored::Klass(wanted)) = object(second)?.mirrored()? else {
-                    return Err(Error::Corrupt);
-                };
-                write!(
-                    text,
-                    "class {} cannot be cast to class {}",
-                    object(first)?.klass().name()?,
-                    wanted.name()?
-                )
+                let (found, wanted) =
+                    (self.class_name_of(first as u32)?, self.mirrored_name(second as u32)?);
+                write!(text, "class {found} cannot be cast to class {wanted}")
             }
-            Exception::ArrayStore => write!(text, "{}", object(first)?.klass().name()?),
+            Exception::ArrayStore => write!(text, "{}", self.class_name_of(first as u32)?),
             Exception::Arithmetic => text.write_str("/ by zero"),
             _ => Ok(()),
         };
@@ -83,7 +75,7 @@ impl Machine<'_> {
         // Not a clone: code that has caught the prototype itself may have changed it.
         let klass = self.heap.klass_of(prototype)?;
         let new = self.allocate_instance(klass)?;
-        for offset in (8..self.image().vm().object(address(prototype))?.size()?).step_by(8) {
+        for offset in (8..self.instance_size(klass)?).step_by(8) {
             let word = self.image().load::<u64>(address(prototype) + offset)?;
             self.heap.store(address(new) + offset, word)?;
         }

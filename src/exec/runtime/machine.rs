@@ -153,7 +153,7 @@ impl<'a> Bindings<'a> {
 }
 
 /// A way to run methods. It owns the machine's [`Code`] and the form of its [`Stack`].
-pub trait Backend: fmt::Debug + Sync + core::panic::RefUnwindSafe {
+pub trait Backend: Sync + core::panic::RefUnwindSafe {
     /// Runs a method, above any native method at the stack's `top`. The arguments are of the kinds
     /// that it takes.
     ///
@@ -176,6 +176,13 @@ pub trait Backend: fmt::Debug + Sync + core::panic::RefUnwindSafe {
 
     /// Gives `each` the compressed position of every call on the stack, from the top, up to `limit`.
     fn trace(&self, code: &Code<'_>, stack: &Stack<'_>, limit: usize, each: &mut dyn FnMut(u32));
+}
+
+// As a supertrait it would be in the table of methods, and so in every firmware.
+impl fmt::Debug for dyn Backend + '_ {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Backend")
+    }
 }
 
 /// How a method ended.

@@ -23,6 +23,7 @@ mod fields;
 mod handles;
 mod heap;
 mod host;
+mod klasses;
 mod lent;
 mod machine;
 #[cfg(feature = "monitor")]

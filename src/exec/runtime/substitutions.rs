@@ -84,9 +84,7 @@ fn clone(call: &mut Call<'_, '_, '_>) -> Outcome {
 /// The klass that the `Class` in argument `index` mirrors, unless it is a primitive type.
 fn mirrored(call: &mut Call<'_, '_, '_>, index: usize) -> Result<Option<u32>, Error> {
     let mirror = call.object(index)?;
-    let at = call.machine.address_of(mirror)?
-        + call.machine.image().contents().roots.mirror_klass_offset;
-    Ok(Address::new(call.machine.heap.load(at)?).non_null().map(compress))
+    call.machine.mirrored(call.machine.handles.get(mirror)?)
 }
 
 /// The `Class` of a klass.

@@ -35,7 +35,7 @@ struct Cutting(Text);
 impl Write for Cutting {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         let fitting = text.floor_char_boundary(LENGTH.saturating_sub(CUT.len() + self.0.len()));
-        self.0.write_str(&text[..fitting])?;
+        self.0.write_str(text.get(..fitting).unwrap_or_default())?;
         if fitting == text.len() { Ok(()) } else { self.0.write_str(CUT).and(Err(fmt::Error)) }
     }
 }
