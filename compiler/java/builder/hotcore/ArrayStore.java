@@ -35,7 +35,7 @@ final class ArrayStore {
         Class<?> declared = classOr(declaredType(GraphUtil.unproxify(array)), arrayType);
         declaredType = arrayType.isAssignableFrom(declared) ? declared : arrayType;
         isSafe = StampTool.isPointerAlwaysNull(value) || isElementOf(array, GraphUtil.unproxify(value))
-                || isKnown && known.isExact() && fits(arrayType);
+                || isKnown && (known.isExact() || Hierarchy.isLeaf(arrayType.getComponentType())) && fits(arrayType);
     }
 
     /** Whether none of a program's classes of arrays can refuse the value. */

@@ -60,6 +60,7 @@ final class Body {
         graph.getNodes(MethodCallTargetNode.TYPE).forEach(this::noteReceiver);
         graph.getNodes().filter(StoreIndexedNode.class).forEach(this::noteStore);
         strip();
+        Boxing.removeNeedless(graph);
         if (isEntry) {
             InitChecks.addToEntry(graph);
         }
@@ -72,6 +73,10 @@ final class Body {
         CanonicalizerPhase canonicalizer = new CanonicalizerPhase();
         new DeadCodeEliminationPhase().apply(graph);
         canonicalizer.apply(graph, context);
+        if (OptionalParts.isOutsideJdk(graph.method())) {
+            boolean hasHandlers = methods.stream().anyMatch(method -> method.getExceptionHandlers().length > 0);
+            EscapeAnalysis.apply(graph, hasHandlers, context);
+        }
         new EarlyReadEliminationPhase(canonicalizer).apply(graph, context);
         new IterativeConditionalEliminationPhase(canonicalizer, false).apply(graph, context);
         canonicalizer.apply(graph, context);

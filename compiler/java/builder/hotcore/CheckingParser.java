@@ -19,12 +19,13 @@ import org.graalvm.compiler.nodes.ValueNode;
 import org.graalvm.compiler.nodes.extended.GuardingNode;
 import org.graalvm.compiler.nodes.graphbuilderconf.InlineInvokePlugin.InlineInfo;
 import org.graalvm.compiler.nodes.java.NewArrayNode;
+import org.graalvm.compiler.nodes.java.NewInstanceNode;
 
 /**
  * Graal's bytecode parser, for a machine that cannot deoptimise.
  *
  * <p>Where a handler covers an instruction, its checks are explicit and its allocation is a call.
- * Nothing is inlined there, so the handlers of a caller never cover inlined code.
+ * That goes for the handlers of the methods into which it is inlined too.
  */
 abstract class CheckingParser extends BytecodeParser {
     private static final ResolvedJavaMethod STORE = Graal.method(Instructions.class, "store");
@@ -41,8 +42,23 @@ abstract class CheckingParser extends BytecodeParser {
         super(phase, graph, parent, method, entry, null);
     }
 
-    /** Whether a handler of this method covers the current instruction. */
+    /** Whether a handler in this graph covers the current instruction. */
     boolean isCovered() {
+        return hasOwnHandler() || getParent() != null && ((CheckingParser) getParent()).isCovered();
+    }
+
+    /** Whether the current instruction is in a loop of this graph. */
+    boolean isInLoop() {
+        return currentBlock != null && currentBlock.getLoops() != 0
+                || getParent() != null && ((CheckingParser) getParent()).isInLoop();
+    }
+
+    /** Whether the current block ends by throwing. */
+    boolean isAboutToThrow() {
+        return currentBlock != null && stream.readUByte(currentBlock.getEndBci()) == Bytecodes.ATHROW;
+    }
+
+    private boolean hasOwnHandler() {
         return currentBlock != null && stream.nextBCI() > currentBlock.getEndBci()
                 && currentBlock.exceptionDispatchBlock() != null;
     }
@@ -79,7 +95,7 @@ abstract class CheckingParser extends BytecodeParser {
 
     @Override
     protected void createHandleExceptionTarget(FixedWithNextNode dispatch, int bci, FrameStateBuilder state) {
-        super.createHandleExceptionTarget(dispatch, isCovered() ? currentBlock.getEndBci() : bci, state);
+        super.createHandleExceptionTarget(dispatch, hasOwnHandler() ? currentBlock.getEndBci() : bci, state);
     }
 
     @Override
@@ -134,11 +150,16 @@ abstract class CheckingParser extends BytecodeParser {
     @Override
     protected void genStoreIndexed(ValueNode array, ValueNode index, GuardingNode boundsCheck,
             GuardingNode storeCheck, JavaKind kind, ValueNode value) {
-        if (kind == JavaKind.Object && isCovered()) {
+        if (kind == JavaKind.Object && isCovered() && !new ArrayStore(array, value).isSafe) {
             appendInvoke(InvokeKind.Static, STORE, new ValueNode[] {array, index, value});
         } else {
             super.genStoreIndexed(array, index, boundsCheck, storeCheck, kind, value);
         }
+    }
+
+    @Override
+    protected NewInstanceNode createNewInstance(ResolvedJavaType type, boolean zeroed) {
+        return new WholeNodes.NewInstance(type);
     }
 
     @Override

@@ -77,6 +77,10 @@ final class ClassPath extends ClassLoader {
         own.add(name);
     }
 
+    Stream<String> ownClasses() {
+        return own.stream();
+    }
+
     /** The folder or jar that has a class, or null. */
     Path originOf(String name) {
         Resource resource = resources.get(fileOf(name));

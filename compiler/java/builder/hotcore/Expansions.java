@@ -1,5 +1,6 @@
 package hotcore;
 
+import java.lang.reflect.Array;
 import jdk.vm.ci.meta.JavaKind;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
 import org.graalvm.compiler.core.common.type.TypeReference;
@@ -27,6 +28,8 @@ final class Expansions {
         } else if (BuildNatives.isOnHost(target)) {
             parser.fail(onlyDuringBuild(target));
             return true;
+        } else if (holder == Array.class) {
+            return newArray(parser, target, arguments);
         } else if (holder != Intrinsics.class && holder != Class.class && holder != Machine.class
                 && holder != UnsafeSubstitutions.class) {
             return false;
@@ -70,6 +73,15 @@ final class Expansions {
                 }
                 return holder == Intrinsics.class;
         }
+    }
+
+    private static boolean newArray(Parser parser, ResolvedJavaMethod target, ValueNode[] arguments) {
+        Class<?> element = target.getName().equals("newArray") ? mirrored(arguments[0]) : null;
+        boolean isKnown = element != null && element != void.class;
+        if (isKnown) {
+            parser.newArray(Graal.type(element), arguments[1]);
+        }
+        return isKnown;
     }
 
     private static Class<?> mirrored(ValueNode node) {

@@ -18,6 +18,7 @@ final class Generated {
     private static final Map<Class<?>, Class<?>> HOSTS = new HashMap<>();
     private static final Map<String, Integer> COUNTS = new HashMap<>();
     private static final Map<String, ResolvedJavaMethod> FAILING = new HashMap<>();
+    private static final Map<Class<?>, Class<?>> ALLOCATORS = new HashMap<>();
 
     private Generated() {}
 
@@ -49,6 +50,12 @@ final class Generated {
     /** A copy of one of the runtime's classes for {@code subject}, whose native method calls {@code target}. */
     static Class<?> copy(Class<?> template, Class<?> subject, Link target) {
         return copy(template, nameOf(subject), target);
+    }
+
+    /** A method of the copy of {@link Allocator} for this class. */
+    static ResolvedJavaMethod allocator(Class<?> type, String name) {
+        return Graal.method(ALLOCATORS.computeIfAbsent(type,
+                key -> copy(Allocator.class, type, new Link.Constant(Literals.mirror(type), null))), name);
     }
 
     static Class<?> copy(Class<?> template, String subject, Link target) {

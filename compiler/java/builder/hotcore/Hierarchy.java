@@ -74,6 +74,12 @@ final class Hierarchy {
                         key -> !isOverridden((ClassPath) holder.getClassLoader(), holder.getName(), method.getName()));
     }
 
+    /** Whether the class is of the class path, and none there extends it. */
+    static boolean isLeaf(Class<?> type) {
+        return type.getClassLoader() instanceof ClassPath && !type.isInterface() && !type.isArray()
+                && ((ClassPath) type.getClassLoader()).subclassesOf(type.getName()).isEmpty();
+    }
+
     private static boolean isOverridden(ClassPath path, String holder, String name) {
         return path.subclassesOf(holder).stream().anyMatch(child -> isOverridden(path, child, name)
                 || METHOD_NAMES.computeIfAbsent(child, key -> methodNames(path, child)).contains(name));

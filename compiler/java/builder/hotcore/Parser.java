@@ -2,6 +2,9 @@ package hotcore;
 
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Map;
 import jdk.vm.ci.meta.JavaConstant;
 import jdk.vm.ci.meta.JavaKind;
 import jdk.vm.ci.meta.JavaType;
@@ -14,6 +17,7 @@ import org.graalvm.compiler.core.common.type.Stamp;
 import org.graalvm.compiler.core.common.type.StampFactory;
 import org.graalvm.compiler.core.common.type.TypeReference;
 import org.graalvm.compiler.debug.DebugContext;
+import org.graalvm.compiler.java.BciBlockMapping.BciBlock;
 import org.graalvm.compiler.java.BytecodeParser;
 import org.graalvm.compiler.java.GraphBuilderPhase;
 import org.graalvm.compiler.nodes.CallTargetNode.InvokeKind;
@@ -22,6 +26,7 @@ import org.graalvm.compiler.nodes.PiNode;
 import org.graalvm.compiler.nodes.StructuredGraph;
 import org.graalvm.compiler.nodes.StructuredGraph.AllowAssumptions;
 import org.graalvm.compiler.nodes.ValueNode;
+import org.graalvm.compiler.nodes.extended.GuardingNode;
 import org.graalvm.compiler.nodes.graphbuilderconf.GraphBuilderConfiguration;
 import org.graalvm.compiler.nodes.graphbuilderconf.GraphBuilderConfiguration.Plugins;
 import org.graalvm.compiler.nodes.graphbuilderconf.GraphBuilderContext;
@@ -40,6 +45,8 @@ final class Parser extends CheckingParser {
     private static final ResolvedJavaMethod CLONE = Graal.method(Object.class, "clone");
 
     private final Linker linker;
+    /** The tables that each {@link EnumSwitch} does without, by the switch's place. */
+    private final Map<Integer, ImageObject> switchTables = new HashMap<>();
 
     private Parser(GraphBuilderPhase.Instance phase, StructuredGraph graph, BytecodeParser parent,
             ResolvedJavaMethod method, int entry) {
@@ -145,6 +152,28 @@ final class Parser extends CheckingParser {
         return value == null ? super.genLoadField(object, ours) : constant(value);
     }
 
+    @Override
+    protected ValueNode genLoadIndexed(ValueNode array, ValueNode index, GuardingNode boundsCheck, JavaKind kind) {
+        int next = stream.readUByte(stream.nextBCI());
+        if ((next == Bytecodes.TABLESWITCH || next == Bytecodes.LOOKUPSWITCH)
+                && EnumSwitch.isTable(Graal.object(array))) {
+            switchTables.put(stream.nextBCI(), Graal.object(array));
+            return index;
+        }
+        return super.genLoadIndexed(array, index, boundsCheck, kind);
+    }
+
+    @Override
+    protected void genIntegerSwitch(ValueNode value, ArrayList<BciBlock> blocks, int[] keys, double[] probabilities,
+            int[] successors) {
+        if (switchTables.containsKey(bci())) {
+            EnumSwitch direct = new EnumSwitch(switchTables.get(bci()), keys, successors);
+            super.genIntegerSwitch(value, blocks, direct.keys, direct.probabilities, direct.successors);
+        } else {
+            super.genIntegerSwitch(value, blocks, keys, probabilities, successors);
+        }
+    }
+
     /** For casts, tests, arrays and handlers. If the class is missing, the {@link Plugin} then fails. */
     @Override
     protected JavaType lookupType(int index, int opcode) {
@@ -175,6 +204,11 @@ final class Parser extends CheckingParser {
         } else if (!RefusedInstructions.passOver(this, (Link.Failure) link)) {
             fail((Link.Failure) link);
         }
+    }
+
+    /** The JDK's methods are many and mostly cold, so their graphs are kept small. */
+    boolean favoursSpeed() {
+        return OptionalParts.isOutsideJdk(graph.method());
     }
 
     /** Does nothing for null. Within a static method or a constructor, its class's initialisation has begun. */
@@ -216,6 +250,7 @@ final class Parser extends CheckingParser {
         if (!field.isStatic()) {
             access(maybeEmitExplicitNullCheck(frameState.pop(JavaKind.Object)), field, value);
         } else if (!link.isStore && field.isFinal() && Initialisers.isDone(field.holder)) {
+            EnumSwitch.note(field, field.read(null));
             push(field.read(null));
         } else if (!link.isStore && field.isSynthetic() && field.getName().equals("$assertionsDisabled")) {
             push(JavaConstant.INT_1);
@@ -248,7 +283,9 @@ final class Parser extends CheckingParser {
         if (call.hasReceiver && target.isStatic()) {
             arguments[0] = nullCheckedValue(arguments[0]);
         }
-        if (!target.isJavaLangObjectInit() && !Expansions.expand(this, target, arguments)) {
+        if (favoursSpeed() && Boxing.isValueOf(target)) {
+            allocate(target.getDeclaringClass(), target, arguments);
+        } else if (!target.isJavaLangObjectInit() && !Expansions.expand(this, target, arguments)) {
             appendInvoke(target.isStatic() ? InvokeKind.Static : InvokeKind.Special, target, arguments);
         }
     }
@@ -269,10 +306,24 @@ final class Parser extends CheckingParser {
     }
 
     void newInstance(Class<?> type) {
-        if (isCovered()) {
-            allocate(Graal.type(type), NEW_INSTANCE, constant(Literals.mirror(type)));
-        } else {
+        if (!isCovered()) {
             frameState.push(JavaKind.Object, append(createNewInstance(Graal.type(type), true)));
+        } else if (favoursSpeed() && !Throwable.class.isAssignableFrom(type) && !Subset.excludes(type)
+                && Initialisers.isDone(type)) {
+            allocate(Graal.type(type), Generated.allocator(type, "instance"));
+        } else {
+            allocate(Graal.type(type), NEW_INSTANCE, constant(Literals.mirror(type)));
+        }
+    }
+
+    void newArray(ResolvedJavaType element, ValueNode length) {
+        ResolvedJavaType type = element.getArrayClass();
+        if (!isCovered()) {
+            frameState.push(JavaKind.Object, append(createNewArray(element, length, true)));
+        } else if (favoursSpeed()) {
+            allocate(type, Generated.allocator(Graal.mirror(type), "array"), length);
+        } else {
+            allocate(type, NEW_ARRAY, mirror(element), length);
         }
     }
 
@@ -318,8 +369,10 @@ final class Parser extends CheckingParser {
             if (literal != null) {
                 return parser.allocate(element.getArrayClass(), CLONE, parser.constant(literal));
             }
-            return parser.failIfMissing() || parser.isCovered()
-                    && parser.allocate(element.getArrayClass(), NEW_ARRAY, parser.mirror(element), length);
+            if (!parser.failIfMissing()) {
+                parser.newArray(element, length);
+            }
+            return true;
         }
 
         @Override
@@ -327,11 +380,11 @@ final class Parser extends CheckingParser {
             Parser parser = (Parser) context;
             if (parser.failIfMissing()) {
                 return true;
+            } else if (lengths.length == 2) {
+                return parser.allocate(type, Generated.allocator(Graal.mirror(type), "matrix"), lengths);
             }
-            ResolvedJavaType element = Graal.type(int.class);
-            ValueNode rank = ConstantNode.forInt(lengths.length, parser.graph);
-            ValueNode list = handleNewArray(context, element, rank) ? parser.frameState.pop(JavaKind.Object)
-                    : parser.append(parser.createNewArray(element, rank, true));
+            parser.newArray(Graal.type(int.class), ConstantNode.forInt(lengths.length, parser.graph));
+            ValueNode list = parser.frameState.pop(JavaKind.Object);
             for (int at = 0; at < lengths.length; at++) {
                 ValueNode index = ConstantNode.forInt(at, parser.graph);
                 parser.genStoreIndexed(list, index, null, null, JavaKind.Int, lengths[at]);

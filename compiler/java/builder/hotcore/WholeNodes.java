@@ -1,5 +1,8 @@
 package hotcore;
 
+import java.util.ArrayList;
+import java.util.List;
+import jdk.vm.ci.meta.ResolvedJavaField;
 import jdk.vm.ci.meta.ResolvedJavaType;
 import org.graalvm.compiler.core.common.type.IntegerStamp;
 import org.graalvm.compiler.graph.NodeClass;
@@ -13,11 +16,15 @@ import org.graalvm.compiler.nodes.calc.SignedDivNode;
 import org.graalvm.compiler.nodes.calc.SignedRemNode;
 import org.graalvm.compiler.nodes.extended.GuardingNode;
 import org.graalvm.compiler.nodes.java.NewArrayNode;
+import org.graalvm.compiler.nodes.java.NewInstanceNode;
+import org.graalvm.compiler.nodes.spi.VirtualizerTool;
+import org.graalvm.compiler.nodes.virtual.VirtualArrayNode;
+import org.graalvm.compiler.nodes.virtual.VirtualInstanceNode;
 
 /**
  * Nodes that Graal must not take apart. It would trade a multiplication or division for several
  * cheaper nodes, which an interpreter runs more slowly, and an unused array for a deoptimisation.
- * Each is exported as its superclass.
+ * An allocation stays until {@link EscapeAnalysis} allows its removal. Each is exported as its superclass.
  */
 final class WholeNodes {
     private WholeNodes() {}
@@ -74,9 +81,59 @@ final class WholeNodes {
         }
     }
 
+    interface Allocation {
+        /** Whether the object's contents could be values of the graph instead. */
+        boolean fitsRegisters();
+
+        void allowRemoval();
+    }
+
     @NodeInfo
-    static final class NewArray extends NewArrayNode {
+    static final class NewInstance extends NewInstanceNode implements Allocation {
+        public static final NodeClass<NewInstance> TYPE = NodeClass.create(NewInstance.class);
+
+        private boolean isRemovable;
+
+        NewInstance(ResolvedJavaType type) {
+            super(TYPE, type, true, null);
+        }
+
+        @Override
+        public boolean fitsRegisters() {
+            return true;
+        }
+
+        @Override
+        public void allowRemoval() {
+            isRemovable = true;
+        }
+
+        @Override
+        public void virtualize(VirtualizerTool tool) {
+            if (isRemovable) {
+                super.virtualize(tool);
+            }
+        }
+
+        @Override
+        protected VirtualInstanceNode createVirtualInstanceNode(boolean hasIdentity) {
+            List<ResolvedJavaField> fields = new ArrayList<>();
+            for (Class<?> type = Graal.mirror(instanceClass()); type != null; type = type.getSuperclass()) {
+                ImageField.declaredBy(type).stream().filter(field -> !field.isStatic()).forEach(fields::add);
+            }
+            VirtualInstanceNode object =
+                    new VirtualInstanceNode(instanceClass(), fields.toArray(ResolvedJavaField[]::new), hasIdentity);
+            object.setNodeSourcePosition(getNodeSourcePosition());
+            return object;
+        }
+    }
+
+    @NodeInfo
+    static final class NewArray extends NewArrayNode implements Allocation {
         public static final NodeClass<NewArray> TYPE = NodeClass.create(NewArray.class);
+        private static final int MOST_REGISTERS = 8;
+
+        private boolean isRemovable;
 
         NewArray(ResolvedJavaType element, ValueNode length) {
             super(TYPE, element, length, true, null);
@@ -85,6 +142,32 @@ final class WholeNodes {
         @Override
         public void simplify(SimplifierTool tool) {
             // Even an unused array may be too long, or of negative length.
+        }
+
+        /** Graal would drop the check of a store into an array of an interface. */
+        @Override
+        public boolean fitsRegisters() {
+            return length().isConstant() && length().asJavaConstant().asInt() <= MOST_REGISTERS
+                    && !elementType().isInterface();
+        }
+
+        @Override
+        public void allowRemoval() {
+            isRemovable = true;
+        }
+
+        @Override
+        public void virtualize(VirtualizerTool tool) {
+            if (isRemovable) {
+                super.virtualize(tool);
+            }
+        }
+
+        @Override
+        protected VirtualArrayNode createVirtualArrayNode(int length) {
+            VirtualArrayNode array = super.createVirtualArrayNode(length);
+            array.setNodeSourcePosition(getNodeSourcePosition());
+            return array;
         }
     }
 }

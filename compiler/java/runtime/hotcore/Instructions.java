@@ -5,7 +5,7 @@ final class Instructions {
     private Instructions() {}
 
     @Alias("java.lang.reflect.Array")
-    private static native Object newArray(Class<?> element, int length);
+    static native Object newArray(Class<?> element, int length);
 
     static void nothing() {
         // It stands in for methods that only a JVM needs.
