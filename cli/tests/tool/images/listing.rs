@@ -50,7 +50,7 @@ fn a_listing_has_the_images_words_beside_their_targets_actions_and_frames() {
         assert_eq!(code.bytes()[offset..][..4], word.to_be_bytes(), "{line}");
         listed += 4;
     }
-    assert_eq!(listed, code.pieces().map(|(offsets, _)| offsets.len()).sum());
+    assert_eq!(listed, code.pieces().map(|(offsets, _)| offsets.len()).sum::<usize>());
 
     let missing = host(&image, "code App.fob");
     assert_eq!((missing.status, missing.stdout.as_str()), (1, ""));
