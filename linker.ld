@@ -50,6 +50,10 @@ SECTIONS
   .text : {
     __text_start = .;
     KEEP(*(.text.traps))
+    /* src/exec/runtime/direct.rs knows these functions by their place. */
+    __typed_natives_start = .;
+    *(.text.hotcore_typed_natives)
+    __typed_natives_end = .;
     INPUT_SECTION_FLAGS(SHF_EXECINSTR) *(.text .text.* .rodata .rodata.* .data .data.*)
     /* Compiled Java. To rustc it is a constant. */
     *(.java_code)

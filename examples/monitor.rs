@@ -11,7 +11,7 @@ use hotcore::heap::Tally;
 use hotcore::jvm::{Jvm, OpenError, Storage};
 use hotcore::memory::{Memory, Segments};
 use hotcore::monitor::{Answer, Command, Monitor, Run, UsageError, Words, split_words};
-use hotcore::rt::{self, LineEditor, LineError};
+use hotcore::rt::{self, LineEditor, LineError, interrupts, timer};
 use hotcore::{eprintln, println};
 
 const TALLIES: usize = 1 << 17;
@@ -21,9 +21,9 @@ const WRONG_CALL: u8 = 2;
 
 hotcore::entry!(main);
 
-// Compiled Java runs on this stack. It is enough for `run --stack 4M`.
+// Compiled Java runs on this stack. With the default limits it takes up to 4 MB.
 #[cfg(target_os = "none")]
-core::arch::global_asm!(".global __stack_size", ".set __stack_size, 19 << 20");
+core::arch::global_asm!(".global __stack_size", ".set __stack_size, 7 << 20");
 
 fn main() -> u8 {
     #[cfg(target_os = "none")]
@@ -72,6 +72,7 @@ fn serve_program(image: Image<'static>) -> u8 {
     // SAFETY: any bytes are a valid `u64`.
     let (_, storage, _) = unsafe { free.align_to_mut::<u64>() };
     let (mut input, mut limits) = (Input::new(), None);
+    let wants_interpreter = |run: &Run| run.is_interpreted() || code.is_none();
     let mut is_interpreted = false;
     'load: loop {
         let code = code.filter(|_| !is_interpreted);
@@ -93,17 +94,15 @@ fn serve_program(image: Image<'static>) -> u8 {
                         (Err(error), _) => fail(error, WRONG_CALL),
                         (Ok(run), Some(machine))
                             if run.limits().or(limits) == limits
-                                && (run.limits().is_none()
-                                    || run.is_interpreted() == is_interpreted)
+                                && wants_interpreter(&run) == is_interpreted
                                 && !(has_run && run.has_properties()) =>
                         {
                             has_run = true;
-                            let (out, err) = (&mut rt::stdout(), &mut rt::stderr());
-                            run.execute(machine, &mut Console { out, err })
+                            execute(&run, machine)
                         }
                         (Ok(run), _) => {
                             limits = Some(run.limits().unwrap_or_default());
-                            is_interpreted = run.is_interpreted();
+                            is_interpreted = wants_interpreter(&run);
                             continue 'load;
                         }
                     }
@@ -121,6 +120,22 @@ fn serve_program(image: Image<'static>) -> u8 {
         }
         return input.status;
     }
+}
+
+/// Has interrupts on, and the timer running, only for a run that asks.
+fn execute(run: &Run, machine: &mut Machine) -> u8 {
+    if let Some(period) = run.interrupt_period() {
+        timer::periodic(period, || ());
+    }
+    if run.needs_interrupts() {
+        // SAFETY: this is not inside a critical section.
+        unsafe { interrupts::enable() };
+    }
+    let status =
+        run.execute(machine, &mut Console { out: &mut rt::stdout(), err: &mut rt::stderr() });
+    interrupts::disable();
+    timer::cancel();
+    status
 }
 
 /// A machine that runs `code`, or else interprets.

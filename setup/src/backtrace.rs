@@ -26,7 +26,8 @@ impl<'a> Annotated<'a> {
     fn end_line(&mut self) -> io::Result<()> {
         let line = std::mem::take(&mut self.line);
         let address = frame_address(&line).filter(|_| self.in_backtrace);
-        self.in_backtrace = address.is_some() || line == b"backtrace:";
+        // The firmware names Java's frames itself, in lines that are passed on as they are.
+        self.in_backtrace = self.in_backtrace && line.starts_with(b"  ") || line == b"backtrace:";
         // Damaged debug information must not cost the report itself.
         let places = address.and_then(|address| places(self.firmware, address).ok());
         for (index, place) in places.unwrap_or_default().iter().enumerate() {

@@ -37,6 +37,7 @@ pub mod image;
 mod interpreter;
 mod runtime;
 mod strict_math;
+mod time_limit;
 
 #[cfg(feature = "rt-base")]
 pub use bare_metal::BareMetal;
@@ -48,4 +49,4 @@ pub use runtime::{
     Machine, ManagedHeap, Native, NativeName, Service, Statistics, Stream, Value,
 };
 #[doc(hidden)]
-pub use runtime::{Packed, Preparation, TypedFunction, checked_descriptor};
+pub use runtime::{Packed, Preparation, TypedFunction, checked_descriptor, native_function};

@@ -1,6 +1,7 @@
 //! `run`: calling a method of an image.
 
 use core::fmt::Write;
+use core::time::Duration;
 
 use super::arguments::{Misfit, Parameter, fit, parameters, primitive};
 use super::class_name::is_typed_as;
@@ -27,12 +28,14 @@ pub struct Run<'a> {
     properties: Words<'a>,
     is_interpreted: bool,
     prints_stats: bool,
+    time_limit: Option<Duration>,
+    interrupt_period: Option<Duration>,
 }
 
 impl<'a> Run<'a> {
     /// The command's syntax, and what it prints.
     pub const HELP: (&'static str, &'static str) = (
-        "run CLASS.METHOD [ARG...] [--heap SIZE] [--stack SIZE] [--stress-gc] [--interpret] [--stats] [--property KEY=VALUE]...",
+        "run CLASS.METHOD [ARG...] [--heap SIZE] [--stack SIZE] [--stress-gc] [--interpret] [--stats] [--time-limit TIME] [--interrupt-every TIME] [--property KEY=VALUE]...",
         "what a public static method of an image prints, and its result",
     );
 
@@ -44,27 +47,35 @@ impl<'a> Run<'a> {
                 push(&mut run.words, word)?;
                 continue;
             }
-            // It asks for no limits, so the monitor keeps its machine.
-            if word == "--stats" {
-                run.prints_stats = true;
-                continue;
-            }
-            let limits = run.limits.get_or_insert_default();
             let (option, value) = word.split_once('=').unzip();
             let mut operand =
                 || value.or_else(|| words.next()).ok_or(UsageError::Syntax(Self::HELP.0));
             let size = |word| {
                 size(word).ok_or(UsageError::Value(word, "a size is like 65536, 64K, 64M or 1G"))
             };
+            let time = |word| {
+                time(word).ok_or(UsageError::Value(word, "a time is like 500us, 20ms or 3s"))
+            };
+            // With no limits asked for, the monitor keeps its machine.
             match (option.unwrap_or(word), value) {
-                ("--heap", _) => limits.heap_bytes = size(operand()?)?,
-                ("--stack", _) => limits.stack_bytes = size(operand()?)?,
+                ("--stats", None) => run.prints_stats = true,
+                ("--time-limit", _) => run.time_limit = Some(time(operand()?)?),
+                ("--interrupt-every", _) if cfg!(bare_metal) => {
+                    run.interrupt_period = Some(time(operand()?)?)
+                }
+                ("--interpret", None) => run.is_interpreted = true,
+                ("--heap", _) => run.limits.get_or_insert_default().heap_bytes = size(operand()?)?,
+                ("--stack", _) => {
+                    run.limits.get_or_insert_default().stack_bytes = size(operand()?)?
+                }
+                ("--stress-gc", None) => run.limits.get_or_insert_default().collects_always = true,
                 ("--property", _) => match operand()? {
-                    word if word.contains('=') => push(&mut run.properties, word)?,
+                    word if word.contains('=') => {
+                        run.limits.get_or_insert_default();
+                        push(&mut run.properties, word)?;
+                    }
                     word => return Err(UsageError::Value(word, "a property is like key=value")),
                 },
-                ("--stress-gc", None) => limits.collects_always = true,
-                ("--interpret", None) => run.is_interpreted = true,
                 _ => {
                     let rule = "run has no such option; an argument like this goes after --";
                     return Err(UsageError::Value(word, rule));
@@ -85,6 +96,16 @@ impl<'a> Run<'a> {
         self.is_interpreted
     }
 
+    /// Whether it has a time limit or a period of interrupts, and so needs interrupts to be on.
+    pub const fn needs_interrupts(&self) -> bool {
+        self.time_limit.is_some() || self.interrupt_period.is_some()
+    }
+
+    /// How often it wants the firmware to take a timer's interrupt, which shows that none does harm.
+    pub const fn interrupt_period(&self) -> Option<Duration> {
+        self.interrupt_period
+    }
+
     /// Whether it sets properties, which only a program that has not yet run is sure to read.
     pub fn has_properties(&self) -> bool {
         !self.properties.is_empty()
@@ -96,7 +117,11 @@ impl<'a> Run<'a> {
             return self.explain(machine, console.err).map_or(FAILURE, |()| WRONG_CALL);
         };
         let mut stats = None;
-        let outcome = self.call(entry, machine, console, &mut stats);
+        let mut call = |machine: &mut _| self.call(entry, machine, console, &mut stats);
+        let outcome = match self.time_limit {
+            Some(limit) => machine.with_time_limit(limit, call),
+            None => call(machine),
+        };
         let status = Self::report(outcome, machine, console);
         match stats.filter(|_| self.prints_stats) {
             Some(stats) => write!(console.err, "{stats}").map_or(FAILURE, |()| status),
@@ -211,4 +236,15 @@ fn size(word: &str) -> Option<usize> {
     let scaled = units.iter().find_map(|&(unit, shift)| Some((word.strip_suffix(unit)?, shift)));
     let (digits, shift) = scaled.unwrap_or((word, 0));
     digits.parse::<usize>().ok()?.checked_mul(1 << shift)
+}
+
+fn time(word: &str) -> Option<Duration> {
+    let (digits, unit) = word.split_at(word.find(|it: char| !it.is_ascii_digit())?);
+    let count = digits.parse().ok().filter(|&count| count != 0)?;
+    match unit {
+        "us" => Some(Duration::from_micros(count)),
+        "ms" => Some(Duration::from_millis(count)),
+        "s" => Some(Duration::from_secs(count)),
+        _ => None,
+    }
 }

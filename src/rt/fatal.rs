@@ -7,14 +7,15 @@ use super::{interrupts, report};
 use crate::eprintln;
 use core::fmt::Display;
 use core::panic::PanicInfo;
-use core::ptr;
 use core::sync::atomic::{AtomicBool, AtomicPtr, Ordering::Relaxed};
+use core::{mem, ptr};
 
 const MAX_FRAMES: usize = 32;
 
 static PANICKING: AtomicBool = AtomicBool::new(false);
 static REPORTING: AtomicBool = AtomicBool::new(false);
 static CATCHER: AtomicPtr<Catcher> = AtomicPtr::new(ptr::null_mut());
+static NAMER: AtomicPtr<()> = AtomicPtr::new(ptr::null_mut());
 
 /// Why the running code cannot go on.
 #[derive(Clone, Copy)]
@@ -40,6 +41,12 @@ pub(crate) fn set_catcher(catcher: Option<&'static Catcher>) {
     CATCHER.store(catcher.map_or(ptr::null(), ptr::from_ref).cast_mut(), Relaxed);
     PANICKING.store(false, Relaxed);
     REPORTING.store(false, Relaxed);
+}
+
+/// Has `namer` see each address of a backtrace, to print what it knows of it on the same line.
+#[cfg(feature = "exec")]
+pub(crate) fn set_frame_namer(namer: fn(usize)) {
+    NAMER.store(namer as *mut (), Relaxed);
 }
 
 fn catcher() -> Option<&'static Catcher> {
@@ -128,6 +135,11 @@ fn print_frame(depth: &mut usize, address: usize) {
     if *depth < MAX_FRAMES {
         report::decimal("  #", *depth);
         report::hex(" ", address);
+        // SAFETY: the pointer is null or came from such a function.
+        let namer = unsafe { mem::transmute::<*mut (), Option<fn(usize)>>(NAMER.load(Relaxed)) };
+        if let Some(namer) = namer {
+            namer(address);
+        }
         report::text("\n");
     } else if *depth == MAX_FRAMES {
         report::text("  ...\n");

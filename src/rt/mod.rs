@@ -35,7 +35,7 @@ pub(crate) mod cpu;
 mod entry;
 mod exit;
 #[cfg(bare_metal)]
-mod fatal;
+pub(crate) mod fatal;
 mod halt;
 pub mod interrupts;
 mod parameters;

@@ -19,9 +19,11 @@ use core::cell::Cell;
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use core::time::Duration;
 
-static FIRMWARE: Timer = Timer::new();
+static FIRMWARE: Timer<fn()> = Timer::new(|| ());
 /// The test harness's own, so that tests can use the other.
-pub(crate) static HARNESS: Timer = Timer::new();
+pub(crate) static HARNESS: Timer<fn()> = Timer::new(|| ());
+/// That of a Java machine's time limit.
+pub(crate) static TIME_LIMIT: Timer<fn(&mut Trap)> = Timer::new(|_| ());
 
 /// The time since the CPU's reset. Under `--icount`, an instruction takes 1024 ns.
 pub fn now() -> Duration {
@@ -59,64 +61,68 @@ pub fn cancel() {
     FIRMWARE.cancel();
 }
 
-#[derive(Clone, Copy)]
-struct Alarm {
-    deadline: u64,
-    period: Option<u64>,
-    callback: fn(),
+pub(crate) struct Timer<Callback> {
+    /// [`NEVER`] unless it is set.
+    deadline: Cell<u64>,
+    /// 0 if it rings once.
+    period: Cell<u64>,
+    callback: Cell<Callback>,
 }
 
-pub(crate) struct Timer(Cell<Option<Alarm>>);
-
 // SAFETY: there is one CPU, and each access is made with interrupts off.
-unsafe impl Sync for Timer {}
+unsafe impl<Callback> Sync for Timer<Callback> {}
 
-impl Timer {
-    const fn new() -> Self {
-        Self(Cell::new(None))
+impl<Callback: Copy> Timer<Callback> {
+    const fn new(callback: Callback) -> Self {
+        Self { deadline: Cell::new(NEVER), period: Cell::new(0), callback: Cell::new(callback) }
     }
 
-    pub(crate) fn start(&self, delay: Duration, period: Option<Duration>, callback: fn()) {
+    pub(crate) fn start(&self, delay: Duration, period: Option<Duration>, callback: Callback) {
         trap::set_handler(ThisBoard::ALARM_INTERRUPT, on_tick);
-        let (delay, period) = (ticks_in(delay), period.map(ticks_in));
-        self.set(Some(Alarm { deadline: ticks() + delay, period, callback }));
-    }
-
-    pub(crate) fn cancel(&self) {
-        self.set(None);
-    }
-
-    fn set(&self, alarm: Option<Alarm>) {
+        let (delay, period) = (ticks_in(delay), period.map_or(0, ticks_in));
         interrupts::free(|| {
-            self.0.set(alarm);
+            self.deadline.set(ticks() + delay);
+            self.period.set(period);
+            self.callback.set(callback);
             arm();
         });
     }
 
-    fn deadline(&self) -> u64 {
-        self.0.get().map_or(NEVER, |alarm| alarm.deadline)
+    pub(crate) fn cancel(&self) {
+        interrupts::free(|| {
+            self.deadline.set(NEVER);
+            arm();
+        });
     }
 
-    fn ring_if_due(&self) {
-        let now = ticks();
-        let Some(alarm) = self.0.get().filter(|alarm| alarm.deadline <= now) else { return };
-        self.0.set(alarm.period.map(|period| {
-            let late = (now - alarm.deadline) % period;
-            Alarm { deadline: now - late + period, ..alarm }
-        }));
-        (alarm.callback)();
+    /// Interrupts must be off.
+    #[cfg(all(bare_metal, feature = "exec"))]
+    pub(crate) fn is_set(&self) -> bool {
+        self.deadline.get() != NEVER
+    }
+
+    #[inline(always)]
+    fn ring_if_due(&self, now: u64, ring: impl FnOnce(Callback)) {
+        if let Some(late) = now.checked_sub(self.deadline.get()) {
+            let period = self.period.get();
+            self.deadline.set(late.checked_rem(period).map_or(NEVER, |late| now - late + period));
+            ring(self.callback.get());
+        }
     }
 }
 
-fn on_tick(_: &mut Trap) -> Action {
-    HARNESS.ring_if_due();
-    FIRMWARE.ring_if_due();
+fn on_tick(trap: &mut Trap) -> Action {
+    let now = ticks();
+    HARNESS.ring_if_due(now, |callback| callback());
+    FIRMWARE.ring_if_due(now, |callback| callback());
+    TIME_LIMIT.ring_if_due(now, |callback| callback(trap));
     arm();
     Action::RETRY
 }
 
 fn arm() {
-    ThisBoard::set_alarm(FIRMWARE.deadline().min(HARNESS.deadline()));
+    let own = HARNESS.deadline.get().min(TIME_LIMIT.deadline.get());
+    ThisBoard::set_alarm(FIRMWARE.deadline.get().min(own));
 }
 
 fn ticks() -> u64 {

@@ -60,6 +60,7 @@ pub unsafe fn passes(test: &Test, terse: bool) -> bool {
     // SAFETY: the caller's promise.
     let outcome = unsafe { catch::catch(test.body, &is_expected, &is_overdue) };
     timer::HARNESS.cancel();
+    timer::TIME_LIMIT.cancel();
     timer::cancel();
     console::watchdog(0);
 

@@ -209,21 +209,62 @@ impl Condition {
 #[cfg_attr(test, derive(strum::EnumDiscriminants))]
 #[cfg_attr(test, strum_discriminants(name(Shape), derive(strum::VariantArray)))]
 pub enum Instruction {
-    Compute { op: Alu, a: Register, b: Operand, to: Register },
+    Compute {
+        op: Alu,
+        a: Register,
+        b: Operand,
+        to: Register,
+    },
     /// `sethi`, with its 22 bits.
-    SetHigh { bits: u32, to: Register },
-    Memory { op: Transfer, base: Register, offset: Operand, value: Register },
+    SetHigh {
+        bits: u32,
+        to: Register,
+    },
+    Memory {
+        op: Transfer,
+        base: Register,
+        offset: Operand,
+        value: Register,
+    },
     /// An operation with one operand has only `b`.
-    Float { op: Fpu, a: Option<Register>, b: Register, to: Register },
+    Float {
+        op: Fpu,
+        a: Option<Register>,
+        b: Register,
+        to: Register,
+    },
     /// `fcmps` or `fcmpd`, into `%fcc0`.
-    CompareFloats { is_double: bool, a: Register, b: Register },
-    MoveIf { condition: Condition, from: Operand, to: Register },
+    CompareFloats {
+        is_double: bool,
+        a: Register,
+        b: Register,
+    },
+    MoveIf {
+        condition: Condition,
+        from: Operand,
+        to: Register,
+    },
     /// Moves a pair of float registers.
-    MoveDoubleIf { condition: Condition, from: Register, to: Register },
-    Branch { condition: Condition, annuls: bool, is_likely: bool, distance: i32 },
-    Call { distance: i32 },
+    MoveDoubleIf {
+        condition: Condition,
+        from: Register,
+        to: Register,
+    },
+    Branch {
+        condition: Condition,
+        annuls: bool,
+        is_likely: bool,
+        distance: i32,
+    },
+    Call {
+        distance: i32,
+    },
     /// `tcc`, on `%icc` or `%xcc`.
-    Trap { codes: Codes, condition: u8, number: u8 },
+    Trap {
+        codes: Codes,
+        condition: u8,
+        number: u8,
+    },
 }
 
 /// What an instruction does with one of its registers.
@@ -242,7 +283,12 @@ impl Instruction {
         Self::Compute { op, a, b: b.into(), to }
     }
 
-    pub fn memory(op: Transfer, base: Register, offset: impl Into<Operand>, value: Register) -> Self {
+    pub fn memory(
+        op: Transfer,
+        base: Register,
+        offset: impl Into<Operand>,
+        value: Register,
+    ) -> Self {
         Self::Memory { op, base, offset: offset.into(), value }
     }
 
@@ -265,23 +311,39 @@ impl Instruction {
             Self::Memory { op, base, offset, value } => {
                 format(3, value.field(), op as u32, base.field(), offset.field(13))
             }
-            Self::Float { op, a, b, to } => {
-                format(2, to.field(), 0x34, a.map_or(0, Register::field), (op as u32) << 5 | b.field())
-            }
+            Self::Float { op, a, b, to } => format(
+                2,
+                to.field(),
+                0x34,
+                a.map_or(0, Register::field),
+                (op as u32) << 5 | b.field(),
+            ),
             Self::CompareFloats { is_double, a, b } => {
                 format(2, 0, 0x35, a.field(), (0x51 + u32::from(is_double)) << 5 | b.field())
             }
             Self::MoveIf { condition: Condition::Codes(codes, condition), from, to } => {
                 let (high, low) = (codes as u32 >> 2, codes as u32 & 3);
-                format(2, to.field(), 0x2c, high << 4 | u32::from(condition), low << 11 | from.field(11))
+                format(
+                    2,
+                    to.field(),
+                    0x2c,
+                    high << 4 | u32::from(condition),
+                    low << 11 | from.field(11),
+                )
             }
-            Self::MoveIf { condition: Condition::Register(tested, condition), from, to } => {
-                format(2, to.field(), 0x2f, tested.field(), u32::from(condition) << 10 | from.field(10))
-            }
+            Self::MoveIf { condition: Condition::Register(tested, condition), from, to } => format(
+                2,
+                to.field(),
+                0x2f,
+                tested.field(),
+                u32::from(condition) << 10 | from.field(10),
+            ),
             Self::MoveDoubleIf { condition, from, to } => {
                 let (rs1, selector) = match condition {
                     Condition::Codes(codes, it) => (it.into(), (codes as u32) << 11 | 2 << 5),
-                    Condition::Register(tested, it) => (tested.field(), u32::from(it) << 10 | 6 << 5),
+                    Condition::Register(tested, it) => {
+                        (tested.field(), u32::from(it) << 10 | 6 << 5)
+                    }
                 };
                 format(2, to.field(), 0x35, rs1, selector | from.field())
             }
@@ -298,9 +360,13 @@ impl Instruction {
                 hints | u32::from(condition) << 25 | op2 << 22 | rest
             }
             Self::Call { distance } => 1 << 30 | signed(distance, 30),
-            Self::Trap { codes, condition, number } => {
-                format(2, condition.into(), 0x3a, 0, 1 << 13 | (codes as u32 & 3) << 11 | u32::from(number))
-            }
+            Self::Trap { codes, condition, number } => format(
+                2,
+                condition.into(),
+                0x3a,
+                0,
+                1 << 13 | (codes as u32 & 3) << 11 | u32::from(number),
+            ),
         }
     }
 

@@ -1,11 +1,16 @@
 //! One call from Rust into compiled code, and the ways into and out of it.
 
 use core::arch::{asm, global_asm};
+use core::ops::Range;
 use core::ptr;
 
 use crate::exec::image::machine_code::MachineCode;
-use crate::exec::image::machine_code::abi::Word;
+use crate::exec::image::machine_code::abi::{STACK_BIAS, Word};
 use crate::exec::runtime::{Caller, Error};
+use crate::rt::cpu::{Window, is_code};
+
+/// Where the entry's frame keeps its caller's `%g6` and `%g7`: above the room for its callee.
+const SAVED_REGISTERS: usize = 176;
 
 global_asm!(
     ".section .text.hotcore_enter_java, \"ax\", @progbits",
@@ -13,17 +18,17 @@ global_asm!(
     ".global hotcore_enter_java, hotcore_java_returned, hotcore_resume_java",
     // An interrupt that finds code in %g6 must find a heap in %g7, hence the order of the moves.
     "hotcore_enter_java:",
-    "    save %sp, -176, %sp",
-    "    mov %g6, %l0",
-    "    mov %g7, %l1",
+    "    save %sp, -{saved} - 16, %sp",
+    "    stx %g6, [%sp + {bias} + {saved}]",
+    "    stx %g7, [%sp + {bias} + {saved} + 8]",
+    "    stx %sp, [%i4]",
     "    mov %i3, %g7",
     "    mov %i2, %g6",
-    "    stx %sp, [%i4]",
     "    jmpl %i2 + %i1, %o7",
     "     mov %i0, %o0",
     "hotcore_java_returned:",
-    "    mov %l0, %g6",
-    "    mov %l1, %g7",
+    "    ldx [%sp + {bias} + {saved}], %g6",
+    "    ldx [%sp + {bias} + {saved} + 8], %g7",
     "    ret",
     "     restore %o0, 0, %o0",
     ".type hotcore_enter_java, @function",
@@ -38,6 +43,8 @@ global_asm!(
     ".type hotcore_resume_java, @function",
     ".size hotcore_resume_java, . - hotcore_resume_java",
     ".text",
+    saved = const SAVED_REGISTERS,
+    bias = const STACK_BIAS,
 );
 
 unsafe extern "C" {
@@ -69,6 +76,16 @@ impl Words {
         Self(heap)
     }
 
+    /// Those of the innermost call from Rust, if there is one.
+    pub fn innermost() -> Option<Self> {
+        instructions_at(code_register()).map(|_| Self::current())
+    }
+
+    /// The same, if `pc` is in the code that it runs.
+    pub fn of_code_at(pc: usize) -> Option<Self> {
+        instructions_at(code_register())?.contains(&pc).then(Self::current)
+    }
+
     /// # Safety
     ///
     /// The machine's memory is still lent to it.
@@ -85,6 +102,15 @@ impl Words {
     pub unsafe fn set(self, word: Word, value: usize) {
         // SAFETY: the caller's promise.
         unsafe { self.place(word).write_volatile(value) }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`get`](Self::get).
+    #[inline(always)]
+    pub unsafe fn is_overdue(self) -> bool {
+        // SAFETY: the caller's promise.
+        unsafe { self.get(Word::IsOverdue) != 0 }
     }
 
     /// The innermost call from Rust, or null.
@@ -114,6 +140,23 @@ impl Words {
     }
 }
 
+#[inline(always)]
+fn code_register() -> usize {
+    let start;
+    // SAFETY: it only reads a register.
+    unsafe { asm!("mov %g6, {}", out(reg) start, options(nomem, nostack, preserves_flags)) };
+    start
+}
+
+/// The instructions of the machine code that a value of `%g6` points to, if it does. Rust leaves that
+/// register alone, but C and assembly may keep anything there.
+fn instructions_at(start: usize) -> Option<Range<usize>> {
+    let header = ptr::with_exposed_provenance::<[[u8; 4]; 3]>(start);
+    // SAFETY: code is readable.
+    let header = (is_code(start) && is_code(start + 8)).then(|| unsafe { &*header })?;
+    Some(start..start + MachineCode::instructions_end(header)? as usize)
+}
+
 /// A call from Rust that is under way. [`Word::Activation`] leads to a machine's innermost one.
 ///
 /// The machine itself has no pointer to it, since a native may move the machine out of the call.
@@ -129,6 +172,22 @@ pub(super) struct Activation<'c, 'o, 'a> {
 }
 
 impl Activation<'_, '_, '_> {
+    /// The heap of the call from Rust that was innermost before this one, of whichever machine.
+    ///
+    /// # Safety
+    ///
+    /// The code has been entered.
+    pub unsafe fn previous_heap(&self) -> Option<Words> {
+        // SAFETY: the entry has stored both registers in its frame.
+        let [code, heap] = unsafe {
+            ptr::with_exposed_provenance::<[usize; 2]>(
+                Window(self.landing.assume_init()).start() + SAVED_REGISTERS,
+            )
+            .read()
+        };
+        instructions_at(code).map(|_| Words(heap))
+    }
+
     /// Ends the call with an error.
     ///
     /// # Safety

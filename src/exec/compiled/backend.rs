@@ -5,14 +5,14 @@ use core::ptr;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::activation::{Activation, Words, hotcore_enter_java};
-use super::{frames, routines, traps};
-use crate::exec::image::machine_code::MachineCode;
+use super::{backtrace, frames, routines, traps};
 use crate::exec::image::machine_code::abi::{STACK_BIAS, Word};
+use crate::exec::image::machine_code::{MachineCode, Table};
 use crate::exec::runtime::{
     Backend, Caller, Code, Collection, Console, Error, Limits, Machine, Outcome, Place, Stack,
     Value,
 };
-use crate::rt::cpu;
+use crate::rt::{cpu, fatal};
 
 /// A compiled frame is up to so many times as large as an interpreted one.
 const FRAME_SCALE: usize = 4;
@@ -25,6 +25,8 @@ const MAX_PARAMETERS: usize = 255;
 #[derive(Debug)]
 struct Compiled {
     code: MachineCode<'static>,
+    /// Its [`Table::Entries`], for loads of whole words.
+    entries: &'static [u32],
     heap: AtomicUsize,
     /// How far below the outermost call from Rust the stack's limit is.
     stack_bytes: usize,
@@ -33,8 +35,12 @@ struct Compiled {
     least_limit: usize,
 }
 
+const OWN_WORDS: usize = size_of::<Compiled>().div_ceil(8);
+
 /// How many words of a machine's memory its back end takes.
-pub(super) const WORDS: usize = size_of::<Compiled>().div_ceil(8);
+pub(super) const fn backend_words(code: &MachineCode<'_>) -> usize {
+    OWN_WORDS + code.table(Table::Entries).len()
+}
 
 /// Makes the back end for `code`, and has `assemble` make its machine in the rest of the memory.
 ///
@@ -52,14 +58,17 @@ pub(super) unsafe fn load<'a>(
     if !start.is_multiple_of(8) || !cpu::is_code(start) {
         return Err(Error::NotExecutable);
     }
-    let (own, memory) =
-        cpu::unmirrored(memory).split_at_mut_checked(WORDS).ok_or(Error::TooSmall(0))?;
+    let (own, memory) = cpu::unmirrored(memory)
+        .split_at_mut_checked(backend_words(&code))
+        .ok_or(Error::TooSmall(0))?;
+    let (own, functions) = own.split_at_mut(OWN_WORDS);
     let (own, bottom) =
         (own.as_mut_ptr().cast::<Compiled>(), cpu::stack_bottom() - STACK_BIAS as usize);
     // SAFETY: the words are large enough and aligned, and are not used as words while the machine lives.
     let backend = unsafe {
         own.write(Compiled {
             code,
+            entries: bytemuck::try_cast_slice(code.table(Table::Entries)).unwrap_or_default(),
             heap: AtomicUsize::new(0),
             stack_bytes: limits.stack_bytes.saturating_mul(FRAME_SCALE),
             bottom,
@@ -72,9 +81,8 @@ pub(super) unsafe fn load<'a>(
     backend.heap.store(machine.heap.as_mut_ptr().expose_provenance(), Relaxed);
     machine.heap.set_word(Word::Activation, 0);
     machine.heap.set_word(Word::IsOverdue, 0);
-    for (word, routine) in routines::routines() {
-        machine.heap.set_word(word, routine.addr() as u64);
-    }
+    routines::install(&mut machine, functions);
+    fatal::set_frame_namer(backtrace::name_frame);
     cpu::intercept_traps(traps::intercept);
     Ok(machine)
 }
@@ -102,7 +110,8 @@ impl Backend for Compiled {
         console: &mut Console<'_>,
     ) -> Result<Outcome, Error> {
         let (words, stack_pointer) = (self.words(), cpu::stack_pointer());
-        let entry = self.code.entry(method).ok_or(Error::Corrupt)?;
+        let entry = self.entries.get(usize::from(method)).filter(|&&it| it != 0);
+        let entry = *entry.ok_or(Error::Corrupt)?;
         let mut slots = [MaybeUninit::<u64>::uninit(); MAX_PARAMETERS];
         for (slot, &value) in slots.iter_mut().zip(arguments) {
             slot.write(machine.handles.to_slot(value)?);
@@ -115,7 +124,9 @@ impl Backend for Compiled {
                 true => self.stack_limit(stack_pointer),
                 false => words.get(Word::StackLimit),
             };
-            if stack_pointer < limit {
+            if words.is_overdue() {
+                return Err(Error::TimedOut);
+            } else if stack_pointer < limit {
                 return machine.overflow();
             }
             words.set(Word::StackLimit, limit);

@@ -1,6 +1,6 @@
 //! A Java program that is linked into the firmware.
 
-use super::load::{WORDS, load};
+use super::load::{backend_words, load};
 use crate::exec::image::machine_code::{MachineCode, abi};
 use crate::exec::runtime::{Error, Limits, Machine, Native, Packed};
 
@@ -96,7 +96,8 @@ impl Embedded {
     /// How many bytes [`load`](Self::load) takes from memory that is aligned to 8.
     #[inline(always)]
     pub fn bytes_needed(&self, limits: &Limits) -> usize {
-        self.packed.words_needed(limits).saturating_add(WORDS).saturating_mul(8)
+        let backend = MachineCode::parse(self.code).map_or(0, |code| backend_words(&code));
+        self.packed.words_needed(limits).saturating_add(backend).saturating_mul(8)
     }
 
     /// A new machine for the program. It takes its memory from the front of `memory`, which need not

@@ -135,7 +135,10 @@ pub(super) unsafe fn trace(words: Words, mut limit: usize, each: &mut dyn FnMut(
 pub(super) unsafe fn unwind(activation: *mut Activation<'_, '_, '_>, error: Error) -> ! {
     // SAFETY: the caller's promise. The compiler has made each handler for the frame of its call.
     unsafe {
-        let activation = &mut *activation;
+        let (activation, words) = (&mut *activation, Words::current());
+        if words.is_overdue() && matches!(error, Error::Thrown(_)) {
+            activation.abandon(Error::TimedOut);
+        }
         if let Error::Thrown(handle) = error
             && let Ok(exception) = activation.caller.machine.handles.get(handle)
             && let Some(frame) = frames(activation.code, activation.exit.assume_init())
@@ -143,7 +146,7 @@ pub(super) unsafe fn unwind(activation: *mut Activation<'_, '_, '_>, error: Erro
         {
             activation.caller.machine.handles.release_locals();
             let handler = frame.pc.wrapping_add_signed(frame.site.distance as isize);
-            hotcore_resume_java(frame.window.0, handler, Words::current().address(exception));
+            hotcore_resume_java(frame.window.0, handler, words.address(exception));
         }
         activation.abandon(error)
     }

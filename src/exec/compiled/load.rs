@@ -1,7 +1,7 @@
 //! Loading an image with its machine code.
 
 #[cfg(cpu = "v9")]
-pub(super) use super::backend::{WORDS, load};
+pub(super) use super::backend::{backend_words, load};
 use crate::exec::image::machine_code::MachineCode;
 use crate::exec::image::{Image, Program};
 use crate::exec::runtime::{Code, Coding, Error, Limits, Machine, ManagedHeap, Native};
@@ -10,7 +10,8 @@ impl<'a> Machine<'a> {
     /// Enough words for [`load_compiled`](Self::load_compiled). The part for tables is an upper estimate.
     pub fn compiled_words_needed(image: &Image<'_>, limits: &Limits) -> usize {
         let heap = ManagedHeap::words_needed(image, limits.heap_bytes / 16, 0);
-        let others = [WORDS + 1, limits.handles, image.memory_bytes() / 8];
+        let backend = image.machine_code().map_or(0, |code| backend_words(&code));
+        let others = [backend + 1, limits.handles, image.memory_bytes() / 8];
         others.into_iter().fold(heap, usize::saturating_add)
     }
 
@@ -63,7 +64,9 @@ impl<'a> Machine<'a> {
 
 // A host only checks and documents firmware.
 #[cfg(not(cpu = "v9"))]
-pub(super) const WORDS: usize = 0;
+pub(super) const fn backend_words(_: &MachineCode<'_>) -> usize {
+    0
+}
 
 #[cfg(not(cpu = "v9"))]
 pub(super) unsafe fn load<'a>(

@@ -7,6 +7,8 @@
 mod activation;
 #[cfg(cpu = "v9")]
 mod backend;
+#[cfg(cpu = "v9")]
+mod backtrace;
 mod embedded;
 #[cfg(cpu = "v9")]
 mod frames;
@@ -14,6 +16,10 @@ mod load;
 #[cfg(cpu = "v9")]
 mod routines;
 #[cfg(cpu = "v9")]
+mod time_limit;
+#[cfg(cpu = "v9")]
 mod traps;
 
 pub use embedded::Embedded;
+#[cfg(cpu = "v9")]
+pub(super) use time_limit::with_time_limit;

@@ -1,9 +1,11 @@
 //! The routines that compiled code calls.
 
+use core::ptr;
+
 use super::activation::Words;
 use super::frames::unwind;
 use crate::exec::image::machine_code::abi::Word;
-use crate::exec::runtime::Error;
+use crate::exec::runtime::{Caller, Error, Machine, SlotFunction};
 use crate::rt::cpu::stack_pointer;
 
 unsafe extern "C" {
@@ -19,19 +21,57 @@ pub(super) fn routines() -> [(Word, *const ()); 3] {
     ]
 }
 
+/// Sets the routines' words. `natives` has a word for each method, and lasts as the machine does.
+pub(super) fn install(machine: &mut Machine<'_>, natives: &mut [u64]) {
+    for (method, word) in natives.iter_mut().enumerate() {
+        let function = machine.direct_function(method as u16).unwrap_or(any_native);
+        *word = (function as *const ()).expose_provenance() as u64;
+    }
+    machine.heap.set_word(Word::Natives, natives.as_ptr().expose_provenance() as u64);
+    for (word, routine) in routines() {
+        machine.heap.set_word(word, routine.addr() as u64);
+    }
+}
+
+/// # Safety
+///
+/// As for [`Caller::call`].
+unsafe fn any_native(
+    caller: &mut Caller<'_, '_, '_>,
+    method: u16,
+    slots: *const u64,
+) -> Option<u64> {
+    // SAFETY: the caller's promise.
+    unsafe { caller.call(method, slots) }
+}
+
 /// # Safety
 ///
 /// Compiled code calls it, as [`Word::Native`] says.
 unsafe extern "C" fn native(slots: *const u64, method: usize) -> u64 {
     // SAFETY: the caller's promise. Its frame has room for a slot even if there are no arguments.
     unsafe {
-        let activation = Words::current().activation();
+        let words = Words::current();
+        let activation = words.activation();
         (*activation).exit.write(stack_pointer());
-        let caller = &mut (*activation).caller;
-        match caller.call(method as u16, slots) {
-            Some(result) => result,
-            None => unwind(activation, caller.failure.take().unwrap_or(Error::Corrupt)),
+        let natives = ptr::with_exposed_provenance::<SlotFunction>(words.get(Word::Natives));
+        match (*natives.add(method))(&mut (*activation).caller, method as u16, slots) {
+            Some(result) if !words.is_overdue() => result,
+            _ => fail(),
         }
+    }
+}
+
+/// # Safety
+///
+/// [`native`] calls it.
+#[cold]
+#[inline(never)]
+unsafe fn fail() -> ! {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let activation = Words::current().activation();
+        unwind(activation, (*activation).caller.failure.take().unwrap_or(Error::TimedOut))
     }
 }
 

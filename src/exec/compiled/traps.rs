@@ -1,37 +1,21 @@
 //! The traps by which compiled code asks the runtime to allocate or to throw.
 
-use core::arch::asm;
-use core::ptr;
-
 use super::activation::{Activation, Words};
 use super::frames::{Frame, frames, unwind};
 use crate::exec::image::Exception;
-use crate::exec::image::machine_code::{Action, MachineCode, Source, abi};
+use crate::exec::image::machine_code::{Action, Source, abi};
 use crate::exec::runtime::{Error, Machine};
 use crate::rt::cpu::{self, Trapped};
 use crate::rt::trap::{self, Trap};
 
 static_assertions::const_assert_eq!(abi::TRAP, cpu::INTERCEPTED_TRAP);
 
-/// The heap of the compiled code that `pc` is in, if the innermost call from Rust runs that.
-pub(super) fn heap_of_code_at(pc: usize) -> Option<Words> {
-    let start: usize;
-    // SAFETY: it only reads a register.
-    unsafe { asm!("mov %g6, {}", out(reg) start, options(nomem, nostack, preserves_flags)) };
-    // Rust leaves the register alone, but C and assembly may keep anything there.
-    if !start.is_multiple_of(8) || !cpu::is_code(start) || !cpu::is_code(pc) {
-        return None;
-    }
-    // SAFETY: code is readable, and constants or the rest of its page follow it.
-    let header = unsafe { &*ptr::with_exposed_provenance(start) };
-    (pc.wrapping_sub(start) < MachineCode::instructions_end(header)? as usize).then(Words::current)
-}
-
 /// Takes a trap at a site, and leaves any other to the firmware.
 pub(super) fn intercept(trap: &mut Trap) -> trap::Action {
     let trapped = Trapped::of(trap);
     // SAFETY: compiled code has trapped, so its call is the innermost, and this is a handler.
-    let is_site = heap_of_code_at(trap.pc()).is_some_and(|words| unsafe { serve(words, trapped) });
+    let is_site =
+        Words::of_code_at(trap.pc()).is_some_and(|words| unsafe { serve(words, trapped) });
     if is_site { trap::Action::RETRY } else { trap::pass_on(trap) }
 }
 
@@ -55,6 +39,9 @@ unsafe fn serve(words: Words, trapped: Trapped) -> bool {
             unwind(activation, error);
         }
         machine.handles.release_locals();
+        if words.is_overdue() {
+            unwind(activation, Error::TimedOut);
+        }
         trapped.resume_at(frame.pc.wrapping_add_signed(frame.site.distance as isize));
     }
     true

@@ -22,6 +22,20 @@ impl Declared {
         Self(pair(klass, u16::from_be_bytes([letter, kind as u8]) as u32))
     }
 
+    /// The primitive type, or `void`, with this letter.
+    #[cfg(all(cpu = "v9", feature = "rt-base"))]
+    #[inline(always)]
+    pub const fn primitive(letter: u8) -> Self {
+        let kind = match letter {
+            b'V' => FrameSlotKind::Illegal,
+            b'J' => FrameSlotKind::Long,
+            b'F' => FrameSlotKind::Float,
+            b'D' => FrameSlotKind::Double,
+            _ => FrameSlotKind::Int,
+        };
+        Self::new(kind, letter, 0)
+    }
+
     const fn unchecked(kind: FrameSlotKind) -> Self {
         Self::new(kind, 0, 0)
     }
@@ -92,6 +106,12 @@ impl Declared {
         }
     }
 
+    /// The first letter of its descriptor, or 0.
+    #[inline(always)]
+    pub const fn letter(self) -> u8 {
+        (self.0 >> 8) as u8
+    }
+
     /// Whether a value is of the type's kind.
     #[inline(always)]
     pub const fn is_kind_of(self, value: Value) -> bool {
@@ -107,7 +127,7 @@ impl Declared {
         heap: &ManagedHeap<'_>,
     ) -> Result<bool, Error> {
         Ok(match value {
-            Value::Int(int) => match (self.0 >> 8) as u8 {
+            Value::Int(int) => match self.letter() {
                 b'I' => true,
                 b'Z' => matches!(int, 0 | 1),
                 b'B' => i8::try_from(int).is_ok(),

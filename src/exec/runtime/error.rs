@@ -8,6 +8,9 @@ use crate::exec::image::VerifyError;
 use crate::memory::{Address, MemoryError};
 use crate::oops::{self, BasicType, Escaped};
 
+/// The reason in an interpreter's [`Error::NoTimeLimit`].
+pub const INTERPRETED: &str = "the interpreter cannot be stopped";
+
 /// Why an image does not load, or a call has no result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -136,6 +136,12 @@ impl<'a> ManagedHeap<'a> {
         Ok(class.text_by(self.bytes(), address(string), value)?)
     }
 
+    /// Whether it is a compiled machine's.
+    #[cfg(all(cpu = "v9", feature = "rt-base"))]
+    pub(crate) const fn holds_addresses(&self) -> bool {
+        self.cells.are_addresses()
+    }
+
     /// Sets one of the words that compiled code reads. The top and the limit are the heap's own.
     #[inline(always)]
     pub(crate) const fn set_word(&mut self, word: Word, value: u64) {

@@ -48,7 +48,7 @@ impl Default for Limits {
 /// Runs an [`Image`], in memory that the caller supplies. The [module](crate::exec) has an example.
 #[derive(Debug)]
 pub struct Machine<'a> {
-    pub(super) program: Program<'a>,
+    pub(crate) program: Program<'a>,
     pub(super) backend: &'a dyn Backend,
     pub(crate) code: Code<'a>,
     pub(crate) stack: Stack<'a>,

@@ -16,6 +16,8 @@ mod coding_tests;
 mod collector;
 mod declared;
 mod descriptor;
+#[cfg(all(cpu = "v9", feature = "rt-base"))]
+mod direct;
 mod dispatch;
 mod error;
 mod exceptions;
@@ -23,11 +25,14 @@ mod fields;
 mod handles;
 mod heap;
 mod host;
+#[cfg(all(cpu = "v9", feature = "rt-base"))]
+mod initialisers;
 mod klasses;
 mod lent;
 mod machine;
 #[cfg(feature = "monitor")]
 mod measure;
+mod native_function;
 mod natives;
 mod objects;
 mod pool;
@@ -50,6 +55,9 @@ mod value;
 pub use arrays::{BigEndian, Element};
 pub(crate) use cells::Coding;
 pub(crate) use collector::Collection;
+#[cfg(all(cpu = "v9", feature = "rt-base"))]
+pub(crate) use direct::SlotFunction;
+pub(crate) use error::INTERPRETED;
 pub use error::{Error, NativeName, Service};
 pub use fields::{Class, Field};
 pub(crate) use heap::UNLOCKED;
@@ -57,6 +65,7 @@ pub use heap::{ManagedHeap, Statistics};
 pub use host::{Host, Stream};
 pub(crate) use machine::{Backend, Outcome};
 pub use machine::{Call, Limits, Machine, Native};
+pub use native_function::native_function;
 pub(crate) use natives::Caller;
 pub(crate) use pool::{PoolWriter, halves, pair};
 pub use prepared::{Packed, Preparation};

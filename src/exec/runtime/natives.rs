@@ -3,7 +3,7 @@
 use core::any::Any;
 use core::mem::MaybeUninit;
 
-use super::declared::{Declared, Types};
+use super::declared::Declared;
 use super::error::{Error, NativeName};
 use super::machine::{Bindings, Call, Machine};
 use super::value::{Console, Value};
@@ -90,35 +90,35 @@ impl<'c, 'o, 'a> Caller<'c, 'o, 'a> {
         let arguments = unsafe { values[..count].assume_init_ref() };
         let outcome =
             function(&mut Call { machine: self.machine, console: self.console, arguments });
-        self.finish(method, types, &outcome)
+        self.finish(method, types.result, &outcome)
     }
 
     /// Checks what a native gave, and ends its handles unless it has failed.
     #[inline(always)]
-    fn finish(
+    pub(super) fn finish(
         &mut self,
         method: u16,
-        types: Types<'_>,
+        result: Declared,
         outcome: &Result<Value, Error>,
     ) -> Option<u64> {
         let machine = &*self.machine;
         if let Ok(value) = *outcome
             && self.is_same_machine()
-            && types.result.is_kind_of(value)
-            && let Ok(true) = types.result.admits(value, &machine.handles, &machine.heap)
+            && result.is_kind_of(value)
+            && let Ok(true) = result.admits(value, &machine.handles, &machine.heap)
             && let Ok(slot) = machine.handles.to_slot(value)
         {
             self.machine.handles.release_locals();
             return Some(slot);
         }
-        self.refuse(method, types.result, outcome)
+        self.refuse(method, result, outcome)
     }
 
     /// As [`finish`](Self::finish), for what a shortcut does not foresee.
     #[inline(never)]
     fn finish_shortcut(&mut self, method: u16, outcome: &Result<Value, Error>) -> Option<u64> {
         match self.machine.types(method).filter(|_| self.is_same_machine()) {
-            Some(types) => self.finish(method, types, outcome),
+            Some(types) => self.finish(method, types.result, outcome),
             None => self.fail(Error::Reentered),
         }
     }

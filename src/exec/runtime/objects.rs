@@ -93,13 +93,9 @@ impl<'a> Machine<'a> {
     #[inline(always)]
     pub(super) fn value_of(&mut self, slot: u64, kind: FrameSlotKind) -> Result<Value, Error> {
         Ok(match kind {
-            FrameSlotKind::Illegal => Value::Void,
-            FrameSlotKind::Long => Value::Long(slot.cast_signed()),
-            FrameSlotKind::Float => Value::Float(f32::from_bits(slot as u32)),
-            FrameSlotKind::Double => Value::Double(f64::from_bits(slot)),
             FrameSlotKind::Object if slot == 0 => Value::Object(None),
             FrameSlotKind::Object => self.handle(slot as u32)?.into(),
-            _ => Value::Int(slot as i32),
+            _ => Value::primitive(slot, kind),
         })
     }
 }

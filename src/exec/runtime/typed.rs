@@ -33,7 +33,14 @@ macro_rules! native {
         $crate::exec::Native {
             name: $name,
             descriptor: const { $crate::exec::checked_descriptor($descriptor, &$function) },
-            function: |call| $crate::exec::TypedFunction::call_with(&$function, call),
+            function: const {
+                $crate::exec::native_function(
+                    &$function,
+                    #[inline(always)]
+                    |call| $crate::exec::TypedFunction::call_with(&$function, call),
+                    |call| $crate::exec::TypedFunction::call_with(&$function, call),
+                )
+            },
         }
     };
 }

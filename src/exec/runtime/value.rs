@@ -45,6 +45,18 @@ pub enum Value {
 }
 
 impl Value {
+    /// The value in a slot of any kind but `Object`.
+    #[inline(always)]
+    pub(super) const fn primitive(slot: u64, kind: FrameSlotKind) -> Self {
+        match kind {
+            FrameSlotKind::Illegal => Self::Void,
+            FrameSlotKind::Long => Self::Long(slot.cast_signed()),
+            FrameSlotKind::Float => Self::Float(f32::from_bits(slot as u32)),
+            FrameSlotKind::Double => Self::Double(f64::from_bits(slot)),
+            _ => Self::Int(slot as i32),
+        }
+    }
+
     /// The kind of slot that holds it.
     #[inline]
     pub const fn kind(self) -> FrameSlotKind {

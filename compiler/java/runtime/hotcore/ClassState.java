@@ -8,6 +8,9 @@ class ClassState {
     /** Whether its initialisation has begun, and has not failed. Code tests this before it calls. */
     private boolean isUsable;
     private boolean hasFailed;
+    /** The list of those under way. If the machine stops a call, it marks them as failed. */
+    private static ClassState innermost;
+    private ClassState outer;
 
     @Alias("java.lang.Throwable")
     private static native void cause(Throwable self, Throwable cause);
@@ -18,15 +21,19 @@ class ClassState {
         } else if (state.hasFailed) {
             throw new NoClassDefFoundError("Could not initialize class ".concat(state.name));
         }
+        state.outer = innermost;
+        innermost = state;
         state.isUsable = true;
         try {
             for (ClassState parent : state.parents) {
                 initialise(parent);
             }
             state.run();
+            innermost = state.outer;
         } catch (Throwable thrown) {
             state.isUsable = false;
             state.hasFailed = true;
+            innermost = state.outer;
             if (thrown instanceof Error) {
                 throw thrown;
             }

@@ -2,14 +2,14 @@
 
 use super::stack::MIRROR;
 use core::arch::asm;
-use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use core::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
 pub const CODE_PAGE: usize = 4 << 20;
 /// Each takes one of the 64 slots of the instruction TLB, and two of the data TLB.
 pub const MAX_CODE_PAGES: usize = 16;
 
 /// The number of each page of RAM that is code, and then zeros. `debugger.s` reads it too.
-pub(super) static PAGES: [AtomicU32; MAX_CODE_PAGES + 1] = [const { AtomicU32::new(0) }; _];
+pub(super) static PAGES: [AtomicU16; MAX_CODE_PAGES + 1] = [const { AtomicU16::new(0) }; _];
 
 unsafe extern "C" {
     static __text_start: u8;
@@ -40,7 +40,7 @@ pub unsafe fn make_executable(start: usize, count: usize) -> bool {
         {
             // SAFETY: the caller's promise. Every other locked page has one of the last slots.
             unsafe { lock(page, slot) };
-            PAGES[slot].store((page / CODE_PAGE) as u32, Relaxed);
+            PAGES[slot].store((page / CODE_PAGE) as u16, Relaxed);
         }
         fits
     })

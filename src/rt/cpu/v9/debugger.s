@@ -12,9 +12,9 @@
     or %g6, %lo({code_pages}), %g6
 1:  brz %g5, .Lfatal
      cmp %g4, %g5
-    lduwa [%g6] ASI_PHYSICAL, %g5
+    lduha [%g6] ASI_PHYSICAL, %g5
     bne %xcc, 1b
-     add %g6, 4, %g6
+     add %g6, 2, %g6
     retry
     .endm
 

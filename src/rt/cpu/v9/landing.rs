@@ -21,6 +21,8 @@ core::arch::global_asm!(
     ".size hotcore_catch, . - hotcore_catch",
     "hotcore_throw:",
     "    flushw",
+    // No compiled Java is running any more.
+    "    clr %g6",
     "    ldx [%o0], %fp",
     "    ldx [%o0 + 8], %i7",
     "    ret",

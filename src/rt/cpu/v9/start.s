@@ -1,5 +1,7 @@
 ! From reset to Rust. Continues traps.s.
 
+    .org .Ltrap_table + 32768
+
     .set PSTATE_PRIVILEGED_FPU, 0x14
     .set FPRS_ENABLE, 4
     .set ASI_LSU_CONTROL, 0x45
@@ -51,6 +53,7 @@ _start:
     address_of .Ltrap_table, %g1
     wrpr %g1, 0, %tba
     reset_stack
+    clr %g6                         ! no compiled Java is running
 
     ! OpenBIOS leaves its timer running, and its pages in the TLBs.
     mov 1, %g1

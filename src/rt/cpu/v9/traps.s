@@ -1,5 +1,7 @@
 ! The trap table: 512 entries of 8 instructions for traps from normal code, then 512 for traps
 ! from a handler. It shares a section with start.s, as rust-lld cannot branch between sections.
+!
+! An UltraSPARC has no trap type above 0x17f, so the handlers that fit no entry lie in the last 128.
 
     .section .text.traps, "ax", @progbits
     .set STACK_BIAS, 2047
@@ -55,12 +57,13 @@
 
     generic_entries \half, 0xc4, {intercepted}
     ba,a .Lintercepted
-    generic_entries \half, ({intercepted} + 1), 0x200
+    generic_entries \half, ({intercepted} + 1), 0x180
     .endm
 
     .balign 32768
 .Ltrap_table:
     trap_entries .Ltrap_table, .Lsecondary_fault
+    .org .Ltrap_table + 32 * 512
 .Lnested_traps:
     trap_entries .Lnested_traps, .Lfatal
 
