@@ -5,6 +5,8 @@
 extern crate alloc;
 
 #[cfg(target_os = "none")]
+mod moves;
+#[cfg(target_os = "none")]
 mod sections;
 
 use core::hint::black_box;
@@ -54,6 +56,11 @@ hotcore::tests! {
         static BSS: [AtomicU64; 100] = [const { AtomicU64::new(0) }; 100];
         assert_eq!(black_box(&DATA).load(Relaxed), 0x0123_4567_89ab_cdef);
         assert!(black_box(&BSS).iter().all(|word| word.load(Relaxed) == 0));
+    }
+
+    #[cfg(target_os = "none")]
+    fn memmove_and_memcpy_copy_exactly() {
+        moves::copy_exactly();
     }
 
     #[cfg(target_os = "none")]

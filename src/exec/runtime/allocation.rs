@@ -1,14 +1,16 @@
 //! Collecting, and making objects.
 
 use super::collector::{Collection, Soft};
+use super::copying::size_in_words;
 use super::error::Error;
 use super::heap::UNLOCKED;
 use super::machine::{Machine, RESERVED_TRACE};
 use super::pool::pair;
 use super::value::Handle;
-use crate::exec::image::{ARRAY_DATA, Exception, address, compress};
+use crate::define::LAYOUT;
+use crate::exec::image::{Exception, address, compress};
 use crate::memory::{Address, Memory};
-use crate::oops::Shape;
+use crate::oops::LayoutHelper;
 
 /// How many words are zeroed ahead of need. Compiled code takes a trap for each such stretch.
 const STRETCH: usize = 4096;
@@ -33,15 +35,14 @@ impl Machine<'_> {
         if self.is_broken { Err(Error::Corrupt) } else { Ok(()) }
     }
 
-    /// A zeroed object, unless the heap is full even after a collection.
-    fn allocate(&mut self, klass: u32, length: u32, bytes: u64) -> Result<u32, Error> {
-        let words = usize::try_from(bytes.div_ceil(8))
-            .unwrap_or(usize::MAX)
-            .clamp(2, u32::MAX as usize / 2);
+    /// A zeroed object, unless the heap is full even after a collection. `length` matters only for an
+    /// array, and `helper` is the klass's.
+    fn allocate(&mut self, klass: u32, helper: LayoutHelper, length: u32) -> Result<u32, Error> {
+        let words = usize::try_from(size_in_words(helper, length)).unwrap_or(usize::MAX).max(2);
         let object = if self.collects_always { None } else { self.heap.claim(words, STRETCH) };
         let object = object.map_or_else(|| self.collect_and_take(words), Ok)?;
-        self.heap.words[object..object + 2]
-            .copy_from_slice(&[UNLOCKED, pair(klass, length)].map(u64::to_be));
+        let header = self.heap.words.get_mut(object..).and_then(|it| it.first_chunk_mut());
+        *header.ok_or(Error::Corrupt)? = [UNLOCKED, pair(klass, length)].map(u64::to_be);
         Ok(object as u32)
     }
 
@@ -83,32 +84,27 @@ impl Machine<'_> {
 
     pub(crate) fn allocate_instance(&mut self, klass: u32) -> Result<u32, Error> {
         let is_mirror = address(klass) == self.image().contents().roots.class_klass;
-        match self.heap.shape(klass)? {
-            Shape::Instance { size } if !is_mirror => self.allocate(klass, 0, size.into()),
-            _ => Err(Error::Corrupt),
-        }
+        let helper = self.heap.layout_helper(klass).filter(|it| it.is_instance() && !is_mirror);
+        self.allocate(klass, helper.ok_or(Error::Corrupt)?, 0)
     }
 
     pub(super) fn allocate_array(&mut self, klass: u32, length: u64) -> Result<u32, Error> {
-        let Shape::Array { shift, .. } = self.heap.shape(klass)? else {
-            return Err(Error::Corrupt);
-        };
+        let helper =
+            self.heap.layout_helper(klass).filter(|it| it.is_array()).ok_or(Error::Corrupt)?;
         match i32::try_from(length) {
-            Ok(_) => self.allocate(klass, length as u32, ARRAY_DATA as u64 + (length << shift)),
+            Ok(_) => self.allocate(klass, helper, length as u32),
             Err(_) => Err(self.out_of_memory()),
         }
     }
 
     /// A new object with the same contents, and no identity hash yet.
     pub(super) fn duplicate(&mut self, original: Handle) -> Result<Handle, Error> {
-        let bytes = self.inspect(original, |object| object.size())??;
-        let klass = self.klass_of(original)?;
-        let copy = self.allocate(klass, 0, bytes)?;
-        self.heap.copy(
-            self.address_of(original)? + 8,
-            address(copy) + 8,
-            bytes.saturating_sub(8),
-        )?;
+        let (klass, length) =
+            self.heap.header(self.handles.get(original)?).ok_or(Error::Corrupt)?;
+        let helper = self.heap.layout_helper(klass).ok_or(Error::Corrupt)?;
+        let copy = self.allocate(klass, helper, length)?;
+        let bytes = 8 * size_in_words(helper, length).saturating_sub(1);
+        self.heap.copy(self.address_of(original)? + 8, address(copy) + 8, bytes)?;
         self.handle(copy)
     }
 
@@ -118,12 +114,9 @@ impl Machine<'_> {
         let klass =
             Address::new(self.heap.load(mirror + offset)?).non_null().ok_or(Error::NoArrayClass)?;
         // One that only descriptions use has its mirror among them, which the machine has not copied.
-        let mirror = self.image().vm().klass(klass)?.mirror()?.address();
-        self.image()
-            .contents()
-            .objects
-            .contains(mirror)
-            .then_some(compress(klass))
-            .ok_or(Error::NoArrayClass)
+        let follow = |at| self.heap.load(at).map(Address::new);
+        let mirror = follow(klass + LAYOUT.java_mirror()).and_then(follow);
+        let is_copied = mirror.is_ok_and(|it| self.image().contents().objects.contains(it));
+        is_copied.then_some(compress(klass)).ok_or(Error::NoArrayClass)
     }
 }

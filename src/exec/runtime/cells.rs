@@ -47,6 +47,12 @@ impl Cells {
         self.shift != 0
     }
 
+    /// The cell for the heap's first word.
+    #[inline(always)]
+    pub const fn base(self) -> u32 {
+        self.base
+    }
+
     /// The cell for a reference.
     #[inline(always)]
     pub const fn encode(self, object: u32) -> u32 {

@@ -1,23 +1,22 @@
 //! An exact copying collector, after Cheney.
 //!
 //! It moves what is reachable from one half of the heap to the other. The image's objects stay where
-//! they are, and their references are roots. `None` means that the heap contradicts itself.
+//! they are, and their references are roots. `None` means that the heap contradicts itself. Most of
+//! the work is done in [`copying`](super::copying), and the rare cases here.
 //!
 //! The `referent` of a `Reference` in the heap is not followed. Once all else is copied, it is
 //! updated if its object has been copied too, and cleared if not.
 
 use core::ops::Range;
 
+use super::copying::{Progress, SUMMARY, Work, size_in_words, summary};
 use super::heap::ManagedHeap;
-use super::pool::{Pool, halves};
+use super::pool::{Pool, pair};
 use crate::define::LAYOUT;
 use crate::exec::image::{Classes, ReferenceClass, address};
 use crate::memory::Address;
-use crate::oops::BasicType;
 
-/// The lock bits of a mark that holds the address of its object's copy, as in HotSpot.
-const FORWARDED: u64 = 3;
-const HEADER_WORDS: usize = 2;
+const HEADER_WORDS: u64 = 2;
 /// The word of a klass at which its superclasses start, from `Object` down.
 const DISPLAY: usize = LAYOUT.primary_supers() as usize / 8;
 /// `Reference` extends `Object`, and `SoftReference` extends `Reference`.
@@ -35,34 +34,25 @@ pub struct Collection<'c, 'a> {
     heap: &'c mut ManagedHeap<'a>,
     /// Has the records of runs of references.
     pool: Pool<'a>,
-    /// The end of the copies so far.
-    top: usize,
-    old: Range<usize>,
+    progress: Progress,
 }
 
 impl<'c, 'a> Collection<'c, 'a> {
     pub(super) fn start(heap: &'c mut ManagedHeap<'a>, pool: Pool<'a>) -> Self {
-        Self { top: heap.spare.start, old: heap.active.start..heap.room().start, heap, pool }
+        let progress = Progress {
+            klass_bound: heap.klass_bound,
+            image_end: heap.active.start.min(heap.spare.start),
+            old: heap.active.start..heap.room().start,
+            unscanned: heap.spare.start..heap.spare.start,
+            end: heap.spare.end,
+        };
+        Self { heap, pool, progress }
     }
 
     /// Where an object lives from now on.
-    #[inline(always)]
+    #[inline]
     pub fn forward(&mut self, reference: u32) -> Option<u32> {
-        if !self.is_old(reference) {
-            return Some(reference);
-        }
-        let from = reference as usize;
-        let mark = self.heap.word(from)?;
-        if mark & 3 == FORWARDED {
-            return Some((mark / 8) as u32);
-        }
-        let (to, (words, _)) = (self.top, self.measure(from)?);
-        self.top = to.checked_add(words).filter(|&top| top <= self.heap.spare.end)?;
-        for index in 0..words {
-            *self.heap.words.get_mut(to + index)? = *self.heap.words.get(from + index)?;
-        }
-        *self.heap.words.get_mut(from)? = (address(to as u32).get() | FORWARDED).to_be();
-        Some(to as u32)
+        if self.is_old(reference) { self.forward_old(reference) } else { Some(reference) }
     }
 
     /// The same for an object's address, where cells are addresses.
@@ -71,78 +61,89 @@ impl<'c, 'a> Collection<'c, 'a> {
         self.forward(cells.decode(address)).map(|object| cells.encode(object))
     }
 
+    /// The inner loop forwards only cells, so a root goes through the heap's last word.
+    #[inline(never)]
+    fn forward_old(&mut self, reference: u32) -> Option<u32> {
+        let (cells, object) = (self.heap.cells, self.heap.words.len() - 1);
+        *self.heap.words.last_mut()? = u64::from(cells.encode(reference)).to_be();
+        self.copy(&Work { object, runs: &[pair(4, 1)], scans: false })?;
+        Some(cells.decode(u64::from_be(*self.heap.words.last()?) as u32))
+    }
+
+    #[inline(always)]
+    fn copy(&mut self, work: &Work<'_>) -> Option<()> {
+        // SAFETY: the heap has chosen the routine for its cells, and has the slack. Each reference is
+        // in one run of one object, and a root that has been forwarded is no longer old.
+        unsafe {
+            (self.heap.copy_routine)(self.heap.words, self.heap.cells, &mut self.progress, work)
+        }
+    }
+
     /// Copies all that the roots reach, and turns the halves round. `image_roots` is the record of
     /// the references in the image's objects.
     pub(super) fn finish(mut self, image_roots: u32, classes: &Classes, soft: Soft) -> Option<()> {
-        self.forward_image(image_roots)?;
-        match classes.reference {
-            // With a loop of its own, a program that has no `Reference`s never tests for one.
-            None => self.scan(|_, _| Some(false))?,
-            Some(class) => {
-                self.scan_weakly(class, classes.soft_reference.filter(|_| soft == Soft::Keep))?
+        self.heap.cleared = self.forward(self.heap.cleared)?;
+        self.copy(&Work { object: 0, runs: self.pool.counted(image_roots).0, scans: true })?;
+        let strong = classes.soft_reference.filter(|_| soft == Soft::Keep);
+        let mut unsettled = None::<Range<usize>>;
+        while !self.progress.unscanned.is_empty() {
+            let object = self.progress.unscanned.start;
+            if self.scan_instance(object, classes.reference, strong)? {
+                unsettled.get_or_insert(object..object).end = object + 1;
             }
         }
-        let heap = self.heap;
-        heap.statistics.allocated_bytes += 8 * (self.old.end - heap.counted) as u64;
+        if let Some((objects, class)) = unsettled.zip(classes.reference) {
+            self.settle_all(objects, class)?;
+        }
+        let (heap, top) = (self.heap, self.progress.unscanned.end);
+        if top > heap.spare.end {
+            return None;
+        }
+        heap.statistics.allocated_bytes += 8 * (self.progress.old.end - heap.counted) as u64;
         heap.statistics.collections += 1;
         core::mem::swap(&mut heap.active, &mut heap.spare);
-        heap.counted = self.top;
-        heap.set_room(self.top..self.top);
+        heap.counted = top;
+        heap.set_room(top..top);
         Some(())
     }
 
-    /// Forwards the references in each copy, which makes further copies. `scan_instance` gets each
-    /// instance and its klass first, and says whether it has done the work.
-    #[inline(always)]
-    fn scan(
+    /// Scans a copy whose klass has no summary, and the copies up to the next such. The klass gets one
+    /// if it can. Referents are weak, except in instances of `strong`. Returns whether it left one.
+    fn scan_instance(
         &mut self,
-        mut scan_instance: impl FnMut(&mut Self, (usize, u32)) -> Option<bool>,
-    ) -> Option<()> {
-        let mut scanned = self.heap.spare.start;
-        while scanned < self.top {
-            let ((words, element), (klass, length)) =
-                (self.measure(scanned)?, self.heap.header(scanned as u32)?);
-            match element {
-                None if scan_instance(self, (scanned, klass))? => {}
-                None => self.forward_fields(scanned, klass)?,
-                Some(code) if code == BasicType::Object as u8 => {
-                    self.forward_run(2 * (scanned + HEADER_WORDS), length as usize)?
-                }
-                Some(_) => {}
+        object: usize,
+        weak: Option<ReferenceClass>,
+        strong: Option<Address>,
+    ) -> Option<bool> {
+        let (klass, words) = self.measure(object)?;
+        let runs = self.pool.counted(self.heap.reference_map(klass).ok()?).0;
+        self.progress.unscanned.start = object.checked_add(words)?;
+        let mut hidden = None;
+        match weak.filter(|class| self.extends(klass, REFERENCE_DEPTH, class.klass)) {
+            None => {
+                *self.heap.words.get_mut(klass as usize + SUMMARY)? =
+                    summary(words, runs).unwrap_or(0)
             }
-            scanned += words;
+            Some(_) if strong.is_some_and(|it| self.extends(klass, REFERENCE_DEPTH + 1, it)) => {}
+            Some(class) => {
+                let field = address(object as u32) + class.referent;
+                hidden = Some((field, self.load(field)?)).filter(|&(_, it)| self.is_old(it));
+            }
         }
-        Some(())
+        hidden.map_or(Some(()), |(field, _)| self.store(field, 0))?;
+        self.copy(&Work { object, runs, scans: true })?;
+        hidden.map_or(Some(()), |(field, referent)| self.store(field, referent))?;
+        Some(hidden.is_some())
     }
 
-    /// The same, where referents are weak, except in instances of the klass `strong`.
-    #[inline(never)]
-    fn scan_weakly(&mut self, class: ReferenceClass, strong: Option<Address>) -> Option<()> {
-        self.heap.cleared = self.forward(self.heap.cleared)?;
-        let mut unsettled = None::<Range<usize>>;
-        self.scan(|this, (object, klass)| {
-            if !this.extends(klass, REFERENCE_DEPTH, class.klass)
-                || strong.is_some_and(|it| this.extends(klass, REFERENCE_DEPTH + 1, it))
-            {
-                return Some(false);
+    /// Settles the `Reference`s that start at these words.
+    fn settle_all(&mut self, mut objects: Range<usize>, class: ReferenceClass) -> Option<()> {
+        while !objects.is_empty() {
+            let (klass, words) = self.measure(objects.start)?;
+            if self.extends(klass, REFERENCE_DEPTH, class.klass) {
+                self.settle(objects.start as u32, class)?;
             }
-            let field = address(object as u32) + class.referent;
-            let referent = this.heap.load_reference(field).ok()?;
-            if !this.is_old(referent) {
-                return Some(false);
-            }
-            this.heap.store_reference(field, 0).ok()?;
-            this.forward_fields(object, klass)?;
-            this.heap.store_reference(field, referent).ok()?;
-            unsettled.get_or_insert(object..object).end = object + 1;
-            Some(true)
-        })?;
-        let Range { start: mut object, end } = unsettled.unwrap_or_default();
-        while object < end {
-            if self.extends(self.heap.header(object as u32)?.0, REFERENCE_DEPTH, class.klass) {
-                self.settle(object as u32, class)?;
-            }
-            object = object.checked_add(self.measure(object)?.0)?;
+            objects.start = objects.start.checked_add(words)?;
         }
         Some(())
     }
@@ -150,28 +151,37 @@ impl<'c, 'a> Collection<'c, 'a> {
     /// Updates or clears the referent of a `Reference`. One with a queue then joins the cleared ones.
     fn settle(&mut self, reference: u32, class: ReferenceClass) -> Option<()> {
         let field = address(reference) + class.referent;
-        let referent = self.heap.load_reference(field).ok()?;
+        let referent = self.load(field)?;
         if !self.is_old(referent) {
             return Some(());
         }
-        let mark = self.heap.word(referent as usize)?;
-        if mark & 3 == FORWARDED {
-            return self.heap.store_reference(field, (mark / 8) as u32).ok();
+        if let (0, copy) = self.heap.header(referent)? {
+            return self.store(field, self.heap.cells.decode(copy));
         }
-        self.heap.store_reference(field, 0).ok()?;
+        self.store(field, 0)?;
         if let Some(link) = class.discovered.map(|offset| address(reference) + offset)
-            && self.heap.load_reference(link).ok()? != 0
+            && self.load(link)? != 0
         {
             let next = core::mem::replace(&mut self.heap.cleared, reference);
-            self.heap.store_reference(link, if next == 0 { reference } else { next }).ok()?;
+            self.store(link, if next == 0 { reference } else { next })?;
         }
         Some(())
+    }
+
+    #[inline(never)]
+    fn load(&self, field: Address) -> Option<u32> {
+        self.heap.load_reference(field).ok()
+    }
+
+    #[inline(never)]
+    fn store(&mut self, field: Address, object: u32) -> Option<()> {
+        self.heap.store_reference(field, object).ok()
     }
 
     /// Whether a reference leads into the half that is being left.
     #[inline(always)]
     fn is_old(&self, reference: u32) -> bool {
-        self.old.contains(&(reference as usize))
+        self.progress.old.contains(&(reference as usize))
     }
 
     /// Whether `klass` is or extends `ancestor`, which lies `depth` classes below `Object`.
@@ -180,59 +190,11 @@ impl<'c, 'a> Collection<'c, 'a> {
         self.heap.word(klass as usize + DISPLAY + depth) == Some(ancestor.get())
     }
 
+    /// An object's compressed klass, and its size in words.
     #[inline(always)]
-    fn forward_fields(&mut self, object: usize, klass: u32) -> Option<()> {
-        self.forward_runs(object, self.heap.reference_map(klass).ok()?)
-    }
-
-    /// An object's size in words and, for an array, the code of its elements' type.
-    #[inline(always)]
-    fn measure(&self, object: usize) -> Option<(usize, Option<u8>)> {
+    fn measure(&self, object: usize) -> Option<(u32, usize)> {
         let (klass, length) = self.heap.header(object as u32)?;
-        let helper = self.heap.layout_helper(klass)?;
-        if !helper.is_array() {
-            return Some(((helper.instance_size() as usize / 8).max(HEADER_WORDS), None));
-        }
-        let bytes = u64::from(length) << (helper.element_shift(LAYOUT) & 3);
-        let element = helper.element_code(LAYOUT);
-        Some((HEADER_WORDS + usize::try_from(bytes.div_ceil(8)).ok()?, Some(element)))
-    }
-
-    /// Forwards the references in the image's objects. Few lead into the heap, so it searches for those.
-    #[inline(never)]
-    fn forward_image(&mut self, record: u32) -> Option<()> {
-        let encode = |index| self.heap.cells.encode(index as u32);
-        let old = encode(self.old.start)..encode(self.old.end);
-        for &run in self.pool.counted(record).0 {
-            let (first_byte, length) = halves(run);
-            let mut cells = first_byte as usize / 4..first_byte as usize / 4 + length as usize;
-            while let Some(skipped) = bytemuck::cast_slice::<_, u32>(self.heap.words)
-                .get(cells.clone())?
-                .iter()
-                .position(|&cell| old.contains(&u32::from_be(cell)))
-            {
-                self.forward_run(cells.nth(skipped)?, 1)?;
-            }
-        }
-        Some(())
-    }
-
-    /// Forwards the runs of references that a record lists, counted from the word `object`.
-    #[inline(always)]
-    fn forward_runs(&mut self, object: usize, record: u32) -> Option<()> {
-        self.pool.counted(record).0.iter().try_for_each(|&run| {
-            let (first_byte, length) = halves(run);
-            self.forward_run(2 * object + first_byte as usize / 4, length as usize)
-        })
-    }
-
-    /// Forwards references that lie side by side, from the `first` 32-bit cell of the heap.
-    fn forward_run(&mut self, first: usize, length: usize) -> Option<()> {
-        for cell in first..first.checked_add(length)? {
-            let old = *bytemuck::cast_slice::<_, u32>(self.heap.words).get(cell)?;
-            let new = self.forward_address(u32::from_be(old))?;
-            *bytemuck::cast_slice_mut::<_, u32>(self.heap.words).get_mut(cell)? = new.to_be();
-        }
-        Some(())
+        let words = size_in_words(self.heap.layout_helper(klass)?, length).max(HEADER_WORDS);
+        Some((klass, words.try_into().ok()?))
     }
 }

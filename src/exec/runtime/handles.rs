@@ -18,13 +18,15 @@ pub(crate) struct Handles<'a> {
     locals: usize,
     /// The locals below this are those of natives that have called Java.
     floor: usize,
+    /// No lasting handle lies below this.
+    lowest_lasting: usize,
     serial: u32,
 }
 
 impl<'a> Handles<'a> {
     pub fn new(table: &'a mut [u64]) -> Self {
         table.fill(0);
-        Self { table, locals: 0, floor: 0, serial: BLOCK - 1 }
+        Self { lowest_lasting: table.len(), table, locals: 0, floor: 0, serial: BLOCK - 1 }
     }
 
     #[inline(always)]
@@ -33,7 +35,8 @@ impl<'a> Handles<'a> {
             self.locals += 1;
             self.locals - 1
         } else {
-            self.find_free(is_local).ok_or(Error::TooManyHandles { capacity: self.table.len() })?
+            let capacity = self.table.len();
+            self.find_free(is_local).ok_or(Error::TooManyHandles { capacity })?
         };
         if self.serial % BLOCK == BLOCK - 1 {
             self.serial = NEXT_BLOCK.fetch_add(BLOCK, Relaxed);
@@ -44,9 +47,13 @@ impl<'a> Handles<'a> {
     }
 
     /// The last free place for a lasting handle, or for a local one a gap that a release has left.
-    fn find_free(&self, is_local: bool) -> Option<usize> {
+    fn find_free(&mut self, is_local: bool) -> Option<usize> {
         let places = if is_local { self.floor..self.locals } else { self.locals..self.table.len() };
-        Some(places.start + self.table.get(places)?.iter().rposition(|&word| word == 0)?)
+        let index = places.start + self.table.get(places)?.iter().rposition(|&word| word == 0)?;
+        if !is_local {
+            self.lowest_lasting = self.lowest_lasting.min(index);
+        }
+        Some(index)
     }
 
     #[inline(always)]
@@ -108,9 +115,19 @@ impl<'a> Handles<'a> {
     }
 
     pub fn update(&mut self, mut forward: impl FnMut(u32) -> Option<u32>) -> Option<()> {
-        self.table.iter_mut().filter(|word| **word != 0).try_for_each(|word| {
+        while self.table.get(self.lowest_lasting) == Some(&0) {
+            self.lowest_lasting += 1;
+        }
+        let unused = self.locals..self.lowest_lasting;
+        let mut index = 0;
+        loop {
+            if unused.contains(&index) {
+                index = unused.end;
+            }
+            let Some(word) = self.table.get_mut(index) else { return Some(()) };
             let (serial, object) = halves(*word);
-            forward(object).map(|object| *word = pair(serial, object))
-        })
+            *word = pair(serial, forward(object)?);
+            index += 1;
+        }
     }
 }

@@ -7,8 +7,10 @@ use core::ops::Range;
 use core::time::Duration;
 
 use super::cells::{Cells, Coding};
+use super::copying::{self, OVERRUN, Routine, SLACK};
 use super::error::Error;
 use super::pool::halves;
+use super::zeroing::zero;
 use crate::config::tables::SPARC_11;
 use crate::define::LAYOUT;
 use crate::exec::image::machine_code::abi::Word;
@@ -41,11 +43,14 @@ pub struct Statistics {
 /// A [`Machine`](super::Machine)'s memory. The decoder and the monitor read it as any other.
 #[derive(Debug)]
 pub struct ManagedHeap<'a> {
-    /// Big-endian, like the image. After the second half comes room for the largest field offset.
+    /// Big-endian, like the image. After each half comes room for a copy to overrun, and after
+    /// the second for the largest field offset too.
     pub(super) words: &'a mut [u64],
     image_objects: Span,
     roots: Roots,
     pub(super) cells: Cells,
+    /// A firmware with one back end has only one.
+    pub(super) copy_routine: Routine,
     /// The half in which objects are made. It is all zeros from the top to the limit.
     pub(super) active: Range<usize>,
     pub(super) spare: Range<usize>,
@@ -54,6 +59,7 @@ pub struct ManagedHeap<'a> {
     top: usize,
     limit: usize,
     objects_end: usize,
+    pub(super) klass_bound: usize,
     /// The count of allocated bytes lacks those from `counted` to `top`.
     pub(super) statistics: Statistics,
     pub(super) counted: usize,
@@ -65,8 +71,10 @@ pub struct ManagedHeap<'a> {
 impl<'a> ManagedHeap<'a> {
     /// How many words hold the image's part, two halves, and the room after them.
     pub(crate) const fn words_needed(image: &Image<'_>, half: usize, largest_offset: u16) -> usize {
-        let fixed = (image.contents().objects.end.get() as usize + largest_offset as usize) / 8 + 4;
-        fixed.saturating_add(half.saturating_mul(2))
+        let fixed = (image.contents().objects.end.get() as usize + largest_offset as usize) / 8;
+        let words = (fixed + OVERRUN + SLACK).saturating_add(half.saturating_mul(2));
+        let least = klass_bound(image) + SLACK;
+        if words < least { least } else { words }
     }
 
     /// `words` start with a copy of the image, whose references have yet to be [relocated](Self::relocate).
@@ -78,17 +86,25 @@ impl<'a> ManagedHeap<'a> {
     ) -> Result<Self, Error> {
         let (contents, cells) = (image.contents(), Cells::new(coding, words)?);
         let start = contents.objects.end.get() as usize / 8;
-        let (middle, objects_end) = (start + half, start + 2 * half);
+        let (middle, objects_end) = (start + half, start + OVERRUN + 2 * half);
+        if words.len() < objects_end.max(klass_bound(image)) + SLACK {
+            return Err(Error::TooSmall(words.len()));
+        }
         let mut heap = Self {
             words,
             image_objects: contents.objects,
             roots: contents.roots,
             cells,
+            copy_routine: match coding {
+                Coding::Indices => copying::copy::<false>,
+                _ => copying::copy::<true>,
+            },
             active: start..middle,
-            spare: middle..objects_end,
+            spare: middle + OVERRUN..objects_end,
             top: 0,
             limit: 0,
             objects_end,
+            klass_bound: klass_bound(image),
             statistics: Statistics::default(),
             counted: start,
             cleared: 0,
@@ -224,7 +240,7 @@ impl<'a> ManagedHeap<'a> {
         let top = object.checked_add(words).filter(|&top| top <= self.active.end)?;
         if top > limit {
             let zeroed = core::mem::replace(&mut limit, (top + ahead).min(self.active.end));
-            self.words.get_mut(zeroed..limit)?.fill(0);
+            zero(self.words.get_mut(zeroed..limit)?);
         }
         self.set_room(top..limit);
         Some(object)
@@ -316,6 +332,11 @@ impl<'a> ManagedHeap<'a> {
             _ => Err(MemoryError::Unmapped(at)),
         }
     }
+}
+
+/// The least power of 2 that no klass's word reaches.
+const fn klass_bound(image: &Image<'_>) -> usize {
+    (image.contents().objects.start.get() as usize / 8).next_power_of_two()
 }
 
 impl Memory for ManagedHeap<'_> {

@@ -11,9 +11,8 @@ mod assemble;
 mod bindings;
 mod calls;
 mod cells;
-#[cfg(test)]
-mod coding_tests;
 mod collector;
+mod copying;
 mod declared;
 mod descriptor;
 #[cfg(all(cpu = "v9", feature = "rt-base"))]
@@ -24,6 +23,8 @@ mod exceptions;
 mod fields;
 mod handles;
 mod heap;
+#[cfg(test)]
+mod heap_tests;
 mod host;
 #[cfg(all(cpu = "v9", feature = "rt-base"))]
 mod initialisers;
@@ -51,6 +52,7 @@ mod uncaught;
 #[cfg(feature = "rt-base")]
 mod unpack;
 mod value;
+mod zeroing;
 
 pub use arrays::{BigEndian, Element};
 pub(crate) use cells::Coding;

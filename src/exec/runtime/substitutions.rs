@@ -71,7 +71,8 @@ fn fill_in_stack_trace(call: &mut Call<'_, '_, '_>) -> Outcome {
 fn clone(call: &mut Call<'_, '_, '_>) -> Outcome {
     let object = call.object(0)?;
     let klass = call.machine.klass_of(object)?;
-    if call.machine.heap.is_subtype(klass, call.machine.program.classes.cloneable) {
+    let is_array = call.machine.heap.layout_helper(klass).is_some_and(|it| it.is_array());
+    if is_array || call.machine.heap.is_subtype(klass, call.machine.program.classes.cloneable) {
         return call.machine.duplicate(object).map(Value::from);
     }
     let image = *call.machine.image();

@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: one module per topic, each giving rows of figure, peer and target.
 
 mod calls;
+mod collector;
 mod commands;
 mod decoder;
 mod exec;
@@ -22,6 +23,7 @@ type Topic = (&'static str, fn() -> Result<Vec<Row>>);
 
 const TOPICS: &[Topic] = &[
     ("calls", calls::measure),
+    ("collector", collector::measure),
     ("commands", commands::measure),
     ("decoder", decoder::measure),
     ("exec", exec::measure),

@@ -15,3 +15,5 @@ core::arch::global_asm!(
     intercepted = const 0x100 + dispatch::INTERCEPTED_TRAP as u16,
     mirror_gb = const stack::MIRROR >> 30,
 );
+
+core::arch::global_asm!(include_str!("memmove.s"));

@@ -11,6 +11,7 @@ use super::Row;
 use anyhow::Result;
 use programs::SETS;
 use tempfile::TempDir;
+pub(super) use tools::build_image;
 use tools::{Firmware, Jvm};
 
 pub fn measure() -> Result<Vec<Row>> {

@@ -1,4 +1,4 @@
-//! The runtime gives the same answers however cells are coded. No Java code runs here.
+//! The heap and its collector, with each coding of cells. No Java code runs here.
 
 extern crate std;
 
@@ -8,15 +8,16 @@ use std::vec::Vec;
 use std::{format, vec};
 
 use super::cells::Coding;
-use super::collector::Collection;
+use super::collector::{Collection, Soft};
+use super::copying::SUMMARY;
 use super::error::Error;
 use super::machine::{Backend, Limits, Machine, Outcome};
 use super::pool::Pool;
 use super::stack::{Code, Stack};
 use super::value::{Console, Handle, Value};
 use crate::exec::image::machine_code::abi::Word;
-use crate::exec::image::{Exception, Image, Program};
-use crate::memory::{Address, Memory};
+use crate::exec::image::{Exception, Image, Program, address};
+use crate::memory::{Address, Memory, MemoryMut};
 use crate::oops::{self, Mirrored, Vm};
 
 const EMBEDDED: &[u8] = include_bytes!("../../../tests/images/embedded.img");
@@ -190,4 +191,45 @@ fn a_graph_survives_collections() {
         shuffle_a_graph(coding, LIMITS, 10_000);
         shuffle_a_graph(coding, Limits { collects_always: true, ..LIMITS }, 500);
     }
+}
+
+/// A forged image can have the interpreter store anything anywhere in the heap.
+#[test]
+fn collecting_a_ruined_heap_ends_and_writes_nothing_beyond_it() {
+    let limits = Limits { heap_bytes: 2 << 10, stack_bytes: 4 << 10, ..LIMITS };
+    let mut machine = load(EMBEDDED, Coding::Indices, limits).unwrap();
+    let texts = machine.new_string_array(["ruin"; 16].into_iter()).unwrap();
+    machine.throw(Exception::Arithmetic, None);
+    machine.collect().unwrap();
+    let (sound, used) =
+        (machine.heap.words.to_vec(), machine.heap.active.start..machine.heap.room().start);
+    let (mut random, mut refused) = (Seeded(7), 0);
+    let classes = machine.program.classes;
+    let klasses = [classes.string.klass, classes.byte_array, machine.klass_of(texts).unwrap()];
+    for _ in 0..5000 {
+        machine.heap.words.copy_from_slice(&sound);
+        for _ in 0..=random.below(6) {
+            let object = used.start as u64 + random.below(used.len() as u64);
+            let klass = u64::from(random.pick(&klasses));
+            let word = random.pick(&[object, object, klass + 1, klass + SUMMARY as u64]);
+            let values = [object ^ 1, klass, random.below(300), random.bits(), 0x8000_0c02];
+            let half = address(word as u32) + 4 * random.below(2);
+            machine.heap.store(half, random.pick(&values) as u32).unwrap();
+        }
+        let mut collection = Collection::start(&mut machine.heap, machine.pool);
+        let root = collection.forward(machine.handles.get(texts).unwrap());
+        match root.and(collection.finish(machine.image_roots, &classes, Soft::Keep)) {
+            None => refused += 1,
+            Some(()) => {
+                let heap = &mut machine.heap;
+                assert!(heap.room().end <= heap.active.end);
+                core::mem::swap(&mut heap.active, &mut heap.spare);
+                heap.set_room(used.end..used.end);
+                heap.counted = used.end;
+            }
+        }
+        // The stack follows the heap.
+        assert!(machine.stack.words.iter().all(|&word| word == u64::MAX));
+    }
+    assert!((100..4900).contains(&refused), "{refused}");
 }
