@@ -13,7 +13,7 @@ pub struct Code<'a> {
     pub largest_offset: u16,
 }
 
-#[cfg(all(cpu = "v9", feature = "rt-base"))]
+#[cfg(feature = "rt-base")]
 impl Code<'_> {
     /// For a back end that keeps its code elsewhere.
     pub const NONE: Self =
