@@ -98,17 +98,29 @@ public class Escapes {
         return steps[0] * 100 + steps[1];
     }
 
-    /** The reserve must be made before the heap fills, though nothing needs it until then. */
-    private static void madeBeforeTheHeapFills() {
-        Vector spare = new Vector(1, 1);
-        long[] reserve = new long[8];
-        Object[] chain = null;
+    /** Leaves no room for anything, and throws. */
+    private static void fillTheHeap(int length) {
         try {
             while (true) {
-                chain = new Object[] {chain, new long[512]};
+                Object[] link = new Object[length];
+                link[0] = kept;
+                kept = link;
             }
         } catch (OutOfMemoryError e) {
-            kept = spare.plus(spare).x == 2 ? reserve : chain;
+            if (length == 1) {
+                throw e;
+            }
+            fillTheHeap(length / 8);
+        }
+    }
+
+    /** The last vector must be made before the heap fills, though nothing needs it until then. */
+    private static void madeBeforeTheHeapFills() {
+        Vector spare = new Vector(1, 1).plus(new Vector(2, 2));
+        try {
+            fillTheHeap(1 << 15);
+        } catch (OutOfMemoryError e) {
+            kept = spare;
         }
     }
 
