@@ -2,6 +2,7 @@
 #![cfg_attr(target_os = "none", no_std)]
 #![no_main]
 
+use hotcore::exec::image::machine_code::MachineCode;
 use hotcore::exec::{Console, Image, Limits, Machine, Value};
 use hotcore::{println, rt};
 
@@ -15,6 +16,15 @@ fn main() -> u8 {
     let free = &mut rt::take_free_memory();
     let words = rt::carve(free, Machine::words_needed(&image, &LIMITS), || 0).expect("RAM");
     measure("interpreted", &mut Machine::load(image, LIMITS, &[], words).unwrap());
+
+    let words = Machine::compiled_words_needed(&image, &LIMITS);
+    let words = rt::carve(free, words, || 0).expect("RAM");
+    // SAFETY: the image is as `hotcore build` made it, and the code is its own.
+    let machine = unsafe {
+        let code = rt::map_code(free, image.machine_code().expect("machine code").bytes()).unwrap();
+        Machine::load_compiled(image, MachineCode::parse(code).unwrap(), LIMITS, &[], words)
+    };
+    measure("compiled", &mut machine.unwrap());
     0
 }
 

@@ -56,6 +56,7 @@ impl<'c, 'a> Collection<'c, 'a> {
     }
 
     /// The same for an object's address, where cells are addresses.
+    #[cfg(all(cpu = "v9", feature = "rt-base"))]
     pub fn forward_address(&mut self, address: u32) -> Option<u32> {
         let cells = self.heap.cells;
         self.forward(cells.decode(address)).map(|object| cells.encode(object))

@@ -76,7 +76,9 @@ pub fn summary(words: usize, runs: &[u64]) -> Option<u64> {
 pub const fn size_in_words(helper: LayoutHelper, length: u32) -> u64 {
     match helper.is_array() {
         true => {
-            (((length as u64) << (helper.element_shift(LAYOUT) & 3)) + ARRAY_DATA as u64 + 7) / 8
+            let elements = (length as u64) << (helper.element_shift(LAYOUT) & 3);
+            // `div_ceil` would take more instructions.
+            (elements + (ARRAY_DATA as u64 + 7)) >> 3
         }
         false => helper.0 as u64 / 8,
     }

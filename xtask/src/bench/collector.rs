@@ -30,5 +30,5 @@ pub fn measure() -> Result<Vec<Row>> {
     let image = folder.path().join("collecting.img");
     build_image(&[in_workspace("xtask/src/bench/Collecting.java")], &[], &image)?;
     let figures = Figures::measure("collector", Some(image))?;
-    Ok(rows!(figures, "interpreted").into())
+    Ok(rows!(figures, "compiled").into_iter().chain(rows!(figures, "interpreted")).collect())
 }
