@@ -80,7 +80,7 @@ fn with_kept_positions(code: &MachineCode<'_>, kept: &mut Descriptions<'_>) -> R
     Ok(bytes)
 }
 
-/// The [`Packed::steps`] and the big-endian [`Packed::halves`] of some memory.
+/// The steps and the big-endian halves of some memory, for [`Packed::new`].
 fn pack(memory: &[u8]) -> (Vec<u8>, Vec<u8>) {
     let (mut steps, mut halves, mut last) = (Vec::new(), Vec::new(), 0);
     for (at, &half) in memory.as_chunks::<2>().0.iter().enumerate() {
@@ -90,6 +90,11 @@ fn pack(memory: &[u8]) -> (Vec<u8>, Vec<u8>) {
             halves.extend(half);
             last = at;
         }
+    }
+    // The last row is filled up by storing the last half again.
+    while !steps.len().is_multiple_of(Packed::ROW) {
+        steps.push(0);
+        halves.extend_from_within(halves.len() - 2..);
     }
     (steps, halves)
 }

@@ -41,10 +41,12 @@ macro_rules! __embedded {
         static CODE: Aligned<[u8; $code.len()]> = Aligned(*$code);
         // SAFETY: any two bytes are a `u16`.
         static HALVES: [u16; $steps.len()] = unsafe { ::core::mem::transmute(*$halves) };
-        const NATIVES: &[(u16, fn(&mut $crate::exec::Call<'_, '_, '_>) -> ::core::result::Result<$crate::exec::Value, $crate::exec::Error>)] =
-            &[$(($method, $crate::exec::Packed::native($name, $descriptor))),*];
-        const PACKED: $crate::exec::Packed =
-            $crate::exec::Packed { numbers: &$numbers, steps: $steps, halves: &HALVES, natives: NATIVES };
+        const PACKED: &$crate::exec::Packed = &$crate::exec::Packed::new(
+            &$numbers,
+            $steps,
+            &HALVES,
+            &[$(($method, $crate::exec::Packed::native($name, $descriptor))),*],
+        );
         // SAFETY: the firmware's own build made all this, and the linker makes the code read-only.
         const { unsafe { $crate::exec::Embedded::new($versions, PACKED, &CODE.0) } }
     }};
@@ -71,7 +73,7 @@ macro_rules! __embedded {
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Embedded {
-    packed: Packed,
+    packed: &'static Packed,
     code: &'static [u8],
 }
 
@@ -82,7 +84,7 @@ impl Embedded {
     #[doc(hidden)]
     pub const unsafe fn new(
         versions: (&str, u32, u32),
-        packed: Packed,
+        packed: &'static Packed,
         code: &'static [u8],
     ) -> Self {
         assert!(
@@ -120,7 +122,7 @@ impl Embedded {
         // SAFETY: by the promise to `new`.
         unsafe {
             load(code, limits, words, |backend, limits, words| {
-                Machine::unpack(&self.packed, backend, limits, natives, words)
+                Machine::unpack(self.packed, backend, limits, natives, words)
             })
         }
     }

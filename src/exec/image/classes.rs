@@ -18,7 +18,7 @@ macro_rules! bound_classes {
             $(pub $field: u64,)*
         }
 
-        numbers!($class { klass, $($field),* });
+        numbers!($class { klass: u32, $($field: u64),* });
 
         impl $class {
             fn bind(klass: &Klass<'_, Image<'_>>) -> Result<Self> {
@@ -83,7 +83,7 @@ bound_classes! {
 }
 
 /// `java.lang.ref.Reference`, with the offsets of its fields.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct ReferenceClass {
     pub klass: Address,
     pub referent: u64,
@@ -91,7 +91,8 @@ pub struct ReferenceClass {
     pub discovered: Option<u64>,
 }
 
-numbers!(ReferenceClass { klass, referent, discovered });
+numbers!(ReferenceClass { klass: Address, referent: u64, discovered: Option<u64> });
+numbers!(Option<ReferenceClass>);
 
 impl ReferenceClass {
     fn bind(klass: &Klass<'_, Image<'_>>) -> Result<Option<Self>> {
@@ -133,21 +134,21 @@ pub struct Classes {
 }
 
 numbers!(Classes {
-    program,
-    method,
-    selector,
-    position,
-    graph,
-    node_list,
-    string,
-    throwable,
-    reference,
-    soft_reference,
-    reporter,
-    node_id,
-    byte_array,
-    int_array,
-    cloneable
+    program: ProgramClass,
+    method: MethodClass,
+    selector: SelectorClass,
+    position: PositionClass,
+    graph: GraphClass,
+    node_list: NodeListClass,
+    string: StringClass,
+    throwable: ThrowableClass,
+    reference: Option<ReferenceClass>,
+    soft_reference: Option<Address>,
+    reporter: Option<u64>,
+    node_id: u64,
+    byte_array: u32,
+    int_array: u32,
+    cloneable: u32,
 });
 
 impl Classes {

@@ -43,7 +43,7 @@ pub struct Contents {
     pub roots: Roots,
 }
 
-numbers!(Contents { objects, program, roots });
+numbers!(Contents { objects: Span, program: Address, roots: Roots });
 
 /// A Java program as graphs, klasses, a heap and machine code. It is also the [`Memory`] that holds them.
 ///

@@ -14,7 +14,7 @@ pub struct Name<'a> {
 }
 
 impl<'a> Name<'a> {
-    pub(super) const fn new(bytes: &'a [u8], coder: Coder) -> Self {
+    pub(crate) const fn new(bytes: &'a [u8], coder: Coder) -> Self {
         Self { bytes, coder }
     }
 

@@ -84,13 +84,26 @@ impl<'a> Program<'a> {
         })
     }
 
-    /// The methods that are entries. One that does not verify is left out.
+    /// The name of the method with this index. It needs far less code than [`method`](Self::method).
+    pub(crate) fn method_name(&self, index: u16) -> Option<Name<'a>> {
+        self.text_of(index, self.classes.method.name)
+    }
+
+    /// The methods that are entries, once all have been verified.
     pub(crate) fn entries(self) -> impl Iterator<Item = Entry<'a>> + Clone {
-        (0..self.methods.len()).filter_map(move |index| {
-            let Method { index, name, descriptor, is_entry, .. } =
-                self.method(index as u16).ok()?;
-            is_entry.then_some(Entry { index, image: self.image.checksum(), name, descriptor })
-        })
+        (0..self.methods.len()).filter_map(move |index| self.entry(index as u16))
+    }
+
+    fn entry(&self, index: u16) -> Option<Entry<'a>> {
+        let (at, fields) = (self.methods.get(index.into())?, &self.classes.method);
+        self.bytes().load::<u8>(at + fields.is_entry).ok().filter(|&is_entry| is_entry != 0)?;
+        let (name, descriptor) = (self.method_name(index)?, self.text_of(index, fields.descriptor)?);
+        Some(Entry { index, image: self.image.checksum(), name, descriptor })
+    }
+
+    /// The string in a method's field.
+    fn text_of(&self, method: u16, offset: u64) -> Option<Name<'a>> {
+        self.text_in(self.methods.get(method.into())? + offset).ok()
     }
 
     /// Every selector, by index.

@@ -189,8 +189,8 @@ impl<'a> Machine<'a> {
 
     #[cold]
     fn name_in(&self, error: fn(NativeName) -> Error, method: u16) -> Error {
-        let name = self.program.method(method).map(|it| NativeName::new(it.name.units()));
-        name.map_or_else(Error::from, error)
+        let name = self.program.method_name(method).map(|it| NativeName::new(it.units()));
+        name.map_or(Error::Corrupt, error)
     }
 }
 

@@ -26,7 +26,14 @@ pub struct Findings {
     pub pool: Span,
 }
 
-numbers!(Findings { checksum, contents, classes, tables, gap, pool });
+numbers!(Findings {
+    checksum: u32,
+    contents: Contents,
+    classes: Classes,
+    tables: Tables,
+    gap: Span,
+    pool: Span,
+});
 
 /// What loading a program for compiled code has given.
 #[derive(Debug)]
@@ -60,11 +67,11 @@ impl<'a> Preparation<'a> {
         methods.filter_map(|method| Some((method.index, own_for(&method)?)))
     }
 
-    /// Gives `each` the [`Packed::numbers`] of an image that has been cut down: its klasses end at
+    /// Gives `each` the numbers for [`Packed::new`], of an image that has been cut down: its klasses end at
     /// `klasses_end`, its `hotcore.Program` is at `program`, and the pool follows at `end`.
     pub fn numbers(&self, [klasses_end, program, end]: [Address; 3], mut each: impl FnMut(u32)) {
         let image = self.program.image();
-        let mut findings = Findings {
+        let findings = Findings {
             checksum: image.checksum(),
             contents: Contents { program, ..*image.contents() },
             classes: self.program.classes,
@@ -72,31 +79,40 @@ impl<'a> Preparation<'a> {
             gap: Span::new(klasses_end, image.contents().objects.start),
             pool: Span::sized(end, size_of_val(self.pool) as u64),
         };
-        findings.exchange(&mut |number| {
-            each(number);
-            number
-        });
+        Numbers::<Findings>::save(findings, &mut each);
     }
 }
 
 /// A prepared program, as a firmware holds it.
 ///
 /// Klasses are mostly zeros, so of its image and pool only the 16-bit halves that are not are stored.
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
+#[cfg_attr(not(feature = "rt-base"), expect(dead_code, reason = "only a firmware unpacks it"))]
 pub struct Packed {
-    /// What [`Preparation::numbers`] gave.
-    pub numbers: &'static [u32],
-    /// For each of the `halves`, how many halves further on it lies than the one before.
-    pub steps: &'static [u8],
-    /// The halves.
-    pub halves: &'static [u16],
-    /// The machine's own natives that the program has, by their methods' indices.
-    pub natives: &'static [(u16, Function)],
+    pub(super) findings: Findings,
+    pub(super) steps: &'static [[u8; Self::ROW]],
+    pub(super) halves: &'static [[u16; Self::ROW]],
+    pub(super) natives: &'static [(u16, Function)],
 }
 
 impl Packed {
     /// The version of all that this file and the tables say. Raise it with any change to them.
     pub const VERSION: u32 = 1;
+    /// Halves are unpacked so many at a time, so their count is a multiple of this.
+    pub const ROW: usize = 8;
+
+    /// `numbers` are what [`Preparation::numbers`] gave. `steps` says for each of the `halves` how many
+    /// halves further on it lies than the one before. `natives` are the machine's own that the program
+    /// has, by their methods' indices.
+    pub const fn new(
+        mut numbers: &[u32],
+        steps: &'static [u8],
+        halves: &'static [u16],
+        natives: &'static [(u16, Function)],
+    ) -> Self {
+        let findings = Numbers::<Findings>::restore(&mut numbers);
+        Self { findings, steps: steps.as_chunks().0, halves: halves.as_chunks().0, natives }
+    }
 
     /// The machine's own native of this name and descriptor, for a constant.
     pub const fn native(name: &str, descriptor: &str) -> Function {

@@ -8,8 +8,8 @@ use super::error::Error;
 use super::host::{Host, Stream};
 use super::machine::{Call, Machine, Native};
 use super::value::Value;
-use crate::exec::image::{ARRAY_DATA, Exception};
-use crate::oops::BasicType;
+use crate::exec::image::{ARRAY_DATA, Exception, Name};
+use crate::oops::{BasicType, Coder};
 
 type Outcome = Result<Value, Error>;
 
@@ -89,12 +89,17 @@ fn print_string(call: &mut Call<'_, '_, '_>) -> Outcome {
 fn print_long(call: &mut Call<'_, '_, '_>) -> Outcome {
     let (stream, mut digits) = (stream(call)?, heapless::String::<20>::new());
     write!(digits, "{}", call.long(1)?)?;
-    call.machine.streams.print(stream, digits.bytes().map(u16::from), call.console).map(void)
+    print(call, stream, Name::new(digits.as_bytes(), Coder::Latin1))
 }
 
 fn print_char(call: &mut Call<'_, '_, '_>) -> Outcome {
     let (stream, unit) = (stream(call)?, call.int(1)? as u16);
-    call.machine.streams.print(stream, [unit].into_iter(), call.console).map(void)
+    print(call, stream, Name::new(&unit.to_be_bytes(), Coder::Utf16))
+}
+
+/// With all text in a string's form, a firmware holds one copy of the code that prints.
+fn print(call: &mut Call<'_, '_, '_>, stream: Stream, text: Name<'_>) -> Outcome {
+    call.machine.streams.print(stream, text.units(), call.console).map(void)
 }
 
 /// Where in the heap lie the bytes that an array, a start and a count name, from argument `first` on.

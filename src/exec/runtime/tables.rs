@@ -10,7 +10,7 @@ use super::references::{PrimitiveMirrors, map_klasses, map_objects, map_strings}
 use crate::exec::image::{Exception, Program, compress, numbers};
 
 /// Where the tables are in their pool, and the objects that the runtime must know.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Tables {
     /// The record of the compressed klasses that code can reach.
     pub klasses: u32,
@@ -25,13 +25,13 @@ pub struct Tables {
 }
 
 numbers!(Tables {
-    klasses,
-    image_roots,
-    strings,
-    selectors,
-    bindings,
-    primitive_mirrors,
-    prototypes
+    klasses: u32,
+    image_roots: u32,
+    strings: u32,
+    selectors: u32,
+    bindings: u32,
+    primitive_mirrors: PrimitiveMirrors,
+    prototypes: [u32; Exception::ALL.len()],
 });
 
 impl Tables {

@@ -11,50 +11,53 @@ use super::machine::{Backend, Limits, Machine, Native};
 use super::pool::Pool;
 use super::prepared::{Findings, Packed};
 use super::stack::Code;
-use crate::exec::image::{Contents, Image, Numbers, Program, compress};
-use crate::memory::{Address, Span};
-use crate::oops::Roots;
+use crate::exec::image::{Image, Program, compress};
+use crate::memory::Address;
 
-/// How many words are cleared or copied in one turn of a loop.
-const ROW: usize = 8;
+/// Repeats a statement for each index in a row. The loops here are most of a firmware's start-up, and a
+/// build for size would neither unroll them nor, but for their volatile stores, keep them from becoming
+/// calls of `memset` and `memcpy`.
+macro_rules! unrolled {
+    ($index:ident => $body:expr) => {
+        unrolled!($index => $body, 0 1 2 3 4 5 6 7)
+    };
+    ($index:ident => $body:expr, $($number:literal)*) => {
+        $({
+            let $index = $number;
+            $body;
+        })*
+    };
+}
+
+const ROW: usize = Packed::ROW;
+static_assertions::const_assert_eq!(ROW, 8);
 
 impl Packed {
-    /// The numbers are constants, so this leaves no code behind.
-    #[inline(always)]
-    fn findings(&self) -> Findings {
-        let (span, roots) = (Span::default(), Roots::of_own_klasses(Address::NULL, 0));
-        let mut findings = Findings {
-            checksum: 0,
-            contents: Contents { objects: span, program: Address::NULL, roots },
-            classes: Default::default(),
-            tables: Default::default(),
-            gap: span,
-            pool: span,
-        };
-        let mut numbers = self.numbers.iter();
-        findings.exchange(&mut |_| numbers.next().copied().unwrap_or(0));
-        findings
-    }
-
     /// Enough words for [`Machine::unpack`], whose stack takes one.
     #[inline(always)]
-    pub(crate) fn words_needed(&self, limits: &Limits) -> usize {
-        let Findings { contents, pool, .. } = self.findings();
-        let image = Image::embedded(&[], contents, 0);
+    pub(crate) const fn words_needed(&self, limits: &Limits) -> usize {
+        let image = Image::embedded(&[], self.findings.contents, 0);
         let heap = ManagedHeap::words_needed(&image, limits.heap_bytes / 16, 0);
-        let others = [word_at(pool.end), 1, limits.handles];
-        others.into_iter().fold(heap, usize::saturating_add)
+        heap.saturating_add(word_at(self.findings.pool.end) + 1).saturating_add(limits.handles)
     }
 
-    /// Stores each half in its place. `None` if one lies beyond `words`.
+    /// Stores each half in its place.
+    ///
+    /// # Safety
+    ///
+    /// `words` reach to the end of the pool.
     #[inline(never)]
-    fn scatter(&self, words: &mut [u64]) -> Option<()> {
-        let (places, mut at): (&mut [u16], _) = (bytemuck::cast_slice_mut(words), 0);
-        for (&step, &half) in self.steps.iter().zip(self.halves) {
-            at += usize::from(step);
-            *places.get_mut(at)? = half;
+    unsafe fn scatter(&self, words: &mut [u64]) {
+        let mut place = words.as_mut_ptr().cast::<u16>();
+        for (steps, halves) in self.steps.iter().zip(self.halves) {
+            // SAFETY: the caller's promise, and no half lies further.
+            unsafe {
+                unrolled!(at => {
+                    place = place.add(steps[at].into());
+                    place.write(halves[at]);
+                });
+            }
         }
-        Some(())
     }
 }
 
@@ -63,27 +66,28 @@ impl<'a> Machine<'a> {
     ///
     /// # Safety
     ///
-    /// `packed` is as this version's [`Preparation`](super::Preparation) gave it, and `memory` has the
-    /// [words needed](Packed::words_needed).
+    /// `packed` is as this version's [`Preparation`](super::Preparation) gave it.
     #[inline(always)]
     pub(crate) unsafe fn unpack(
         packed: &Packed,
         backend: &'a dyn Backend,
         limits: Limits,
         natives: &[Native],
-        mut memory: &'a mut [u64],
+        memory: &'a mut [u64],
     ) -> Result<Self, Error> {
-        let Findings { checksum, contents, classes, tables, gap, pool } = packed.findings();
-        let stored = memory.split_off_mut(..word_at(pool.end)).ok_or(Error::Corrupt)?;
+        let Findings { checksum, contents, classes, tables, gap, pool } = &packed.findings;
+        let too_small = Error::TooSmall(memory.len());
+        let (stored, mut memory) = memory.split_at_mut_checked(word_at(pool.end)).ok_or(too_small)?;
         let (klasses, objects) =
             (..word_at(gap.start), word_at(gap.end)..word_at(contents.objects.end));
         clear(&mut stored[klasses]);
         clear(&mut stored[objects.start..]);
-        packed.scatter(stored).ok_or(Error::Corrupt)?;
+        // SAFETY: they were cut to that length.
+        unsafe { packed.scatter(stored) };
 
         let (words, pool) = stored.split_at_mut(word_at(pool.start));
-        let image = Image::embedded(bytemuck::cast_slice(words), contents, checksum);
-        let program = Program::with_classes(image, classes)?;
+        let image = Image::embedded(bytemuck::cast_slice(words), *contents, *checksum);
+        let program = Program::with_classes(image, *classes)?;
         let first_binding = pool.len() - tables.bindings as usize;
         let bindings = pool[first_binding..].as_chunks_mut().0;
         for &(method, function) in packed.natives {
@@ -99,7 +103,7 @@ impl<'a> Machine<'a> {
             copy(&mut heap[objects.clone()], &words[objects]);
         })?;
         // SAFETY: by the caller's promise, and since each native's address is now this firmware's.
-        unsafe { Self::with_tables(program, backend, Code::NONE, room, Pool(pool), tables) }
+        unsafe { Self::with_tables(program, backend, Code::NONE, room, Pool(pool), *tables) }
     }
 }
 
@@ -107,21 +111,23 @@ const fn word_at(address: Address) -> usize {
     compress(address) as usize
 }
 
-// `memset` and `memcpy` take several times the instructions of these two. The stores are volatile, or
-// the compiler would call them after all.
-
 #[inline(never)]
 fn clear(words: &mut [u64]) {
     let (rows, rest) = words.as_chunks_mut::<ROW>();
-    // SAFETY: it is a reference.
-    rows.iter_mut().for_each(|row| unsafe { write_volatile(row, [0; ROW]) });
+    for row in rows {
+        // SAFETY: it is a reference.
+        unrolled!(at => unsafe { write_volatile(&mut row[at], 0) });
+    }
     rest.fill(0);
 }
 
 #[inline(never)]
 fn copy(to: &mut [u64], from: &[u64]) {
-    let ((rows, rest), (from_rows, from_rest)) = (to.as_chunks_mut::<ROW>(), from.as_chunks());
-    // SAFETY: it is a reference.
-    rows.iter_mut().zip(from_rows).for_each(|(row, from)| unsafe { write_volatile(row, *from) });
-    rest.copy_from_slice(from_rest);
+    let ((rows, rest), (from_rows, from_rest)) =
+        (to.as_chunks_mut::<ROW>(), from.as_chunks::<ROW>());
+    for (row, from) in rows.iter_mut().zip(from_rows) {
+        // SAFETY: it is a reference.
+        unrolled!(at => unsafe { write_volatile(&mut row[at], from[at]) });
+    }
+    rest.iter_mut().zip(from_rest).for_each(|(to, from)| *to = *from);
 }
