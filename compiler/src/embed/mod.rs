@@ -51,6 +51,7 @@ pub fn embed(image: &[u8]) -> Result<Embedding> {
     let klasses_end = klasses::drop_those_of_descriptions(&image, &mut memory)?;
     let mut descriptions = Descriptions::new(&image, &mut memory)?;
     let program = descriptions.keep(image.contents().program)?;
+    let has_remainder = loads(&code, abi::Word::Remainder);
     let code = with_kept_positions(&code, &mut descriptions)?;
     let mut numbers = Vec::new();
     prepared
@@ -63,11 +64,18 @@ pub fn embed(image: &[u8]) -> Result<Embedding> {
     let versions = (env!("CARGO_PKG_VERSION"), abi::VERSION, Packed::VERSION);
     writeln!(source, "    versions: {versions:?},\n    numbers: {numbers:?},")?;
     writeln!(source, "    natives: {:?},", natives.collect::<Vec<_>>())?;
+    writeln!(source, "    has_remainder: {has_remainder},")?;
     // rustc reads a large string far faster than as many numbers.
     for (name, bytes) in [("steps", &steps), ("halves", &halves), ("code", &code)] {
         writeln!(source, "    {name}: b\"{}\",", bytes.escape_ascii())?;
     }
     Ok(Embedding { source: source + "}\n", bytes: steps.len() + halves.len() + code.len() })
+}
+
+/// Whether any instruction may use this word of the heap: one with `%g7` and its offset as operands.
+fn loads(code: &MachineCode<'_>, word: abi::Word) -> bool {
+    let operands = 7 << 14 | 1 << 13 | word.offset().cast_unsigned();
+    code.bytes().as_chunks().0.iter().any(|&it| u32::from_be_bytes(it) & 0x7_ffff == operands)
 }
 
 /// The code, with each position in its frames at its new address.

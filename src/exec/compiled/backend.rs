@@ -5,6 +5,7 @@ use core::ptr;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::activation::{Activation, Words, hotcore_enter_java};
+use super::needs::Needs;
 use super::{backtrace, frames, routines, traps};
 use crate::exec::image::machine_code::abi::{STACK_BIAS, Word};
 use crate::exec::image::machine_code::{MachineCode, Table};
@@ -50,6 +51,7 @@ pub(super) const fn backend_words(code: &MachineCode<'_>) -> usize {
 #[inline(always)]
 pub(super) unsafe fn load<'a>(
     code: MachineCode<'static>,
+    needs: Needs,
     limits: Limits,
     memory: &'a mut [u64],
     assemble: impl FnOnce(&'a dyn Backend, Limits, &'a mut [u64]) -> Result<Machine<'a>, Error>,
@@ -81,7 +83,7 @@ pub(super) unsafe fn load<'a>(
     backend.heap.store(machine.heap.as_mut_ptr().expose_provenance(), Relaxed);
     machine.heap.set_word(Word::Activation, 0);
     machine.heap.set_word(Word::IsOverdue, 0);
-    routines::install(&mut machine, functions);
+    routines::install(&mut machine, functions, needs);
     fatal::set_frame_namer(backtrace::name_frame);
     cpu::intercept_traps(traps::intercept);
     Ok(machine)

@@ -30,7 +30,7 @@ fn describe(program: &Program<'_>, code: &MachineCode<'_>, offset: u32) {
     let calls = code.site_at(offset).into_iter().flat_map(|(_, calls)| calls);
     let lines = calls.flat_map(|it| program.positions(address(it))).flatten();
     let mut names = lines.map(|it| it.frame);
-    let method = || Some(program.method(code.method_at(offset)?).ok()?.name);
+    let method = || program.method_name(code.method_at(offset)?);
     let mut before = " ";
     for name in names.next().or_else(method).into_iter().chain(names) {
         // There is nowhere left to report a failure of this.

@@ -1,6 +1,7 @@
 //! A Java program that is linked into the firmware.
 
 use super::load::{backend_words, load};
+use super::needs::Needs;
 use crate::exec::image::machine_code::{MachineCode, abi};
 use crate::exec::runtime::{Error, Limits, Machine, Native, Packed};
 
@@ -31,6 +32,7 @@ macro_rules! __embedded {
         versions: $versions:expr,
         numbers: $numbers:expr,
         natives: [$(($method:literal, $name:literal, $descriptor:literal)),*],
+        has_remainder: $has_remainder:literal,
         steps: $steps:literal,
         halves: $halves:literal,
         code: $code:literal,
@@ -48,7 +50,7 @@ macro_rules! __embedded {
             &[$(($method, $crate::exec::Packed::native($name, $descriptor))),*],
         );
         // SAFETY: the firmware's own build made all this, and the linker makes the code read-only.
-        const { unsafe { $crate::exec::Embedded::new($versions, PACKED, &CODE.0) } }
+        const { unsafe { $crate::exec::Embedded::new($versions, PACKED, &CODE.0, $has_remainder) } }
     }};
 }
 
@@ -74,7 +76,9 @@ macro_rules! __embedded {
 #[derive(Clone, Copy, Debug)]
 pub struct Embedded {
     packed: &'static Packed,
-    code: &'static [u8],
+    code: MachineCode<'static>,
+    /// Whether the code calls [`abi::Word::Remainder`].
+    has_remainder: bool,
 }
 
 impl Embedded {
@@ -86,19 +90,21 @@ impl Embedded {
         versions: (&str, u32, u32),
         packed: &'static Packed,
         code: &'static [u8],
+        has_remainder: bool,
     ) -> Self {
         assert!(
             versions.0.eq_ignore_ascii_case(env!("CARGO_PKG_VERSION"))
                 && matches!(versions, (_, abi::VERSION, Packed::VERSION)),
             "the `hotcore` tool and the hotcore crate differ in version; install the crate's own tool"
         );
-        Self { packed, code }
+        let code = MachineCode::parse(code).expect("the code is of this version");
+        Self { packed, code, has_remainder }
     }
 
     /// How many bytes [`load`](Self::load) takes from memory that is aligned to 8.
     #[inline(always)]
-    pub fn bytes_needed(&self, limits: &Limits) -> usize {
-        let backend = MachineCode::parse(self.code).map_or(0, |code| backend_words(&code));
+    pub const fn bytes_needed(&self, limits: &Limits) -> usize {
+        let backend = backend_words(&self.code);
         self.packed.words_needed(limits).saturating_add(backend).saturating_mul(8)
     }
 
@@ -118,10 +124,10 @@ impl Embedded {
             (memory.as_ptr().align_offset(8), Error::TooSmall(memory.len() / 8));
         let bytes = memory.split_off_mut(..self.bytes_needed(&limits).saturating_add(padding));
         let (_, words, _) = bytemuck::pod_align_to_mut(bytes.ok_or(too_small)?);
-        let code = MachineCode::parse(self.code).ok_or(Error::Corrupt)?;
+        let needs = Needs { remainder: self.has_remainder, typed_natives: !natives.is_empty() };
         // SAFETY: by the promise to `new`.
         unsafe {
-            load(code, limits, words, |backend, limits, words| {
+            load(self.code, needs, limits, words, |backend, limits, words| {
                 Machine::unpack(self.packed, backend, limits, natives, words)
             })
         }

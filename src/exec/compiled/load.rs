@@ -2,6 +2,7 @@
 
 #[cfg(cpu = "v9")]
 pub(super) use super::backend::{backend_words, load};
+use super::needs::Needs;
 use crate::exec::image::machine_code::MachineCode;
 use crate::exec::image::{Image, Program};
 use crate::exec::runtime::{Code, Coding, Error, Limits, Machine, ManagedHeap, Native};
@@ -55,7 +56,10 @@ impl<'a> Machine<'a> {
             Self::new(program, backend, Code::NONE, Coding::Addresses, limits, natives, memory)
         };
         // SAFETY: the caller's promise.
-        unsafe { load(code, limits, memory, assemble) }.map_err(|error| match error {
+        unsafe {
+            load(code, Needs { remainder: true, typed_natives: true }, limits, memory, assemble)
+        }
+        .map_err(|error| match error {
             Error::TooSmall(_) => Error::TooSmall(words),
             other => other,
         })
@@ -71,6 +75,7 @@ pub(super) const fn backend_words(_: &MachineCode<'_>) -> usize {
 #[cfg(not(cpu = "v9"))]
 pub(super) unsafe fn load<'a>(
     _: MachineCode<'static>,
+    _: Needs,
     _: Limits,
     _: &'a mut [u64],
     _: impl FnOnce(

@@ -13,6 +13,7 @@ mod embedded;
 #[cfg(cpu = "v9")]
 mod frames;
 mod load;
+mod needs;
 #[cfg(cpu = "v9")]
 mod routines;
 #[cfg(cpu = "v9")]

@@ -4,6 +4,7 @@ use core::ptr;
 
 use super::activation::Words;
 use super::frames::unwind;
+use super::needs::Needs;
 use crate::exec::image::machine_code::abi::Word;
 use crate::exec::runtime::{Caller, Error, Machine, SlotFunction};
 use crate::rt::cpu::stack_pointer;
@@ -12,23 +13,26 @@ unsafe extern "C" {
     fn memmove(to: *mut u8, from: *const u8, bytes: usize) -> *mut u8;
 }
 
-/// Each routine's word, and its address.
-pub(super) fn routines() -> [(Word, *const ()); 3] {
+/// Each routine's word, and its address. `fmod` is large, so it is linked only for code that needs it.
+#[inline(always)]
+pub(super) fn routines(has_remainder: bool) -> [(Word, *const ()); 3] {
     [
         (Word::Native, native as *const ()),
         (Word::Move, memmove as *const ()),
-        (Word::Remainder, remainder as *const ()),
+        (Word::Remainder, if has_remainder { remainder as *const () } else { ptr::null() }),
     ]
 }
 
 /// Sets the routines' words. `natives` has a word for each method, and lasts as the machine does.
-pub(super) fn install(machine: &mut Machine<'_>, natives: &mut [u64]) {
+#[inline(always)]
+pub(super) fn install(machine: &mut Machine<'_>, natives: &mut [u64], needs: Needs) {
     for (method, word) in natives.iter_mut().enumerate() {
-        let function = machine.direct_function(method as u16).unwrap_or(any_native);
+        let direct = needs.typed_natives.then(|| machine.direct_function(method as u16));
+        let function = direct.flatten().unwrap_or(any_native);
         *word = (function as *const ()).expose_provenance() as u64;
     }
     machine.heap.set_word(Word::Natives, natives.as_ptr().expose_provenance() as u64);
-    for (word, routine) in routines() {
+    for (word, routine) in routines(needs.remainder) {
         machine.heap.set_word(word, routine.addr() as u64);
     }
 }

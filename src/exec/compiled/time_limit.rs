@@ -63,7 +63,7 @@ fn finish(machine: &mut Machine<'_>, words: Words) -> Result<(), Error> {
             return Ok(());
         }
         words.set(Word::IsOverdue, 0);
-        routines().into_iter().for_each(|(word, routine)| words.set(word, routine.addr()));
+        routines(true).into_iter().for_each(|(word, routine)| words.set(word, routine.addr()));
     }
     machine.fail_initialisers()
 }
@@ -74,7 +74,7 @@ fn on_overdue(trap: &mut Trap) {
     // any routine, and the window of the interrupt is spilled before it is changed.
     unsafe {
         words.set(Word::IsOverdue, 1);
-        routines().into_iter().for_each(|(word, _)| words.set(word, stop));
+        routines(true).into_iter().for_each(|(word, _)| words.set(word, stop));
         if Words::of_code_at(trap.pc()) == Some(words) {
             flush_windows();
             Trapped::of(trap).resume_at(stop);

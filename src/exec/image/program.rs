@@ -97,7 +97,8 @@ impl<'a> Program<'a> {
     fn entry(&self, index: u16) -> Option<Entry<'a>> {
         let (at, fields) = (self.methods.get(index.into())?, &self.classes.method);
         self.bytes().load::<u8>(at + fields.is_entry).ok().filter(|&is_entry| is_entry != 0)?;
-        let (name, descriptor) = (self.method_name(index)?, self.text_of(index, fields.descriptor)?);
+        let (name, descriptor) =
+            (self.method_name(index)?, self.text_of(index, fields.descriptor)?);
         Some(Entry { index, image: self.image.checksum(), name, descriptor })
     }
 

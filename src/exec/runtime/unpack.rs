@@ -77,7 +77,8 @@ impl<'a> Machine<'a> {
     ) -> Result<Self, Error> {
         let Findings { checksum, contents, classes, tables, gap, pool } = &packed.findings;
         let too_small = Error::TooSmall(memory.len());
-        let (stored, mut memory) = memory.split_at_mut_checked(word_at(pool.end)).ok_or(too_small)?;
+        let (stored, mut memory) =
+            memory.split_at_mut_checked(word_at(pool.end)).ok_or(too_small)?;
         let (klasses, objects) =
             (..word_at(gap.start), word_at(gap.end)..word_at(contents.objects.end));
         clear(&mut stored[klasses]);

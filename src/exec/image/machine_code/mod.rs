@@ -36,15 +36,18 @@ impl<'a> MachineCode<'a> {
     pub const HEADER_BYTES: usize = (8 + 4 * TABLES).next_multiple_of(8);
 
     /// `None` if the header is damaged, or of another version.
-    pub fn parse(bytes: &'a [u8]) -> Option<Self> {
-        let header: &[_; TABLES + 2] = bytes.as_chunks().0.first_chunk()?;
-        let [version, _, starts @ ..] = header.map(u32::from_be_bytes);
-        let (mut rest, mut tables) = (bytes, [&[][..]; TABLES]);
-        for (table, start) in tables.iter_mut().zip(starts).rev() {
-            *table = rest.split_off(start as usize..)?.as_chunks().0;
+    pub const fn parse(bytes: &'a [u8]) -> Option<Self> {
+        let Some(header) = bytes.as_chunks().0.first_chunk::<{ TABLES + 2 }>() else { return None };
+        let (mut rest, mut tables, mut table) = (bytes, [[].as_slice(); TABLES], TABLES);
+        while table > 0 {
+            table -= 1;
+            let start = u32::from_be_bytes(header[2 + table]) as usize;
+            let Some((before, words)) = rest.split_at_checked(start) else { return None };
+            (rest, tables[table]) = (before, words.as_chunks().0);
         }
-        (version == abi::VERSION && rest.len() >= Self::HEADER_BYTES)
-            .then_some(Self { bytes, tables })
+        let fits =
+            u32::from_be_bytes(header[0]) == abi::VERSION && rest.len() >= Self::HEADER_BYTES;
+        if fits { Some(Self { bytes, tables }) } else { None }
     }
 
     /// The offset at which the instructions end, if this is the start of a header.

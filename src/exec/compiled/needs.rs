@@ -1,0 +1,11 @@
+//! The parts of the back end that only some programs use.
+
+/// Which of them a machine needs. For an embedded program these are constants, so that the rest is not linked.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(cpu = "v9"), expect(dead_code, reason = "a host only checks firmware"))]
+pub(super) struct Needs {
+    /// The remainder of a division of floats.
+    pub remainder: bool,
+    /// The quick way to call what [`native!`](crate::native) makes.
+    pub typed_natives: bool,
+}
