@@ -1,38 +1,19 @@
 //! One call from Rust into compiled code, and the ways into and out of it.
 
 use core::arch::{asm, global_asm};
+use core::mem::{MaybeUninit, offset_of};
 use core::ops::Range;
 use core::ptr;
 
 use crate::exec::image::machine_code::MachineCode;
-use crate::exec::image::machine_code::abi::{STACK_BIAS, Word};
-use crate::exec::runtime::{Caller, Error};
-use crate::rt::cpu::{Window, is_code};
-
-/// Where the entry's frame keeps its caller's `%g6` and `%g7`: above the room for its callee.
-const SAVED_REGISTERS: usize = 176;
+use crate::exec::image::machine_code::abi::Word;
+use crate::exec::runtime::{Caller, Console, Error, Machine, Outcome};
+use crate::rt::cpu::is_code;
 
 global_asm!(
-    ".section .text.hotcore_enter_java, \"ax\", @progbits",
+    ".section .text.hotcore_resume_java, \"ax\", @progbits",
     ".balign 4",
-    ".global hotcore_enter_java, hotcore_java_returned, hotcore_resume_java",
-    // An interrupt that finds code in %g6 must find a heap in %g7, hence the order of the moves.
-    "hotcore_enter_java:",
-    "    save %sp, -{saved} - 16, %sp",
-    "    stx %g6, [%sp + {bias} + {saved}]",
-    "    stx %g7, [%sp + {bias} + {saved} + 8]",
-    "    stx %sp, [%i4]",
-    "    mov %i3, %g7",
-    "    mov %i2, %g6",
-    "    jmpl %i2 + %i1, %o7",
-    "     mov %i0, %o0",
-    "hotcore_java_returned:",
-    "    ldx [%sp + {bias} + {saved}], %g6",
-    "    ldx [%sp + {bias} + {saved} + 8], %g7",
-    "    ret",
-    "     restore %o0, 0, %o0",
-    ".type hotcore_enter_java, @function",
-    ".size hotcore_enter_java, . - hotcore_enter_java",
+    ".global hotcore_resume_java",
     // With every other window on the stack, `restore` loads whichever one %fp names.
     "hotcore_resume_java:",
     "    save %sp, -176, %sp",
@@ -43,20 +24,9 @@ global_asm!(
     ".type hotcore_resume_java, @function",
     ".size hotcore_resume_java, . - hotcore_resume_java",
     ".text",
-    saved = const SAVED_REGISTERS,
-    bias = const STACK_BIAS,
 );
 
 unsafe extern "C" {
-    /// Calls the `entry` of `code`, after it has stored its own `%sp` in `landing`.
-    pub(super) fn hotcore_enter_java(
-        slots: *const u64,
-        entry: usize,
-        code: *const u8,
-        heap: Words,
-        landing: *mut usize,
-    ) -> u64;
-    fn hotcore_java_returned();
     /// Goes on at `pc` in the frame with this `%sp`, with an exception's address in its register.
     pub(super) fn hotcore_resume_java(stack_pointer: usize, pc: usize, exception: u64) -> !;
 }
@@ -157,35 +127,101 @@ fn instructions_at(start: usize) -> Option<Range<usize>> {
     Some(start..start + MachineCode::instructions_end(header)? as usize)
 }
 
+/// What [`Activation::enter`] stores.
+#[repr(C)]
+struct Entry {
+    /// The `%g6` and `%g7` that it found.
+    previous_code: usize,
+    previous_heap: Words,
+    stack_pointer: usize,
+    /// The address of its call.
+    call: usize,
+}
+
 /// A call from Rust that is under way. [`Word::Activation`] leads to a machine's innermost one.
 ///
 /// The machine itself has no pointer to it, since a native may move the machine out of the call.
 pub(super) struct Activation<'c, 'o, 'a> {
     pub caller: Caller<'c, 'o, 'a>,
     pub code: &'c MachineCode<'static>,
-    /// The `%sp` of `hotcore_enter_java`.
-    pub landing: core::mem::MaybeUninit<usize>,
+    entry: MaybeUninit<Entry>,
     /// The `%sp` of the routine or trap by which the code last entered the runtime.
-    pub exit: core::mem::MaybeUninit<usize>,
+    pub exit: MaybeUninit<usize>,
     /// The same machine's call around this one, or null.
     pub outer: *const Self,
 }
 
-impl Activation<'_, '_, '_> {
+impl<'c, 'o, 'a> Activation<'c, 'o, 'a> {
+    #[inline(always)]
+    pub const fn new(
+        machine: &'c mut Machine<'a>,
+        console: &'c mut Console<'o>,
+        code: &'c MachineCode<'static>,
+        outer: *const Self,
+    ) -> Self {
+        let (entry, exit) = (MaybeUninit::uninit(), MaybeUninit::uninit());
+        Self { caller: Caller::new(machine, console), code, entry, exit, outer }
+    }
+
+    /// Runs the code at the offset `entry`. The result means nothing if there is then a failure.
+    ///
+    /// # Safety
+    ///
+    /// The activation is new, and `words` are its machine's, with the stack's limit set. The code takes
+    /// these slots. The calling function is never inlined and holds no float across this, since `asm!`
+    /// cannot be told that the float registers are lost.
+    #[inline(always)]
+    pub unsafe fn enter(&mut self, words: Words, entry: u32, slots: &[MaybeUninit<u64>]) -> u64 {
+        let (outer, code, this) = (self.outer, self.code.bytes().as_ptr(), ptr::from_mut(self));
+        let result: u64;
+        // SAFETY: by the promise to `load`, the code is the program's and keeps to the ABI. The
+        // activation is taken off the list before it ends.
+        unsafe {
+            words.set(Word::Activation, this.expose_provenance());
+            // An interrupt that finds code in %g6 must find a heap in %g7, hence the order of the moves.
+            asm!(
+                "stx %g6, [{this} + {stored}]",
+                "stx %g7, [{this} + {stored} + 8]",
+                "stx %sp, [{this} + {stored} + 16]",
+                "mov {heap}, %g7",
+                "mov {code}, %g6",
+                "jmpl {code} + {entry}, %o7",
+                " stx %o7, [{this} + {stored} + 24]",
+                "ldx [{this} + {stored}], %g6",
+                "ldx [{this} + {stored} + 8], %g7",
+                this = in(reg) this,
+                heap = in(reg) words.0,
+                code = in(reg) code,
+                entry = in(reg) entry as usize,
+                stored = const offset_of!(Self, entry),
+                inout("o0") slots.as_ptr() => result,
+                out("o1") _, out("o2") _, out("o3") _, out("o4") _, out("o5") _, out("o7") _,
+                out("g2") _, out("g3") _, out("g4") _, out("g5") _,
+            );
+            words.set(Word::Activation, outer.addr());
+        }
+        result
+    }
+
+    /// How it has ended, given what the entry returned.
+    #[inline(always)]
+    pub fn outcome(&self, slot: u64) -> Result<Outcome, Error> {
+        match self.caller.failure {
+            None => Ok(Outcome::Returned(slot)),
+            Some(Error::Thrown(it)) => self.caller.machine.handles.get(it).map(Outcome::Threw),
+            Some(error) => Err(error),
+        }
+    }
+
     /// The heap of the call from Rust that was innermost before this one, of whichever machine.
     ///
     /// # Safety
     ///
     /// The code has been entered.
     pub unsafe fn previous_heap(&self) -> Option<Words> {
-        // SAFETY: the entry has stored both registers in its frame.
-        let [code, heap] = unsafe {
-            ptr::with_exposed_provenance::<[usize; 2]>(
-                Window(self.landing.assume_init()).start() + SAVED_REGISTERS,
-            )
-            .read()
-        };
-        instructions_at(code).map(|_| Words(heap))
+        // SAFETY: the caller's promise.
+        let entry = unsafe { self.entry.assume_init_ref() };
+        instructions_at(entry.previous_code).map(|_| entry.previous_heap)
     }
 
     /// Ends the call with an error.
@@ -195,8 +231,10 @@ impl Activation<'_, '_, '_> {
     /// It is the innermost call of any machine, and no frame above it has anything to drop.
     pub unsafe fn abandon(&mut self, error: Error) -> ! {
         self.caller.failure = Some(error);
-        let pc = (hotcore_java_returned as *const ()).addr();
-        // SAFETY: the entry's frame is still on the stack.
-        unsafe { hotcore_resume_java(self.landing.assume_init(), pc, 0) }
+        // SAFETY: the frame that entered the code is still on the stack.
+        unsafe {
+            let entry = self.entry.assume_init_ref();
+            hotcore_resume_java(entry.stack_pointer, entry.call + 8, 0)
+        }
     }
 }

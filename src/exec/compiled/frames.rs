@@ -77,16 +77,15 @@ pub(super) unsafe fn frames(
     })
 }
 
+type AnyFrame<'p> = Frame<&'p mut dyn Iterator<Item = u32>>;
+
 /// Visits each frame of a machine from the top, until `visit` gives `None`.
 ///
 /// # Safety
 ///
 /// The machine's memory is still lent to it, and it is not in the middle of an entry.
 #[inline(never)]
-unsafe fn visit_all(
-    words: Words,
-    visit: &mut dyn FnMut(Frame<&mut dyn Iterator<Item = u32>>) -> Option<()>,
-) -> Option<()> {
+unsafe fn visit_all(words: Words, visit: &mut dyn FnMut(AnyFrame<'_>) -> Option<()>) -> Option<()> {
     // SAFETY: Rust has the machine, so each call under way has entered the runtime, at its `exit`.
     unsafe {
         let mut next = words.activation().cast_const();

@@ -17,6 +17,8 @@ mod needs;
 #[cfg(cpu = "v9")]
 mod routines;
 #[cfg(cpu = "v9")]
+mod shortcut;
+#[cfg(cpu = "v9")]
 mod time_limit;
 #[cfg(cpu = "v9")]
 mod traps;

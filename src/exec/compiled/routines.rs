@@ -4,9 +4,9 @@ use core::ptr;
 
 use super::activation::Words;
 use super::frames::unwind;
-use super::needs::Needs;
+use super::shortcut::Shortcut;
 use crate::exec::image::machine_code::abi::Word;
-use crate::exec::runtime::{Caller, Error, Machine, SlotFunction};
+use crate::exec::runtime::Error;
 use crate::rt::cpu::stack_pointer;
 
 unsafe extern "C" {
@@ -23,32 +23,6 @@ pub(super) fn routines(has_remainder: bool) -> [(Word, *const ()); 3] {
     ]
 }
 
-/// Sets the routines' words. `natives` has a word for each method, and lasts as the machine does.
-#[inline(always)]
-pub(super) fn install(machine: &mut Machine<'_>, natives: &mut [u64], needs: Needs) {
-    for (method, word) in natives.iter_mut().enumerate() {
-        let direct = needs.typed_natives.then(|| machine.direct_function(method as u16));
-        let function = direct.flatten().unwrap_or(any_native);
-        *word = (function as *const ()).expose_provenance() as u64;
-    }
-    machine.heap.set_word(Word::Natives, natives.as_ptr().expose_provenance() as u64);
-    for (word, routine) in routines(needs.remainder) {
-        machine.heap.set_word(word, routine.addr() as u64);
-    }
-}
-
-/// # Safety
-///
-/// As for [`Caller::call`].
-unsafe fn any_native(
-    caller: &mut Caller<'_, '_, '_>,
-    method: u16,
-    slots: *const u64,
-) -> Option<u64> {
-    // SAFETY: the caller's promise.
-    unsafe { caller.call(method, slots) }
-}
-
 /// # Safety
 ///
 /// Compiled code calls it, as [`Word::Native`] says.
@@ -58,8 +32,8 @@ unsafe extern "C" fn native(slots: *const u64, method: usize) -> u64 {
         let words = Words::current();
         let activation = words.activation();
         (*activation).exit.write(stack_pointer());
-        let natives = ptr::with_exposed_provenance::<SlotFunction>(words.get(Word::Natives));
-        match (*natives.add(method))(&mut (*activation).caller, method as u16, slots) {
+        let shortcuts = ptr::with_exposed_provenance::<Shortcut>(words.get(Word::Shortcuts));
+        match (*shortcuts.add(method)).function()(&mut (*activation).caller, method, slots) {
             Some(result) if !words.is_overdue() => result,
             _ => fail(),
         }

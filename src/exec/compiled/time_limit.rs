@@ -36,7 +36,7 @@ fn start(machine: &mut Machine<'_>, limit: Duration) -> Result<Words, Error> {
     let obstacles = [
         (!machine.heap.holds_addresses(), INTERPRETED),
         (!interrupts::are_enabled(), "interrupts are off"),
-        (machine.stack.top.is_some(), "the machine is in a call"),
+        (machine.nesting != 0, "the machine is in a call"),
     ];
     if let Some((_, reason)) = obstacles.into_iter().find(|it| it.0) {
         return Err(Error::NoTimeLimit(reason));

@@ -97,8 +97,9 @@ unsafe fn perform<P>(
         }
         Action::Call => return Err(Error::Corrupt),
     };
-    // SAFETY: the caller's promise. The place of %g0 has another use.
+    // The place of %g0 has another use.
     if result != 0 {
+        // SAFETY: the caller's promise.
         unsafe { frame.register(result).write(words.address(object)) };
     }
     Ok(())

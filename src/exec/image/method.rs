@@ -96,12 +96,38 @@ pub struct Selector<'a> {
     pub(super) targets: List<'a>,
 }
 
+/// An image's checksum and the index of one of its entries, in one register.
+#[derive(Clone, Copy, Debug)]
+pub struct EntryKey(u64);
+
+impl EntryKey {
+    #[inline(always)]
+    pub const fn new(checksum: u32, index: u16) -> Self {
+        Self((checksum as u64) << 32 | index as u64)
+    }
+
+    /// Its index if it is of the same image as `first`, whose index is 0. Otherwise no method has the number.
+    #[cfg(all(cpu = "v9", feature = "rt-base"))]
+    #[inline(always)]
+    pub const fn index_from(self, first: Self) -> u64 {
+        self.0 ^ first.0
+    }
+
+    #[inline(always)]
+    pub const fn index(self) -> u16 {
+        self.0 as u16
+    }
+
+    #[inline(always)]
+    pub const fn checksum(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+}
+
 /// A public static method of the program. It serves every machine that runs the same image.
 #[derive(Clone, Copy, Debug)]
 pub struct Entry<'a> {
-    pub(crate) index: u16,
-    /// The image's checksum.
-    pub(crate) image: u32,
+    pub(crate) key: EntryKey,
     pub(super) name: Name<'a>,
     pub(super) descriptor: Name<'a>,
 }

@@ -61,8 +61,8 @@ pub use graph::{
     IntegerOp, IntegerTest, Location, Move, Moves, Operand, Operation, Real, RealOp, RealTest,
     Safepoint, Statement, Statements, StoreCheck, Switch, Test, Unary, Variable,
 };
-pub(crate) use method::MAX_NATIVE_PARAMETERS;
 pub use method::{Entry, Method, Selector, Signature};
+pub(crate) use method::{EntryKey, MAX_NATIVE_PARAMETERS};
 pub use name::Name;
 pub(crate) use name::hash_of_symbol;
 pub(crate) use numbers::{Numbers, numbers};

@@ -5,7 +5,7 @@ use super::classes::{Classes, require_klass};
 use super::error::{Result, VerifyError, require};
 use super::exception::Exception;
 use super::file::Image;
-use super::method::{Entry, MAX_NATIVE_PARAMETERS, Method, Selector, Signature};
+use super::method::{Entry, EntryKey, MAX_NATIVE_PARAMETERS, Method, Selector, Signature};
 use super::name::Name;
 use super::positions::Positions;
 use crate::frame::FrameSlotKind;
@@ -99,7 +99,7 @@ impl<'a> Program<'a> {
         self.bytes().load::<u8>(at + fields.is_entry).ok().filter(|&is_entry| is_entry != 0)?;
         let (name, descriptor) =
             (self.method_name(index)?, self.text_of(index, fields.descriptor)?);
-        Some(Entry { index, image: self.image.checksum(), name, descriptor })
+        Some(Entry { key: EntryKey::new(self.image.checksum(), index), name, descriptor })
     }
 
     /// The string in a method's field.

@@ -2,10 +2,10 @@
 
 use super::declared::Types;
 use super::error::{Error, NativeName};
-use super::machine::{Machine, Outcome};
+use super::machine::{Backend, Machine, Outcome};
 use super::uncaught::remember;
 use super::value::{Console, Handle, Value};
-use crate::exec::image::{Entry, Exception, address};
+use crate::exec::image::{Entry, EntryKey, Exception, address};
 use crate::frame::FrameSlotKind;
 
 /// The most calls from Rust that may be under way at once. Each takes some of Rust's stack.
@@ -47,9 +47,22 @@ impl<'a> Machine<'a> {
     /// Each argument must be of its parameter's class, or within its range.
     ///
     /// A native may call it too. Once 64 calls are under way, the next throws `StackOverflowError`.
+    #[inline(always)]
     pub fn call(
         &mut self,
         entry: Entry<'_>,
+        arguments: &[Value],
+        console: &mut Console<'_>,
+    ) -> Result<Value, Error> {
+        self.backend.call(self, entry.key, arguments, console)
+    }
+
+    /// Checks any call, and has the machine's `backend` run it.
+    #[inline(always)]
+    pub(crate) fn call_by(
+        &mut self,
+        backend: &impl Backend,
+        entry: EntryKey,
         arguments: &[Value],
         console: &mut Console<'_>,
     ) -> Result<Value, Error> {
@@ -57,20 +70,22 @@ impl<'a> Machine<'a> {
         if arguments.len() != types.parameter_count() {
             return Err(Error::WrongValues);
         }
-        for (index, (&value, declared)) in arguments.iter().zip(types.parameters()).enumerate() {
+        for (index, &value) in arguments.iter().enumerate() {
+            let declared = types.parameter(index).ok_or(Error::WrongValues)?;
             if !declared.is_kind_of(value) {
                 return Err(Error::WrongValues);
             } else if !declared.admits(value, &self.handles, &self.heap)? {
                 return Err(Error::WrongArgument(index));
             }
         }
-        self.invoke(entry.index, arguments, types.result.kind(), console)
+        self.invoke_by(backend, entry.index(), arguments, types.result.kind(), console)
     }
 
     /// An entry's types, if it is of this image.
     #[inline(always)]
-    pub(super) fn types_of(&self, entry: Entry<'_>) -> Result<Types<'a>, Error> {
-        let types = self.types(entry.index).filter(|_| entry.image == self.image().checksum());
+    pub(super) fn types_of(&self, entry: EntryKey) -> Result<Types<'a>, Error> {
+        let types =
+            self.types(entry.index()).filter(|_| entry.checksum() == self.image().checksum());
         types.ok_or(Error::ForeignEntry)
     }
 
@@ -93,9 +108,20 @@ impl<'a> Machine<'a> {
         }
     }
 
-    #[inline(always)]
     pub(super) fn invoke(
         &mut self,
+        method: u16,
+        arguments: &[Value],
+        result: FrameSlotKind,
+        console: &mut Console<'_>,
+    ) -> Result<Value, Error> {
+        self.invoke_by(self.backend, method, arguments, result, console)
+    }
+
+    #[inline(always)]
+    fn invoke_by(
+        &mut self,
+        backend: &(impl Backend + ?Sized),
         method: u16,
         arguments: &[Value],
         result: FrameSlotKind,
@@ -110,11 +136,22 @@ impl<'a> Machine<'a> {
         let (stack, top, nesting) = (self.stack.words.as_ptr(), self.stack.top, self.nesting);
         let scope = self.handles.begin_scope();
         self.nesting += 1;
-        let outcome = self.backend.run(self, method, arguments, console);
+        let outcome = backend.run(self, method, arguments, console);
         if self.stack.words.as_ptr() != stack {
             return Err(Error::Reentered);
         }
         (self.stack.top, self.nesting) = (top, nesting);
+        self.conclude(scope, outcome, result)
+    }
+
+    /// Ends the `scope` of a call's handles, and gives its result.
+    #[inline(always)]
+    pub(crate) fn conclude(
+        &mut self,
+        scope: usize,
+        outcome: Result<Outcome, Error>,
+        result: FrameSlotKind,
+    ) -> Result<Value, Error> {
         self.handles.end_scope(scope);
         self.streams.flush()?;
         match outcome? {

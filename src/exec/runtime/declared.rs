@@ -127,21 +127,27 @@ impl Declared {
         heap: &ManagedHeap<'_>,
     ) -> Result<bool, Error> {
         Ok(match value {
-            Value::Int(int) => match self.letter() {
-                b'I' => true,
-                b'Z' => matches!(int, 0 | 1),
-                b'B' => i8::try_from(int).is_ok(),
-                b'C' => u16::try_from(int).is_ok(),
-                b'S' => i16::try_from(int).is_ok(),
-                _ => true,
-            },
             Value::Object(Some(handle)) => {
                 let (object, klass) = (handles.get(handle)?, halves(self.0).0);
                 heap.header(object).is_some_and(|it| it.0 == klass && klass != 0)
                     || heap.is_instance(object, klass)?
             }
-            _ => true,
+            _ => self.is_in_range(value),
         })
+    }
+
+    /// The same for a primitive.
+    #[inline(always)]
+    pub fn is_in_range(self, value: Value) -> bool {
+        let Value::Int(int) = value else { return true };
+        match self.letter() {
+            b'I' => true,
+            b'Z' => matches!(int, 0 | 1),
+            b'B' => i8::try_from(int).is_ok(),
+            b'C' => u16::try_from(int).is_ok(),
+            b'S' => i16::try_from(int).is_ok(),
+            _ => true,
+        }
     }
 }
 
@@ -186,6 +192,11 @@ impl<'a> Types<'a> {
     pub fn read(pool: Pool<'a>, record: u32) -> Option<Self> {
         let (&result, parameters) = pool.counted(record).0.split_last()?;
         Some(Self { parameters, result: Declared(result) })
+    }
+
+    #[inline(always)]
+    pub fn parameter(&self, index: usize) -> Option<Declared> {
+        self.parameters.get(index).map(|&word| Declared(word))
     }
 
     pub const fn parameter_count(&self) -> usize {

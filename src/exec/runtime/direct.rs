@@ -16,7 +16,7 @@ use super::value::{Console, Value};
 use crate::exec::image::MAX_NATIVE_PARAMETERS;
 
 /// As [`Caller::call`].
-pub type SlotFunction = unsafe fn(&mut Caller<'_, '_, '_>, u16, *const u64) -> Option<u64>;
+pub type SlotFunction = unsafe fn(&mut Caller<'_, '_, '_>, usize, *const u64) -> Option<u64>;
 
 static QUESTION: [Value; MAX_NATIVE_PARAMETERS + 1] = [Value::Void; _];
 
@@ -84,7 +84,7 @@ where
     /// As for [`Caller::call`], and the method has these types.
     unsafe fn direct(
         caller: &mut Caller<'_, '_, '_>,
-        method: u16,
+        method: usize,
         slots: *const u64,
     ) -> Option<u64> {
         let mut values = [Value::Void; MAX_NATIVE_PARAMETERS];
@@ -94,9 +94,25 @@ where
                 Value::primitive(unsafe { *slots.add(index) }, Declared::primitive(letter).kind());
         }
         let arguments = values.get(..Typed::PARAMETERS.len())?;
+        // Comparing these costs nothing if the native leaves the machine alone.
+        let state =
+            |machine: &Machine<'_>| (machine.stack.words.as_ptr(), machine.handles.local_count());
+        let before = state(caller.machine);
         let outcome =
             Self::body(&mut Call { machine: caller.machine, console: caller.console, arguments });
-        caller.finish(method, Declared::primitive(Typed::RESULT), &outcome)
+        let result = Declared::primitive(Typed::RESULT);
+        match outcome {
+            Ok(value)
+                if state(caller.machine) == before
+                    && result.is_kind_of(value)
+                    && result.is_in_range(value) =>
+            {
+                Some(value.primitive_slot())
+            }
+            // Moved here, a value need not be in memory on the other path.
+            Ok(value) => caller.finish_shortcut(method as u16, &Ok(value)),
+            Err(error) => caller.finish_shortcut(method as u16, &Err(error)),
+        }
     }
 }
 

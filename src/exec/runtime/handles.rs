@@ -68,12 +68,8 @@ impl<'a> Handles<'a> {
     #[inline(always)]
     pub fn to_slot(&self, value: Value) -> Result<u64, Error> {
         Ok(match value {
-            Value::Void | Value::Object(None) => 0,
-            Value::Int(value) => i64::from(value).cast_unsigned(),
-            Value::Long(value) => value.cast_unsigned(),
-            Value::Float(value) => value.to_bits().into(),
-            Value::Double(value) => value.to_bits(),
             Value::Object(Some(handle)) => self.get(handle)?.into(),
+            _ => value.primitive_slot(),
         })
     }
 
@@ -84,6 +80,11 @@ impl<'a> Handles<'a> {
         while self.locals > self.floor && self.table[self.locals - 1] == 0 {
             self.locals -= 1;
         }
+    }
+
+    #[cfg(all(cpu = "v9", feature = "rt-base"))]
+    pub const fn local_count(&self) -> usize {
+        self.locals
     }
 
     /// Whether the native that is running has any handles.

@@ -18,7 +18,7 @@ use super::references::PrimitiveMirrors;
 use super::stack::{Code, Stack};
 use super::streams::Streams;
 use super::value::{Console, Handle, Value};
-use crate::exec::image::{Exception, Image, Program};
+use crate::exec::image::{EntryKey, Exception, Image, Program};
 use crate::heap::Heap;
 use crate::oops::{BasicType, Vm};
 
@@ -49,7 +49,7 @@ impl Default for Limits {
 #[derive(Debug)]
 pub struct Machine<'a> {
     pub(crate) program: Program<'a>,
-    pub(super) backend: &'a dyn Backend,
+    pub(crate) backend: &'a dyn Backend,
     pub(crate) code: Code<'a>,
     pub(crate) stack: Stack<'a>,
     pub(crate) heap: ManagedHeap<'a>,
@@ -66,17 +66,17 @@ pub struct Machine<'a> {
     /// The compressed klasses of the primitive arrays that Rust has asked for, by code.
     pub(super) primitive_arrays: [u32; BasicType::Object as usize],
     /// How many calls from Rust are under way.
-    pub(super) nesting: u32,
+    pub(crate) nesting: u32,
     pub(super) primitive_mirrors: PrimitiveMirrors,
     pub(super) prototypes: [u32; Exception::ALL.len()],
     pub(super) reserved_trace: heapless::Vec<u32, RESERVED_TRACE>,
     pub(super) collects_always: bool,
     pub(super) last_hash: u32,
-    pub(super) streams: Streams<'a>,
+    pub(crate) streams: Streams<'a>,
     /// The `String[]` of system properties.
     pub(super) properties: Option<Handle>,
     /// A collection was cut short, so the heap is in no state to go on.
-    pub(super) is_broken: bool,
+    pub(crate) is_broken: bool,
 }
 
 impl<'a> Machine<'a> {
@@ -102,7 +102,7 @@ impl<'a> Machine<'a> {
 
     /// The types of an entry or a native method.
     #[inline(always)]
-    pub(super) fn types(&self, method: u16) -> Option<Types<'a>> {
+    pub(crate) fn types(&self, method: u16) -> Option<Types<'a>> {
         Types::read(self.pool, halves(self.bindings.0.get(usize::from(method))?[1]).0)
     }
 }
@@ -154,10 +154,19 @@ impl<'a> Bindings<'a> {
 
 /// A way to run methods. It owns the machine's [`Code`] and the form of its [`Stack`].
 pub trait Backend: Sync + core::panic::RefUnwindSafe {
-    /// Runs a method, above any native method at the stack's `top`. The arguments are of the kinds
+    /// Does all of [`Machine::call`], with [`Machine::call_by`] or else by a shortcut of its own.
+    fn call(
+        &self,
+        machine: &mut Machine<'_>,
+        entry: EntryKey,
+        arguments: &[Value],
+        console: &mut Console<'_>,
+    ) -> Result<Value, Error>;
+
+    /// Runs a method, above any native method that is under way. The arguments are of the kinds
     /// that it takes.
     ///
-    /// It sets the stack's `top` before each call of the machine, and may leave it set.
+    /// It may leave the stack's `top` set.
     fn run(
         &self,
         machine: &mut Machine<'_>,

@@ -95,7 +95,7 @@ impl<'c, 'o, 'a> Caller<'c, 'o, 'a> {
 
     /// Checks what a native gave, and ends its handles unless it has failed.
     #[inline(always)]
-    pub(super) fn finish(
+    fn finish(
         &mut self,
         method: u16,
         result: Declared,
@@ -116,7 +116,11 @@ impl<'c, 'o, 'a> Caller<'c, 'o, 'a> {
 
     /// As [`finish`](Self::finish), for what a shortcut does not foresee.
     #[inline(never)]
-    fn finish_shortcut(&mut self, method: u16, outcome: &Result<Value, Error>) -> Option<u64> {
+    pub(super) fn finish_shortcut(
+        &mut self,
+        method: u16,
+        outcome: &Result<Value, Error>,
+    ) -> Option<u64> {
         match self.machine.types(method).filter(|_| self.is_same_machine()) {
             Some(types) => self.finish(method, types.result, outcome),
             None => self.fail(Error::Reentered),
@@ -148,7 +152,7 @@ impl<'c, 'o, 'a> Caller<'c, 'o, 'a> {
     }
 
     #[inline(always)]
-    fn is_same_machine(&self) -> bool {
+    pub fn is_same_machine(&self) -> bool {
         self.machine.stack.words.as_ptr() == self.stack
     }
 

@@ -14,7 +14,7 @@ impl<'a> Machine<'a> {
     /// A handle that is local if a native method is running.
     #[inline]
     pub(crate) fn handle(&mut self, object: u32) -> Result<Handle, Error> {
-        self.handles.make(object, self.stack.top.is_some())
+        self.handles.make(object, self.nesting != 0)
     }
 
     /// A handle of the same object that lasts until it is [released](Self::release).

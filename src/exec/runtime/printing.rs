@@ -18,7 +18,7 @@ impl Machine<'_> {
         result: Value,
         console: &mut Console<'_>,
     ) -> Result<(), Error> {
-        self.types_of(entry)?;
+        self.types_of(entry.key)?;
         let letter = entry.descriptor().units().last().and_then(|unit| u8::try_from(unit).ok());
         match (result, letter) {
             (Value::Void, _) => return Ok(()),
@@ -31,7 +31,7 @@ impl Machine<'_> {
             (Value::Float(value), _) => write!(console.out, "{}", JavaFloat(value))?,
             (Value::Double(value), _) => write!(console.out, "{}", JavaFloat(value))?,
             (Value::Object(object), _) => {
-                match self.program.method(entry.index)?.printer.zip(object) {
+                match self.program.method(entry.key.index())?.printer.zip(object) {
                     None => self.write_string(object, console.out)?,
                     Some((printer, object)) => {
                         let text = self.call_selector(printer, object, console)?;

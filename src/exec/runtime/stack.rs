@@ -31,6 +31,6 @@ pub struct Place {
 #[derive(Debug)]
 pub struct Stack<'a> {
     pub words: &'a mut [u64],
-    /// Where Java code stopped to call the machine, while there is any on the stack.
+    /// Where interpreted code stopped to call the machine, while there is any on the stack.
     pub top: Option<Place>,
 }

@@ -37,6 +37,11 @@ impl<'a> Streams<'a> {
         self.host.get().as_deref_mut().unwrap_or(&mut self.absent)
     }
 
+    #[cfg(all(cpu = "v9", feature = "rt-base"))]
+    pub const fn is_flushed(&self) -> bool {
+        self.unflushed.is_none()
+    }
+
     #[inline(always)]
     pub fn flush(&mut self) -> Result<(), Error> {
         if let Some(stream) = self.unflushed {

@@ -29,6 +29,7 @@ impl Handle {
 
 /// An argument or a result.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u32)]
 pub enum Value {
     /// The result of a method that has none.
     Void,
@@ -47,13 +48,25 @@ pub enum Value {
 impl Value {
     /// The value in a slot of any kind but `Object`.
     #[inline(always)]
-    pub(super) const fn primitive(slot: u64, kind: FrameSlotKind) -> Self {
+    pub(crate) const fn primitive(slot: u64, kind: FrameSlotKind) -> Self {
         match kind {
             FrameSlotKind::Illegal => Self::Void,
             FrameSlotKind::Long => Self::Long(slot.cast_signed()),
             FrameSlotKind::Float => Self::Float(f32::from_bits(slot as u32)),
             FrameSlotKind::Double => Self::Double(f64::from_bits(slot)),
             _ => Self::Int(slot as i32),
+        }
+    }
+
+    /// The reverse of [`primitive`](Self::primitive). Any reference gives 0.
+    #[inline(always)]
+    pub(crate) const fn primitive_slot(self) -> u64 {
+        match self {
+            Self::Void | Self::Object(_) => 0,
+            Self::Int(value) => value as u64,
+            Self::Long(value) => value.cast_unsigned(),
+            Self::Float(value) => value.to_bits() as u64,
+            Self::Double(value) => value.to_bits(),
         }
     }
 

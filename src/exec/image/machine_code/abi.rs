@@ -52,8 +52,8 @@ pub enum Word {
     Activation,
     /// The runtime's own: not 0 once a time limit has passed.
     IsOverdue,
-    /// The runtime's own: its table with a function for each native method.
-    Natives,
+    /// The runtime's own: its table with a word for each method.
+    Shortcuts,
 }
 
 impl Word {
