@@ -15,7 +15,7 @@ macro_rules! operations {
         /// assert_eq!("to-quad".parse(), Ok(Op::To(SparcKind::Quad)));
         /// assert_eq!(Op::Mul8x16.second_operand(SparcKind::V32Byte), Some(SparcKind::V64Hword));
         /// ```
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Op {
             $($(#[$doc])* $variant,)*
             /// Converts between scalars. Integers are signed, and a float rounds toward zero on

@@ -7,7 +7,7 @@ use crate::memory::Address;
 
 /// The type of a field or element. The numbers are the JVM specification's `newarray` codes, which
 /// HotSpot continues for references.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs, reason = "each is the Java type of that name")]
 pub enum BasicType {
     Boolean = 4,

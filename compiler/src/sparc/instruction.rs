@@ -110,6 +110,12 @@ pub enum Alu {
     Srax = 0x67,
 }
 
+impl Alu {
+    pub const fn sets_codes(self) -> bool {
+        self as u8 & 0x70 == 0x10
+    }
+}
+
 /// The loads and stores, by their mnemonics. Each value is an `op3`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
 pub enum Transfer {

@@ -4,10 +4,13 @@ use crate::define::LAYOUT;
 use crate::memory::{Address, ByteOrder, Memory, MemoryError, Scalar, Span};
 use crate::oops::{BasicType, Error, LayoutHelper, Shape};
 
-// Offsets in an object, and then one in a klass.
+/// The offset of an object's compressed klass.
 pub const KLASS: usize = LAYOUT.narrow_klass() as usize;
+/// The offset of an array's length.
 pub const ARRAY_LENGTH: usize = KLASS + 4;
+/// The offset of an array's first element.
 pub const ARRAY_DATA: usize = ARRAY_LENGTH + 4;
+/// An offset in a klass.
 pub const LAYOUT_HELPER: usize = LAYOUT.layout_helper() as usize;
 
 /// The address of a compressed reference or klass.

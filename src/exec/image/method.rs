@@ -66,6 +66,11 @@ pub struct Method<'a> {
 }
 
 impl<'a> Method<'a> {
+    /// Whether its first parameter is `this`, which is never null.
+    pub fn has_receiver(&self) -> bool {
+        self.types().count() == self.signature.ordinals.len()
+    }
+
     /// The descriptors of its declared parameters, and then that of its result.
     pub(crate) fn types(&self) -> impl Iterator<Item = Name<'a>> + use<'a> {
         let mut rest = self.descriptor;

@@ -51,7 +51,8 @@ mod numbers;
 mod positions;
 mod program;
 
-pub(crate) use bytes::{ARRAY_DATA, ARRAY_LENGTH, Bytes, KLASS, LAYOUT_HELPER, address, compress};
+pub use bytes::{ARRAY_DATA, ARRAY_LENGTH, KLASS, address, compress};
+pub(crate) use bytes::{Bytes, LAYOUT_HELPER};
 pub(crate) use classes::{Classes, ReferenceClass, StringClass};
 pub use error::VerifyError;
 pub use exception::Exception;

@@ -138,12 +138,12 @@ impl<'a> Program<'a> {
     }
 
     /// The selector of `Throwable.toString`, if any class changes what that gives.
-    pub(crate) fn message_selector(&self) -> Result<Option<u16>> {
+    pub fn message_selector(&self) -> Result<Option<u16>> {
         self.selector_in(self.image.contents().program + self.classes.program.message)
     }
 
     /// The index of the method that prints an uncaught exception, if the image has one.
-    pub(crate) fn reporter(&self) -> Result<Option<u16>> {
+    pub fn reporter(&self) -> Result<Option<u16>> {
         let Some(offset) = self.classes.reporter else { return Ok(None) };
         let field = self.image.contents().program + offset;
         let Some(at) = self.bytes().reference(field)?.non_null() else { return Ok(None) };

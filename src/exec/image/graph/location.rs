@@ -15,6 +15,8 @@ pub enum Location {
     Field {
         /// The object. For a static field it is the constant `Class` that holds it.
         object: Operand,
+        /// The `Class` that declares it.
+        holder: Address,
         /// The field's offset, which is a multiple of its size.
         offset: u16,
     },
@@ -44,7 +46,7 @@ impl Location {
             true => Operand::Constant(Constant::Object(holder), None),
             false => graph.input(node, Part::Object, Kind::Object)?,
         };
-        Ok((Self::Field { object, offset: field.offset }, field.basic_type))
+        Ok((Self::Field { object, holder, offset: field.offset }, field.basic_type))
     }
 }
 

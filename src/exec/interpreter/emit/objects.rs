@@ -56,7 +56,7 @@ impl Emitter<'_, '_> {
     ) -> Result<([Op; 2], u16, u16), Error> {
         let [in_field, in_array] = accesses(basic_type);
         Ok(match at {
-            Location::Field { object, offset } => {
+            Location::Field { object, offset, .. } => {
                 self.largest_offset = self.largest_offset.max(*offset);
                 (in_field, self.operand(object, 0)?, *offset)
             }
