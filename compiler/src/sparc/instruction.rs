@@ -25,6 +25,8 @@ impl Register {
     pub const CALLER: Self = Self(31);
     pub const FLOAT: Self = Self(32);
     pub const PHYSICAL: u32 = 64;
+    /// How many pairs of float registers can hold a single.
+    pub const SINGLE_PAIRS: u32 = 16;
 
     pub const fn plus(self, count: usize) -> Self {
         Self(self.0 + count as u32)

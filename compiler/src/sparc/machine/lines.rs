@@ -5,8 +5,19 @@ use std::sync::Arc;
 use hotcore::exec::image::machine_code::{Action, Site};
 
 use super::steps::{End, Step, StepBlock};
-use crate::sparc::instruction::{Alu, Condition, Instruction, Register};
+use crate::sparc::instruction::{Alu, Condition, Instruction, Register, Role};
 use crate::sparc::ir::Frames;
+
+/// Sets of registers, with further bits for the condition codes and for memory.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Uses {
+    pub reads: u128,
+    pub writes: u128,
+}
+
+pub const fn bit(register: Register) -> u128 {
+    1 << register.0 & !1
+}
 
 #[derive(Clone, Default)]
 pub struct Roots {
@@ -23,11 +34,13 @@ pub struct Line {
     pub callee: Option<u16>,
     /// Whether it must stay where it is, and nothing may move past it.
     pub is_pinned: bool,
+    /// The registers that its callee or the runtime reads and writes for it.
+    pub hidden: Uses,
 }
 
 impl From<Instruction> for Line {
     fn from(instruction: Instruction) -> Self {
-        Self { instruction, site: None, handler: None, callee: None, is_pinned: false }
+        Self { instruction, site: None, handler: None, callee: None, is_pinned: false, hidden: Uses::default() }
     }
 }
 
@@ -93,12 +106,19 @@ pub fn lines_of(block: &StepBlock, steps: Vec<(Step, Roots)>, has_window: bool) 
     for (step, roots) in steps {
         let first = lines.len();
         lines.extend(step.instructions.iter().map(|&it| Line { callee: step.callee, ..it.into() }));
+        if let Some(last) = lines[first..].last_mut() {
+            for &(_, register, role) in &step.fixed {
+                *if role == Role::Reads { &mut last.hidden.reads } else { &mut last.hidden.writes } |= bit(register);
+            }
+        }
         let Some(trap) = step.trap else { continue };
         let (action, rest) = (trap.resolved(), &mut lines[first + trap.at..]);
         let returns = !matches!(action, Action::Call | Action::Fail { .. } | Action::Throw { .. });
         let distance = if returns { 4 * rest.len() as i32 } else { 0 };
         let (root_registers, root_slots) = (roots.registers, roots.slots);
         let site = Site { action, is_leaf: !has_window, distance, root_registers, root_slots };
+        let has_result = matches!(action, Action::NewInstance { .. } | Action::NewArray { .. } | Action::NewException { .. });
+        trap.registers[usize::from(has_result)..].iter().for_each(|&it| rest[0].hidden.reads |= bit(it));
         rest[0].site = Some(Arc::new((site, trap.frames)));
         rest.iter_mut().for_each(|it| it.is_pinned = returns);
     }

@@ -5,10 +5,12 @@ mod delay;
 mod flatten;
 mod layout;
 mod lines;
+mod moves;
 mod problem;
 mod roots;
 mod select;
 mod steps;
+mod uses;
 
 use anyhow::Result;
 
@@ -28,7 +30,8 @@ pub fn compile(
     checks: bool,
 ) -> Result<Piece> {
     let routine = select::select(world, data, function, tables);
-    let allocated = allocate::allocate(routine, checks)?;
+    let mut allocated = allocate::allocate(routine, checks)?;
+    moves::remove_moves(&mut allocated.blocks);
     let mut blocks = layout::arrange(allocated.blocks);
     delay::fill_slots(&mut blocks);
     flatten::flatten(blocks, allocated.frame_bytes)

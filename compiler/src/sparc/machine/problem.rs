@@ -12,8 +12,7 @@ use super::steps::{End, Routine, Step, WINDOW_BYTES};
 use crate::sparc::instruction::{Register, Role};
 use crate::sparc::ir::Type;
 
-/// The pairs of float registers that can hold a single.
-const SINGLE_PAIRS: usize = 16;
+
 
 const fn physical(register: Register) -> PReg {
     match register.0.checked_sub(Register::FLOAT.0) {
@@ -91,7 +90,7 @@ impl Problem {
     /// First any old value, then those that stand in its instructions, then the fixed ones.
     fn operands(&self, step: &mut Step) -> Vec<Operand> {
         let any = |vreg| match self.type_of(vreg) {
-            Type::Float => OperandConstraint::Limit(SINGLE_PAIRS),
+            Type::Float => OperandConstraint::Limit(Register::SINGLE_PAIRS as usize),
             _ => OperandConstraint::Reg,
         };
         let read = |vreg| Operand::new(vreg, any(vreg), OperandKind::Use, OperandPos::Early);

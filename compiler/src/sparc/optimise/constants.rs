@@ -2,7 +2,7 @@
 
 use hotcore::kind::{self, Modes, SparcKind};
 
-use crate::sparc::ir::test::outcome;
+use crate::sparc::ir::test::{GREATER, LESS, outcome};
 use crate::sparc::ir::{Arithmetic, Function, Node, Op, Test, Value};
 
 fn number(function: &Function, value: Value, kind: SparcKind) -> Option<kind::Value> {
@@ -48,8 +48,11 @@ pub fn evaluate(function: &mut Function, node: &Node) -> Option<Value> {
 
 /// The outcome of comparing two constants.
 pub fn compare(function: &Function, test: Test, x: Value, y: Value) -> Option<u8> {
-    if let (Op::Image(x), Op::Image(y)) = (function[x].op, function[y].op) {
-        return Some(outcome(x.partial_cmp(&y)));
+    match (function[x].op, function[y].op) {
+        (Op::Image(x), Op::Image(y)) => return Some(outcome(x.partial_cmp(&y))),
+        (Op::Image(_), Op::Integer(0)) => return Some(GREATER),
+        (Op::Integer(0), Op::Image(_)) => return Some(LESS),
+        _ => {}
     }
     let (x, y) = (number(function, x, test.kind)?, number(function, y, test.kind)?);
     if test.kind.is_float() {

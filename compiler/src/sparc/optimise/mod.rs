@@ -2,6 +2,7 @@
 
 mod addresses;
 mod algebra;
+mod checks;
 mod constants;
 mod counted;
 mod duplicate;
@@ -16,6 +17,7 @@ mod prover;
 mod prune;
 mod ranges;
 mod simplify;
+mod sink;
 mod widen;
 
 pub use effects::Summaries;
@@ -42,6 +44,7 @@ impl Optimiser<'_> {
     }
 
     pub fn optimise(&self, function: &mut Function) {
+        checks::make_checks_implicit(function);
         self.simplify(function);
         for _ in 0..2 {
             if duplicate::thread_jumps(function) {
@@ -65,8 +68,10 @@ impl Optimiser<'_> {
         };
         widen::widen(function);
         clean(function);
+        sink::sink(function);
         addresses::arrange_addresses(&self.summaries, function);
         clean(function);
+        sink::sink(function);
     }
 
     fn optimise_loops(&self, function: &mut Function) {

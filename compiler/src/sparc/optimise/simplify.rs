@@ -210,14 +210,20 @@ impl Simplifier<'_> {
         if let Some(known) = self.known(&mut node) {
             return known;
         }
+        // The same instruction serves for both sizes.
+        let is_sizeless = self.stage == Stage::Widened && node.ty == Type::Int && matches!(node.op, Op::Compute(_));
+        let ty = if is_sizeless { Type::Long } else { node.ty };
         let epoch = if node.ty == Type::Interior { self.memory.epoch } else { 0 };
         let is_fixed =
             node.op.loaded().is_some_and(|it| matches!(it.region, Region::Fixed | Region::Length));
         let key = (node.op.is_pure() || node.op.is_check() || is_fixed).then(|| {
-            (node.op.loaded().map_or(node.op, Op::Load), node.ty, node.operands.clone(), epoch)
+            (node.op.loaded().map_or(node.op, Op::Load), ty, node.operands.clone(), epoch)
         });
         if let Some(earlier) = key.as_ref().and_then(|it| self.in_scope(&self.computed, it).next())
         {
+            if node.ty == Type::Long {
+                self.function[earlier].ty = node.ty;
+            }
             return earlier;
         }
         let value = original.unwrap_or_else(|| self.function.add(node.clone()));

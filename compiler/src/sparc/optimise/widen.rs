@@ -82,7 +82,10 @@ pub fn widen(function: &mut Function) {
         if is_scaling {
             function[value].op = Op::Shift(Arithmetic::ShiftLeft, SparcKind::Xword);
         }
-        function[value].ty = Type::Long;
+        // The type of these says which instruction they are.
+        if !matches!(function[value].op, Op::Convert(_) | Op::Reinterpret | Op::Slot(_)) {
+            function[value].ty = Type::Long;
+        }
     }
     for block in tests {
         if let Exit::Branch(test) = &mut function[block].exit {

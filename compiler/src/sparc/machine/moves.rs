@@ -1,0 +1,80 @@
+//! Removing the moves that splitting a value's life has left in a block.
+
+use super::lines::{Line, LineBlock, Transfer, Uses, bit};
+use super::uses::needed_at_starts;
+use crate::sparc::instruction::{Alu, Condition, Fpu, Instruction, Operand, Register, Role};
+
+/// The source and the destination of a move. Any instruction can name either in place of the other.
+fn as_move(line: &Line) -> Option<(Register, Register)> {
+    let holds_single = |it: Register| it.0 < Register::FLOAT.0 + Register::SINGLE_PAIRS;
+    match line.instruction {
+        Instruction::Compute { op: Alu::Or, a: Register::ZERO, b: Operand::Register(from), to } => Some((from, to)),
+        Instruction::Float { op: Fpu::Fmovd, b, to, .. } if holds_single(b) && holds_single(to) => Some((b, to)),
+        _ => None,
+    }
+}
+
+pub fn remove_moves(blocks: &mut [LineBlock]) {
+    for change in [write_directly, read_directly, write_directly] {
+        let at_starts = needed_at_starts(blocks);
+        for block in &mut *blocks {
+            let needed = block.needed_at_end(&at_starts);
+            change(block, needed);
+        }
+    }
+}
+
+/// Has each use of a copy read the original instead.
+fn read_directly(block: &mut LineBlock, _: u128) {
+    let mut copies: Vec<(Register, Register)> = Vec::new();
+    let redirect = |copies: &[(Register, Register)], register: &mut Register, role| {
+        let copy = copies.iter().find(|it| it.1 == *register && role == Role::Reads);
+        *register = copy.map_or(*register, |it| it.0);
+    };
+    for line in &mut block.lines {
+        line.instruction.registers(|register, role| redirect(&copies, register, role));
+        let written = if line.is_barrier() { u128::MAX } else { Uses::of(line).writes };
+        copies.retain(|&(from, to)| written & (bit(from) | bit(to)) == 0);
+        copies.extend(as_move(line));
+    }
+    if let Transfer::Branch(Condition::Register(tested, _), ..) = &mut block.transfer {
+        redirect(&copies, tested, Role::Reads);
+    }
+    block.slot.iter_mut().for_each(|it| it.0.instruction.registers(|register, role| redirect(&copies, register, role)));
+}
+
+/// Drops each move that nothing reads, and computes what is only moved in the place that it goes to.
+fn write_directly(block: &mut LineBlock, mut needed: u128) {
+    for at in (0..block.lines.len()).rev() {
+        if let Some((from, to)) = as_move(&block.lines[at])
+            && (needed & bit(to) == 0 || from == to || needed & bit(from) == 0 && rename(&mut block.lines[..at], from, to))
+        {
+            block.lines.remove(at);
+        } else {
+            needed = Uses::with_callee(&block.lines[at]).needed_before(needed);
+        }
+    }
+}
+
+/// Gives the value that `from` holds after some lines the register `to`, if they set it and spare that.
+fn rename(lines: &mut [Line], from: Register, to: Register) -> bool {
+    let is_obstacle = |line: &Line| {
+        let uses = Uses::with_callee(line);
+        line.is_barrier() || line.is_pinned || line.hidden.reads != 0 || (uses.reads | uses.writes) & bit(to) != 0
+    };
+    let Some(first) = lines.iter().rposition(|it| Uses::of(it).writes & bit(from) != 0 || is_obstacle(it)) else {
+        return false;
+    };
+    let (mut is_set, setter) = (false, &mut lines[first]);
+    if !setter.is_barrier() && !setter.is_pinned {
+        setter.instruction.registers(|register, role| {
+            if (*register, role) == (from, Role::Writes) {
+                (*register, is_set) = (to, true);
+            }
+        });
+    }
+    for line in lines[first + 1..].iter_mut().filter(|_| is_set) {
+        line.instruction.registers(|it, _| *it = if *it == from { to } else { *it });
+    }
+    is_set
+}
