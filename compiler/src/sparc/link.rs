@@ -123,6 +123,7 @@ pub fn link(
             bytes.extend(line.callee.map_or(line.instruction, call).encode().to_be_bytes());
         }
     }
+    entries.resize(world.methods.len(), 0);
     put(&mut bytes, 0, VERSION as usize);
     put(&mut bytes, 4, margin as usize);
     for (table, at) in [entries, methods, sites.sites, sites.frames, sites.records]
