@@ -41,7 +41,7 @@ pub fn list(image: Image<'_>, only: Option<&str>, out: &mut dyn Write) -> Result
     }
     if let Some(only) = only.filter(|_| count == 0) {
         let is_known = listing.program.methods().flatten().any(|it| is_named(&it, only));
-        ensure!(!is_known, "{only} has no code of its own: it is native, or inlined everywhere");
+        ensure!(!is_known, "{only} has no code of its own; it is inlined everywhere");
         anyhow::bail!("the image has no {only}; it is unreachable, or inlined everywhere");
     }
     Ok(())
@@ -67,16 +67,15 @@ impl Listing<'_> {
     ) -> Result<()> {
         let bytes = self.code.bytes().get(offsets.start as usize..offsets.end as usize);
         let bytes = bytes.context("the table of methods is damaged")?;
+        let is_entry = self.code.entry(method.index) == Some(offsets.start);
         let words = bytes.as_chunks().0.iter().map(|&word| u32::from_be_bytes(word));
         let words = offsets.step_by(4).zip(words);
         let targets: HashSet<_> =
             words.clone().filter_map(|(at, word)| target(at, Instruction::decode(word)?)).collect();
 
-        writeln!(out, "{}{}, {} bytes", method.name, method.descriptor, bytes.len())?;
+        let role = if is_entry { ", the entry from Rust" } else { "" };
+        writeln!(out, "{}{}{role}, {} bytes", method.name, method.descriptor, bytes.len())?;
         for (at, word) in words {
-            if self.code.entry(method.index) == Some(at) {
-                writeln!(out, "  the entry from Rust:")?;
-            }
             let mark = if targets.contains(&at) { '>' } else { ' ' };
             let (mut text, mut notes) = self.describe(at, word)?;
             notes.extend(self.site_notes(at)?);
@@ -166,7 +165,7 @@ fn target(at: u32, instruction: Instruction) -> Option<u32> {
 
 /// An exception, with the operands of its message unless it has none.
 fn of(exception: Exception, operands: [Source; 2]) -> String {
-    match operands == [Source::Register(0); 2] {
+    match operands.iter().all(|it| matches!(it, Source::Register(0) | Source::Constant(0))) {
         true => format!("{exception:?}"),
         false => format!("{exception:?}({})", operands.map(operand).join(", ")),
     }
