@@ -28,6 +28,7 @@
     wrpr %g1, 0, %cleanwin
     retry
 
+    .org \half + 32 * 0x28
     ba,a .Lintercepted              ! 0x28, division by zero
     generic_entries \half, 0x29, 0x30
     ba,a \data_access               ! 0x30, data access exception
