@@ -99,7 +99,15 @@ fn new_space<'b>(
         [Image::HEADER_BYTES, metadata_end, bytes.len() as u64].map(Address::new);
     let buffer = Buffer::new(Address::NULL, Image::BYTE_ORDER, bytes);
     let (metadata, objects) = (Span::new(start, middle), Span::new(middle, end));
-    Ok(Space::with_mirror_fields(buffer, metadata, objects, Image::ENCODING, dump.mirror_fields())?)
+    let mut space = Space::with_mirror_fields(
+        buffer,
+        metadata,
+        objects,
+        Image::ENCODING,
+        dump.mirror_fields(),
+    )?;
+    space.align_klasses();
+    Ok(space)
 }
 
 impl Placed {

@@ -20,6 +20,8 @@ pub(super) struct Outline {
 impl<M: MemoryMut> Space<M> {
     /// Lays out a klass with its display of supers, and starts its list of secondary ones.
     pub(super) fn begin_klass(&mut self, outline: Outline) -> Result<Address> {
+        let end = self.metadata().end.get();
+        self.take_metadata(end.next_multiple_of(self.klass_alignment) - end)?;
         let (klass, parent) = (self.take_metadata(outline.bytes)?, outline.superclass);
         let helper = LayoutHelper::of(outline.shape, LAYOUT);
         self.memory.store(klass + LAYOUT.layout_helper(), helper.0)?;

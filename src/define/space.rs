@@ -85,6 +85,7 @@ pub struct Space<M> {
     pub(super) encoding: Encoding,
     pub(super) metadata: Region,
     pub(super) objects: Region,
+    pub(super) klass_alignment: u64,
     pub(super) roots: Option<Roots>,
     /// The klasses of [`BUILT_IN`].
     pub(super) built_in: [Address; BUILT_IN.len()],
@@ -151,6 +152,7 @@ impl<M: MemoryMut> Space<M> {
             encoding,
             metadata: Region::new("metadata", metadata, &encoding),
             objects: Region::new("object", objects, &encoding),
+            klass_alignment: WORD,
             roots: None,
             built_in: Default::default(),
             string_offsets: Default::default(),
@@ -234,6 +236,12 @@ impl<M: MemoryMut> Space<M> {
         let symbol = self.take_metadata(LAYOUT.symbol_body() + length)?;
         self.memory.store(symbol + LAYOUT.symbol_length(), length as u16)?;
         Ok(symbol)
+    }
+
+    /// Starts each further klass at a multiple of 32 bytes. With a shift of 3, a compressed klass is
+    /// then the offset of a word, so code can use it as it is to index a table.
+    pub const fn align_klasses(&mut self) {
+        self.klass_alignment = 32;
     }
 
     pub(super) fn take_metadata(&mut self, bytes: u64) -> Result<Address> {

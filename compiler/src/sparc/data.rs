@@ -24,26 +24,27 @@ fn cell_of(bits: u64, ty: Type) -> u64 {
 }
 
 impl Data {
-    /// The offset of 8 bytes of zeros.
-    pub const ZERO: i32 = MachineCode::HEADER_BYTES as i32;
+    /// The offset of as many zeros as any load reads in place of a null object.
+    pub const ZEROS: i32 = MachineCode::HEADER_BYTES as i32;
 
     pub fn of<'f>(
         world: &World<'_>,
         functions: impl Iterator<Item = &'f Function> + Clone,
     ) -> Self {
-        let (mut reals, mut symbols) = (BTreeSet::from([0]), BTreeSet::new());
+        let (mut reals, mut symbols, mut zeros) = (BTreeSet::new(), BTreeSet::new(), 0);
         for function in functions.clone() {
             for (node, _) in function.nodes.iter().zip(function.use_counts()).filter(|it| it.1 > 0)
             {
                 match node.op {
                     Op::Real(bits) => _ = reals.insert(cell_of(bits, node.ty)),
                     Op::Symbol(symbol) => _ = symbols.insert(symbol),
+                    Op::LoadOrZero(access) => zeros = zeros.max(access.offset as usize / 8 * 8 + 8),
                     _ => {}
                 }
             }
         }
         let (bytes, (targets, jump_tables)) =
-            (vec![0; MachineCode::HEADER_BYTES], Default::default());
+            (vec![0; MachineCode::HEADER_BYTES + zeros], Default::default());
         let mut data =
             Self { bytes, targets, jump_tables, reals: BTreeMap::new(), symbols: BTreeMap::new() };
         for cell in reals {
@@ -84,7 +85,8 @@ impl Data {
         for selector in selectors {
             let is_free = |place: usize| is_taken.get(place) != Some(&true);
             let (receivers, lowest) = (receivers(selector), receivers(selector)[0].0);
-            let place = |first: usize, klass: u32| first + (klass - lowest) as usize;
+            let shift = world.dispatch_shift(selector);
+            let place = |first: usize, klass: u32| first + ((klass - lowest) << shift) as usize / 4;
             first_free = (first_free..).find(|&it| is_free(it)).unwrap_or_default();
             let first = (first_free..)
                 .find(|&first| receivers.iter().all(|it| is_free(place(first, it.0))))
@@ -97,7 +99,7 @@ impl Data {
                 is_taken[place(first, klass)] = true;
                 self.targets.push((start + 4 * place(first, klass), method));
             }
-            let table = (start + 4 * first) as i64 - 4 * i64::from(lowest);
+            let table = (start + 4 * first) as i64 - (i64::from(lowest) << shift);
             self.symbols.insert(Symbol::Targets(selector), Op::Code(table));
         }
         self.reserve(4 * is_taken.len());

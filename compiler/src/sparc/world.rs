@@ -72,6 +72,12 @@ impl<'p> World<'p> {
         self.selectors[usize::from(selector)].iter().map(|it| it.1)
     }
 
+    /// How far a receiver's compressed klass must be shifted to give each a word of its own in a table.
+    pub fn dispatch_shift(&self, selector: u16) -> u32 {
+        let bits = self.selectors[usize::from(selector)].iter().fold(4, |bits, it| bits | it.0);
+        2 - bits.trailing_zeros()
+    }
+
     /// Those of [`klasses`](Self::klasses) whose objects are instances of `klass`.
     pub fn subtypes(&self, klass: u32) -> &[u32] {
         self.subtypes[&klass].get_or_init(|| {

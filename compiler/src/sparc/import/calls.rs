@@ -104,7 +104,7 @@ impl Reader<'_> {
         let is_small = |&(_, method): &(u32, u16)| matches!(graphs.of(world.method(method)), Ok(Some(graph)) if graph.ids() <= SMALL_GRAPH);
         if runs.len() > 2 && (runs.len() > MOST_SMALL_TARGETS || !runs.iter().all(is_small)) {
             let table = self.function.constant(Op::Symbol(Symbol::Targets(selector)), Type::Long);
-            let distance = self.shift(Arithmetic::ShiftLeft, klass, 2);
+            let distance = self.shift(Arithmetic::ShiftLeft, klass, world.dispatch_shift(selector));
             let address = self.add(table, distance);
             operands.push(self.load_fixed(BasicType::Object, address, 0));
             return self.invoke(Callee::Selected(selector), &operands, ways);

@@ -7,6 +7,7 @@ mod cfg;
 mod copy;
 mod function;
 mod op;
+mod pressure;
 pub mod test;
 mod tidy;
 

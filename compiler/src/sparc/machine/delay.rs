@@ -46,20 +46,28 @@ pub fn fill_slots(blocks: &mut [LineBlock]) {
         }
     }
     for index in 0..blocks.len() {
-        let (&Transfer::Branch(condition, Label(target, _), other), None) = (&blocks[index].transfer, &blocks[index].slot) else {
+        let (&Transfer::Branch(condition, Label(target, _), other), None) =
+            (&blocks[index].transfer, &blocks[index].slot)
+        else {
             continue;
         };
-        let first = |block: usize| blocks[block].lines.first().filter(|it| can_be_delayed(it)).cloned();
+        let first =
+            |block: usize| blocks[block].lines.first().filter(|it| can_be_delayed(it)).cloned();
         let is_harmless = |line: &Line| {
             let uses = Uses::of(line);
-            entrances[other] == 1 && (uses.reads | uses.writes) & MEMORY == 0 && uses.writes & needed[target] == 0
+            entrances[other] == 1
+                && (uses.reads | uses.writes) & MEMORY == 0
+                && uses.writes & needed[target] == 0
         };
         match (first(target), first(other).filter(is_harmless)) {
-            (Some(line), harmless) if harmless.is_none() || entrances[target] == 1 || !blocks[target].is_cold => {
+            (Some(line), harmless)
+                if harmless.is_none() || entrances[target] == 1 || !blocks[target].is_cold =>
+            {
                 let is_only_way = entrances[target] == 1;
                 blocks[target].lines.drain(..usize::from(is_only_way));
                 let label = Label(target, usize::from(!is_only_way));
-                (blocks[index].transfer, blocks[index].slot) = (Transfer::Branch(condition, label, other), Some((line, true)));
+                (blocks[index].transfer, blocks[index].slot) =
+                    (Transfer::Branch(condition, label, other), Some((line, true)));
             }
             (_, Some(_)) => blocks[index].slot = Some((blocks[other].lines.remove(0), false)),
             _ => {}

@@ -1,5 +1,6 @@
 //! Ordering blocks so that few jumps run.
 
+use super::delay::can_be_delayed;
 use super::lines::{Label, LineBlock, Transfer, entrances};
 
 /// A block of no more lines is copied in place of a jump to it, if it returns or repeats a loop.
@@ -71,12 +72,15 @@ fn absorb_moves(blocks: &mut [LineBlock]) {
             continue;
         };
         let sides = [(condition, taken, other), (condition.negated(), other, taken)];
+        let jumps_back =
+            |side: usize| matches!(blocks[side].transfer, Transfer::Jump(it) if it <= index);
         let absorbed = sides.into_iter().filter_map(|(condition, side, rest)| {
             match (&blocks[side].lines[..], &blocks[side].transfer) {
                 ([line], &Transfer::Jump(target))
                     if entrances[side] == 1
-                        && super::delay::can_be_delayed(line)
-                        && rest > index =>
+                        && can_be_delayed(line)
+                        && rest > index
+                        && !jumps_back(rest) =>
                 {
                     Some((side, Transfer::Branch(condition, Label(target, 0), rest), line.clone()))
                 }

@@ -40,7 +40,14 @@ pub struct Line {
 
 impl From<Instruction> for Line {
     fn from(instruction: Instruction) -> Self {
-        Self { instruction, site: None, handler: None, callee: None, is_pinned: false, hidden: Uses::default() }
+        Self {
+            instruction,
+            site: None,
+            handler: None,
+            callee: None,
+            is_pinned: false,
+            hidden: Uses::default(),
+        }
     }
 }
 
@@ -108,7 +115,11 @@ pub fn lines_of(block: &StepBlock, steps: Vec<(Step, Roots)>, has_window: bool) 
         lines.extend(step.instructions.iter().map(|&it| Line { callee: step.callee, ..it.into() }));
         if let Some(last) = lines[first..].last_mut() {
             for &(_, register, role) in &step.fixed {
-                *if role == Role::Reads { &mut last.hidden.reads } else { &mut last.hidden.writes } |= bit(register);
+                *if role == Role::Reads {
+                    &mut last.hidden.reads
+                } else {
+                    &mut last.hidden.writes
+                } |= bit(register);
             }
         }
         let Some(trap) = step.trap else { continue };
@@ -117,8 +128,13 @@ pub fn lines_of(block: &StepBlock, steps: Vec<(Step, Roots)>, has_window: bool) 
         let distance = if returns { 4 * rest.len() as i32 } else { 0 };
         let (root_registers, root_slots) = (roots.registers, roots.slots);
         let site = Site { action, is_leaf: !has_window, distance, root_registers, root_slots };
-        let has_result = matches!(action, Action::NewInstance { .. } | Action::NewArray { .. } | Action::NewException { .. });
-        trap.registers[usize::from(has_result)..].iter().for_each(|&it| rest[0].hidden.reads |= bit(it));
+        let has_result = matches!(
+            action,
+            Action::NewInstance { .. } | Action::NewArray { .. } | Action::NewException { .. }
+        );
+        trap.registers[usize::from(has_result)..]
+            .iter()
+            .for_each(|&it| rest[0].hidden.reads |= bit(it));
         rest[0].site = Some(Arc::new((site, trap.frames)));
         rest.iter_mut().for_each(|it| it.is_pinned = returns);
     }

@@ -1,53 +1,102 @@
 //! Removing the moves that splitting a value's life has left in a block.
 
-use super::lines::{Line, LineBlock, Transfer, Uses, bit};
-use super::uses::needed_at_starts;
+use super::lines::{Line, LineBlock, Transfer, Uses, bit, entrances};
+use super::uses::{MEMORY, needed_at_starts};
 use crate::sparc::instruction::{Alu, Condition, Fpu, Instruction, Operand, Register, Role};
 
 /// The source and the destination of a move. Any instruction can name either in place of the other.
 fn as_move(line: &Line) -> Option<(Register, Register)> {
     let holds_single = |it: Register| it.0 < Register::FLOAT.0 + Register::SINGLE_PAIRS;
     match line.instruction {
-        Instruction::Compute { op: Alu::Or, a: Register::ZERO, b: Operand::Register(from), to } => Some((from, to)),
-        Instruction::Float { op: Fpu::Fmovd, b, to, .. } if holds_single(b) && holds_single(to) => Some((b, to)),
+        Instruction::Compute { op: Alu::Or, a: Register::ZERO, b: Operand::Register(from), to } => {
+            Some((from, to))
+        }
+        Instruction::Float { op: Fpu::Fmovd, b, to, .. } if holds_single(b) && holds_single(to) => {
+            Some((b, to))
+        }
         _ => None,
     }
 }
 
 pub fn remove_moves(blocks: &mut [LineBlock]) {
-    for change in [write_directly, read_directly, write_directly] {
+    let write_all_directly = |blocks: &mut [LineBlock]| {
         let at_starts = needed_at_starts(blocks);
-        for block in &mut *blocks {
+        for block in blocks {
             let needed = block.needed_at_end(&at_starts);
-            change(block, needed);
+            write_directly(block, needed);
         }
+    };
+    write_all_directly(blocks);
+    let (entrances, mut at_starts) = (entrances(blocks), vec![Copies::default(); blocks.len()]);
+    for (index, block) in blocks.iter_mut().enumerate() {
+        let mut copies = std::mem::take(&mut at_starts[index]);
+        copies.read_directly(block);
+        block.targets(|&mut it| {
+            at_starts[it] = if entrances[it] == 1 { copies.clone() } else { Copies::default() }
+        });
     }
+    write_all_directly(blocks);
 }
 
-/// Has each use of a copy read the original instead.
-fn read_directly(block: &mut LineBlock, _: u128) {
-    let mut copies: Vec<(Register, Register)> = Vec::new();
-    let redirect = |copies: &[(Register, Register)], register: &mut Register, role| {
-        let copy = copies.iter().find(|it| it.1 == *register && role == Role::Reads);
+/// What holds the same as a register.
+#[derive(Clone, Default)]
+struct Copies {
+    /// An original and its copy.
+    registers: Vec<(Register, Register)>,
+    /// A register and the offset of a slot in the frame.
+    slots: Vec<(Register, i32)>,
+}
+
+impl Copies {
+    /// Has each use of a copy read the original instead, and drops the spills of what was just filled.
+    fn read_directly(&mut self, block: &mut LineBlock) {
+        block.lines.retain_mut(|line| self.pass(line));
+        if let Transfer::Branch(Condition::Register(tested, _), ..) = &mut block.transfer {
+            self.redirect(tested, Role::Reads);
+        }
+        block.slot.iter_mut().for_each(|it| {
+            it.0.instruction.registers(|register, role| self.redirect(register, role))
+        });
+    }
+
+    fn redirect(&self, register: &mut Register, role: Role) {
+        let copy = self.registers.iter().find(|it| it.1 == *register && role == Role::Reads);
         *register = copy.map_or(*register, |it| it.0);
-    };
-    for line in &mut block.lines {
-        line.instruction.registers(|register, role| redirect(&copies, register, role));
+    }
+
+    /// Returns whether the line is still needed.
+    fn pass(&mut self, line: &mut Line) -> bool {
+        line.instruction.registers(|register, role| self.redirect(register, role));
+        let slot = match line.instruction {
+            Instruction::Memory {
+                base: Register::STACK,
+                offset: Operand::Immediate(at),
+                value,
+                ..
+            } => Some((value, at)),
+            _ => None,
+        };
+        if slot.is_some_and(|it| self.slots.contains(&it)) {
+            return false;
+        }
         let written = if line.is_barrier() { u128::MAX } else { Uses::of(line).writes };
-        copies.retain(|&(from, to)| written & (bit(from) | bit(to)) == 0);
-        copies.extend(as_move(line));
+        let overwritten = slot.filter(|_| written & MEMORY != 0).map(|it| it.1);
+        self.registers.retain(|&(from, to)| written & (bit(from) | bit(to)) == 0);
+        self.slots
+            .retain(|&(register, at)| written & bit(register) == 0 && Some(at) != overwritten);
+        self.registers.extend(as_move(line));
+        self.slots.extend(slot);
+        true
     }
-    if let Transfer::Branch(Condition::Register(tested, _), ..) = &mut block.transfer {
-        redirect(&copies, tested, Role::Reads);
-    }
-    block.slot.iter_mut().for_each(|it| it.0.instruction.registers(|register, role| redirect(&copies, register, role)));
 }
 
 /// Drops each move that nothing reads, and computes what is only moved in the place that it goes to.
 fn write_directly(block: &mut LineBlock, mut needed: u128) {
     for at in (0..block.lines.len()).rev() {
         if let Some((from, to)) = as_move(&block.lines[at])
-            && (needed & bit(to) == 0 || from == to || needed & bit(from) == 0 && rename(&mut block.lines[..at], from, to))
+            && (needed & bit(to) == 0
+                || from == to
+                || needed & bit(from) == 0 && rename(&mut block.lines[..at], from, to))
         {
             block.lines.remove(at);
         } else {
@@ -60,9 +109,14 @@ fn write_directly(block: &mut LineBlock, mut needed: u128) {
 fn rename(lines: &mut [Line], from: Register, to: Register) -> bool {
     let is_obstacle = |line: &Line| {
         let uses = Uses::with_callee(line);
-        line.is_barrier() || line.is_pinned || line.hidden.reads != 0 || (uses.reads | uses.writes) & bit(to) != 0
+        line.is_barrier()
+            || line.is_pinned
+            || line.hidden.reads != 0
+            || (uses.reads | uses.writes) & bit(to) != 0
     };
-    let Some(first) = lines.iter().rposition(|it| Uses::of(it).writes & bit(from) != 0 || is_obstacle(it)) else {
+    let Some(first) =
+        lines.iter().rposition(|it| Uses::of(it).writes & bit(from) != 0 || is_obstacle(it))
+    else {
         return false;
     };
     let (mut is_set, setter) = (false, &mut lines[first]);

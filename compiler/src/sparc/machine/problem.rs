@@ -12,8 +12,6 @@ use super::steps::{End, Routine, Step, WINDOW_BYTES};
 use crate::sparc::instruction::{Register, Role};
 use crate::sparc::ir::Type;
 
-
-
 const fn physical(register: Register) -> PReg {
     match register.0.checked_sub(Register::FLOAT.0) {
         Some(pair) => PReg::new(pair as usize, RegClass::Float),

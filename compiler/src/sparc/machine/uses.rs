@@ -38,7 +38,10 @@ impl Uses {
     pub fn with_callee(line: &Line) -> Self {
         let own = Self::of(line);
         let roots = line.site.as_ref().map_or(0, |it| it.0.root_registers.into());
-        Self { reads: own.reads | line.hidden.reads | roots, writes: own.writes | line.hidden.writes }
+        Self {
+            reads: own.reads | line.hidden.reads | roots,
+            writes: own.writes | line.hidden.writes,
+        }
     }
 
     pub const fn conflicts_with(self, other: Self) -> bool {
@@ -58,8 +61,11 @@ impl Uses {
 impl Line {
     /// Whether objects may move, or registers change, in ways that it does not show.
     pub fn is_barrier(&self) -> bool {
-        let returns = self.site.as_ref().is_some_and(|it| !matches!(it.0.action, Action::Fail { .. }));
-        returns || self.is_call() || matches!(self.instruction, Instruction::Compute { op: Alu::Save, .. })
+        let returns =
+            self.site.as_ref().is_some_and(|it| !matches!(it.0.action, Action::Fail { .. }));
+        returns
+            || self.is_call()
+            || matches!(self.instruction, Instruction::Compute { op: Alu::Save, .. })
     }
 }
 
@@ -67,7 +73,9 @@ impl LineBlock {
     /// The instruction that ends it, as far as registers go.
     pub const fn last_instruction(&self) -> Instruction {
         match self.transfer {
-            Transfer::Branch(condition, ..) => Instruction::Branch { condition, annuls: false, is_likely: false, distance: 0 },
+            Transfer::Branch(condition, ..) => {
+                Instruction::Branch { condition, annuls: false, is_likely: false, distance: 0 }
+            }
             Transfer::Table(instruction, ..) | Transfer::Return(instruction) => instruction,
             Transfer::Jump(_) | Transfer::Stop => Instruction::NOP,
         }
@@ -78,7 +86,8 @@ impl LineBlock {
         let mut needed = Uses::of(&self.last_instruction().into()).reads;
         self.targets(|it| needed |= at_starts[*it]);
         if let Transfer::Return(_) = self.transfer {
-            needed |= bit(Register::FLOAT) | if self.slot.is_none() { bit(Register::OUT) } else { 0 };
+            needed |=
+                bit(Register::FLOAT) | if self.slot.is_none() { bit(Register::OUT) } else { 0 };
         }
         needed | self.slot.as_ref().map_or(0, |it| Uses::of(&it.0).reads)
     }
@@ -88,7 +97,10 @@ impl LineBlock {
 pub fn needed_at_starts(blocks: &mut [LineBlock]) -> Vec<u128> {
     let whole = |block: &LineBlock| {
         let each = block.lines.iter().rev().map(Uses::with_callee);
-        each.fold(Uses::default(), |later, it| Uses { reads: it.needed_before(later.reads), ..it.join(later) })
+        each.fold(Uses::default(), |later, it| Uses {
+            reads: it.needed_before(later.reads),
+            ..it.join(later)
+        })
     };
     let wholes: Vec<_> = blocks.iter().map(whole).collect();
     let (mut at_starts, mut is_settled) = (vec![0; blocks.len()], false);

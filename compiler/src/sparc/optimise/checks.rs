@@ -7,17 +7,24 @@ use crate::sparc::ir::{Block, Exit, Frames, Function, Op, Test, Type};
 
 pub fn make_checks_implicit(function: &mut Function) {
     for block in function.block_ids() {
-        let (&Exit::Branch(test), &[object, other]) = (&function[block].exit, &function[block].operands[..]) else {
+        let (&Exit::Branch(test), &[object, other]) =
+            (&function[block].exit, &function[block].operands[..])
+        else {
             continue;
         };
-        let Some(if_null) = [true, false].into_iter().position(|it| test.when(it) == Test::wide(EQUAL)) else {
+        let Some(if_null) =
+            [true, false].into_iter().position(|it| test.when(it) == Test::wide(EQUAL))
+        else {
             continue;
         };
         if function.as_integer(other) == Some(0)
             && function[object].ty == Type::Object
             && let Some(frames) = thrown_null_pointer(function, function[block].targets[if_null])
         {
-            let (check, next) = (function.append(block, Op::CheckNull, Type::Void, &[object]), function[block].targets[1 - if_null]);
+            let (check, next) = (
+                function.append(block, Op::CheckNull, Type::Void, &[object]),
+                function[block].targets[1 - if_null],
+            );
             function[check].frames = Some(frames);
             function.jump(block, next, &[]);
         }
@@ -34,5 +41,8 @@ fn thrown_null_pointer(function: &Function, block: Block) -> Option<Frames> {
         data = next;
     }
     let is_thrown = matches!(data.exit, Exit::Throw(_)) && data.operands[..] == [thrown];
-    function[made].frames.clone().filter(|_| is_thrown && function[made].op == Op::NewException(Exception::NullPointer))
+    function[made]
+        .frames
+        .clone()
+        .filter(|_| is_thrown && function[made].op == Op::NewException(Exception::NullPointer))
 }

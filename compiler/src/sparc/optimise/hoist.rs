@@ -3,10 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::effects::{Effects, Summaries};
-use crate::sparc::instruction::fits;
+
 use crate::sparc::ir::{
     Access, Block, Cfg, Exit, Function, Loop, Node, Op, Region, Type, Value, Variables,
 };
+
+/// A load that may be of null needs zeros up to its offset.
+const FARTHEST_FIELD: i32 = 256;
 
 pub fn hoist(summaries: &Summaries, function: &mut Function) {
     let cfg = function.shape_loops();
@@ -51,7 +54,8 @@ fn hoisted(node: &Node, effects: Effects, is_first: bool, may_speculate: bool) -
 
 /// Whether a load needs no check but for null, once its object is known to be of the right class.
 pub fn is_in_any_instance(access: Access) -> bool {
-    matches!(access.region, Region::Field(..) | Region::Length) && fits(access.offset.into(), 12)
+    matches!(access.region, Region::Field(..) | Region::Length)
+        && (0..FARTHEST_FIELD).contains(&access.offset)
 }
 
 /// Whether the way through a loop to a block tests a class. A graph does not say which loads rely on a

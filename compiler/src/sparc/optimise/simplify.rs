@@ -211,7 +211,9 @@ impl Simplifier<'_> {
             return known;
         }
         // The same instruction serves for both sizes.
-        let is_sizeless = self.stage == Stage::Widened && node.ty == Type::Int && matches!(node.op, Op::Compute(_));
+        let is_sizeless = self.stage == Stage::Widened
+            && node.ty == Type::Int
+            && matches!(node.op, Op::Compute(_));
         let ty = if is_sizeless { Type::Long } else { node.ty };
         let epoch = if node.ty == Type::Interior { self.memory.epoch } else { 0 };
         let is_fixed =

@@ -26,7 +26,12 @@ impl Selector<'_> {
             }
             (Op::Convert(from), ..) => return self.convert(x, from, *ty, to),
             (Op::Reinterpret, ..) => {
-                return self.reinterpret(x, self.function[operands[0]].ty.is_float(), ty.kind(), to);
+                return self.reinterpret(
+                    x,
+                    self.function[operands[0]].ty.is_float(),
+                    ty.kind(),
+                    to,
+                );
             }
             (Op::Extend(SparcKind::Word), ..) => (Alu::Sra, x, 0.into()),
             (Op::Extend(kind), ..) => {

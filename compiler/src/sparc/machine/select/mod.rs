@@ -49,6 +49,9 @@ impl Selector<'_> {
             op if op.is_pure() => return self.arithmetic(value),
             _ => self.finish_null_check(),
         }
+        if op.collects() {
+            self.or_zeros.clear();
+        }
         match *op {
             Op::CheckNull => self.unchecked = Some(value),
             Op::CheckBounds => self.check_bounds(value),

@@ -15,7 +15,7 @@ use crate::sparc::instruction::{
     Alu, Codes, Condition, Instruction, Operand, Register, Role, Transfer, fits,
 };
 use crate::sparc::ir::test::{AT_LEAST, EQUAL, GREATER, UNEQUAL};
-use crate::sparc::ir::{Access, Arithmetic, Frames, Op, Test, Type, Value};
+use crate::sparc::ir::{Access, Arithmetic, Frames, Op, Region, Test, Type, Value};
 use crate::sparc::machine::steps::{Instructions, Step, Trap, second_operand};
 
 const UNLOCKED: i64 = SPARC_11.constant("markOopDesc::unlocked_value") as i64;
@@ -97,7 +97,13 @@ impl Selector<'_> {
         let check = self
             .unchecked
             .take_if(|it| function[*it].operands[0] == operands[0] && access.offset >= 0);
-        self.finish_null_check();
+        // The load of another object's field neither traps nor shows.
+        if operands.len() > 1
+            || !matches!(access.region, Region::Field(..))
+            || function[operands[0]].ty != Type::Object
+        {
+            self.finish_null_check();
+        }
         let trap = check.and_then(|it| self.failure(it, Exception::NullPointer, &[], 0));
         let (base, offset) = self.address(operands[0], access.offset.into());
         let (op, register) = match operands.get(1) {
@@ -147,6 +153,16 @@ impl Selector<'_> {
                 };
                 (self.constant(Op::Image(start + offset - low), Type::Long), (low as i32).into())
             }
+            // Outside a loop, it is shorter to add the index to the code's address than the table's offset.
+            (_, Some((table, index)))
+                if is_near
+                    && self.cfg.depth(self.block) == 0
+                    && let Op::Code(start) = self.op_of(table)
+                    && fits(start + offset, 13) =>
+            {
+                let index = self.register(index);
+                (self.compute(Alu::Add, Register::CODE, index), ((start + offset) as i32).into())
+            }
             (_, Some((base, index))) if offset == 0 && is_near => {
                 (self.register(base), self.operand(index))
             }
@@ -155,19 +171,21 @@ impl Selector<'_> {
         }
     }
 
-    /// For null it reads the zero among the code's constants.
+    /// For null it reads the zeros among the code's constants.
     pub fn load_or_zero(&mut self, value: Value, access: Access) {
-        let (object, base) = (self.register(self.function[value].operands[0]), Register::SCRATCH);
+        let object = self.function[value].operands[0];
+        let base = self.or_zeros.get(&(self.block, object)).copied().unwrap_or_else(|| {
+            let (from, to) = (self.register(object), self.temporary(Type::Interior));
+            let condition = Condition::Register(from, IF_ZERO).negated();
+            self.push(Step::of([
+                Instruction::compute(Alu::Add, Register::CODE, Data::ZEROS, to),
+                Instruction::MoveIf { condition, from: from.into(), to },
+            ]));
+            to
+        });
+        self.or_zeros.insert((self.block, object), base);
         let op = transfer_for(access.kind, access.is_signed, false);
-        self.push(Step::of([
-            Instruction::compute(Alu::Add, Register::CODE, Data::ZERO - access.offset, base),
-            Instruction::MoveIf {
-                condition: Condition::Register(object, IF_ZERO).negated(),
-                from: object.into(),
-                to: base,
-            },
-            Instruction::memory(op, base, access.offset, own_register(value)),
-        ]));
+        self.emit(Instruction::memory(op, base, access.offset, own_register(value)));
     }
 
     pub fn check_bounds(&mut self, check: Value) {

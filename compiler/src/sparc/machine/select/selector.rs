@@ -1,6 +1,6 @@
 //! The steps so far, and the register of each value and constant.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::sparc::data::Data;
 use crate::sparc::instruction::{Alu, Instruction, Operand, Register, Transfer, fits};
@@ -20,13 +20,15 @@ pub struct Selector<'a> {
     pub routine: Routine,
     /// The place of each block in the routine.
     pub places: Vec<usize>,
-    data: &'a Data,
+    pub data: &'a Data,
     /// The register of a value that has none of its own.
     pub aliases: FxHashMap<Value, Register>,
     /// Each is set in its block, and serves there and in any loop that the block enters.
     constants: FxHashMap<(Block, Op, Type), Register>,
-    /// For each loop, whether it makes a call in the usual case.
-    calling_loops: FxHashMap<Block, bool>,
+    /// The headers of the loops that have no register to spare, or that make a call in the usual case.
+    busy_loops: FxHashSet<Block>,
+    /// For objects that may be null: the address of each, or else of zeros.
+    pub or_zeros: FxHashMap<(Block, Value), Register>,
 }
 
 impl<'a> Selector<'a> {
@@ -56,14 +58,13 @@ impl<'a> Selector<'a> {
             !is_cold[block.index()]
                 && function[block].body.iter().any(|&it| matches!(function[it].op, Op::Call(_)))
         };
+        let calling_loops =
+            cfg.loops.iter().filter(|it| it.blocks.iter().any(calls)).map(|it| it.header);
         let types = function.nodes.iter().map(|it| it.ty).collect();
         Self {
             routine: Routine { blocks: blocks.collect(), types, outgoing_bytes: None },
-            calling_loops: cfg
-                .loops
-                .iter()
-                .map(|it| (it.header, it.blocks.iter().any(calls)))
-                .collect(),
+            busy_loops: calling_loops.chain(cfg.crowded_loops(function)).collect(),
+            or_zeros: FxHashMap::default(),
             homes: function.homes(),
             uses: function.use_counts(),
             block: Function::ENTRY,
@@ -158,7 +159,7 @@ impl<'a> Selector<'a> {
             .filter(|_| !self.routine.blocks[self.places[current.index()]].is_cold);
         let outermost = loops
             .take_while(|(at, it)| {
-                !self.calling_loops[&it.header] || *at == 0 && is_dear && !ty.is_float()
+                !self.busy_loops.contains(&it.header) || *at == 0 && is_dear && !ty.is_float()
             })
             .last();
         let home = outermost.map_or(current, |it| cfg.dominator(it.1.header));

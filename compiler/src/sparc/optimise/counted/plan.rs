@@ -73,15 +73,20 @@ impl Plan {
             .flat_map(|&it| &function[it].body)
             .any(|&it| function[it].op.collects());
         let most_rounds = most_reach / i128::from(step) + 1;
-        let leaves = |&block: &Block| function[block].targets.iter().any(|&it| !ranges.cfg.contains(the_loop, it));
+        let leaves = |&block: &Block| {
+            function[block].targets.iter().any(|&it| !ranges.cfg.contains(the_loop, it))
+        };
         let ends_early = the_loop.blocks.iter().filter(|it| leaves(it)).count() > 1;
         plan.copies = match rounds {
             _ if calls => 1,
-            Some(rounds) if rounds * body <= WHOLE_SIZE => return Some(Self { copies: rounds, ..plan }),
+            Some(rounds) if rounds * body <= WHOLE_SIZE => {
+                return Some(Self { copies: rounds, ..plan });
+            }
             // A search is often short, and each way out of a copy needs its own counter.
             _ if ends_early => 1,
             _ => {
-                let fits = |&it: &usize| it * body <= UNROLLED_SIZE && 2 * it as i128 <= most_rounds;
+                let fits =
+                    |&it: &usize| it * body <= UNROLLED_SIZE && 2 * it as i128 <= most_rounds;
                 [MOST_COPIES, 2].into_iter().find(fits).unwrap_or(1)
             }
         };
