@@ -1,14 +1,14 @@
 //! Generated class hierarchies initialise in a real JVM's order.
 //!
 //! A line that differs names a hierarchy and a step of its driver. `H42` is in the program
-//! `Hierarchies4`, whose source stays in `target/tmp/programs/sources/HierarchyGenerator`.
+//! `Hierarchies4`, whose source stays in `target/tmp/programs/sources/HierarchyGenerator0`.
 
-use crate::runners::{firmware, host};
+use crate::runners::{DISTURBED, compiled, compiled_on, host};
 use crate::suite::{Suite, chosen, generated_sources};
 use std::sync::LazyLock;
 
 static HIERARCHIES: LazyLock<Suite> =
-    LazyLock::new(|| Suite::build("hierarchies", generated_sources("HierarchyGenerator")));
+    LazyLock::new(|| Suite::build("hierarchies", generated_sources("HierarchyGenerator", 0)));
 
 #[test]
 fn the_hierarchies_log_and_fail_in_every_way() {
@@ -34,5 +34,6 @@ fn hierarchies_with_a_collection_at_every_allocation() {
 
 #[test]
 fn hierarchies_under_qemu() {
-    HIERARCHIES.assert_agrees(firmware, "--heap 1048576", |_| true);
+    HIERARCHIES.assert_agrees(compiled, "--heap 1048576", |_| true);
+    HIERARCHIES.assert_agrees(compiled_on::<4>, DISTURBED, |_| true);
 }

@@ -38,8 +38,9 @@ fn programs_that_use_libraries_on_the_host() {
     javac.args(["-J-XX:TieredStopAtLevel=1", "-Xlint:all,-classfile,-path", "-Werror"]);
     javac.args(["-encoding", "UTF-8", "-cp"]).arg(&class_path).arg("-d").arg(&classes);
     output_of(javac.args(&sources)).unwrap();
-    output_of(hotcore().args(["build", "--class-path"]).arg(&class_path).arg("-o").arg(&image))
-        .unwrap();
+    let mut build = hotcore();
+    build.args(["build", "--no-machine-code", "--class-path"]).arg(&class_path);
+    output_of(build.arg("-o").arg(&image)).unwrap();
 
     let programs: Vec<_> =
         sources.iter().map(|it| class_of(it)).filter(|it| it != "Print").collect();

@@ -1,4 +1,5 @@
-//! The Java programs of `tests/programs` print the same on the host, under QEMU and on a real JVM.
+//! The Java programs of `tests/programs` print the same on a real JVM, in the interpreter, and as
+//! machine code under QEMU.
 //!
 //! To run only some, name them in the variable `PROGRAMS`, as in `Sieve,Generated3`. Only those
 //! are then built. To leave QEMU out as well:
@@ -10,9 +11,10 @@
 //! The images, classes and generated sources stay in `target/tmp/programs`, so that this works:
 //!
 //! ```text
-//! hotcore run target/tmp/programs/written/app.img Sieve.main
+//! hotcore run target/tmp/programs/written.img Sieve.main
 //! ```
 
+mod generated;
 mod initialisation;
 mod libraries;
 mod runners;
@@ -21,17 +23,9 @@ mod suite;
 mod text;
 mod uncaught;
 
-use hotcore::exec::{Console, Image, Limits, Machine, Value};
-use runners::{firmware, host};
-use std::sync::LazyLock;
-use suite::{Suite, WRITTEN, generated_sources, written_sources};
-
-static GENERATED: LazyLock<Suite> =
-    LazyLock::new(|| Suite::build("generated", generated_sources("Generator")));
-
-/// Small, so that programs collect and `FullHeap` and `DeepStack` end soon.
-const LIMITS: &str = "--heap 1048576 --stack 65536";
-const STRESSED: &str = "--heap 1048576 --stack 65536 --stress-gc";
+use hotcore::exec::{Console, Image, Limits, Machine, Statistics, Value};
+use runners::{DISTURBED, INTERRUPTED, LIMITS, STRESSED, compiled, compiled_on, host, interpreted};
+use suite::{WRITTEN, written_sources};
 
 /// The programs that hold references across allocations, and make few enough of them.
 const ALLOCATING: &[&str] = &[
@@ -66,16 +60,12 @@ fn is_allocating(name: &str) -> bool {
 }
 
 #[test]
-fn there_are_enough_programs_and_generated_methods() {
+fn there_are_enough_programs() {
     let sources = written_sources();
     assert!(sources.len() >= 45);
     for name in ALLOCATING {
         assert!(sources.iter().any(|path| suite::class_of(path) == *name), "no program {name}");
     }
-    // A generated program prints a line for each of its methods.
-    let programs = GENERATED.programs();
-    assert!(programs.iter().all(|program| program.expected.lines().count() >= 100));
-    assert!(programs.len() >= 10 || suite::chosen().is_some());
 }
 
 #[test]
@@ -84,18 +74,14 @@ fn written_programs_on_the_host() {
 }
 
 #[test]
-fn written_programs_under_qemu() {
-    WRITTEN.assert_agrees(firmware, LIMITS, |_| true);
+fn written_programs_compiled() {
+    WRITTEN.assert_agrees(compiled, LIMITS, |_| true);
 }
 
 #[test]
-fn generated_methods_on_the_host() {
-    GENERATED.assert_agrees(host, LIMITS, |_| true);
-}
-
-#[test]
-fn generated_methods_under_qemu() {
-    GENERATED.assert_agrees(firmware, LIMITS, |_| true);
+fn written_programs_with_interrupts_and_few_windows() {
+    WRITTEN.assert_agrees(compiled_on::<4>, INTERRUPTED, |_| true);
+    WRITTEN.assert_agrees(compiled_on::<5>, INTERRUPTED, |_| true);
 }
 
 #[test]
@@ -104,8 +90,22 @@ fn a_collection_at_every_allocation_on_the_host() {
 }
 
 #[test]
-fn a_collection_at_every_allocation_under_qemu() {
-    WRITTEN.assert_agrees(firmware, STRESSED, is_allocating);
+fn a_collection_at_every_allocation_compiled() {
+    WRITTEN.assert_agrees(compiled, DISTURBED, |_| true);
+}
+
+#[test]
+fn the_interpreter_under_qemu() {
+    WRITTEN.assert_agrees(interpreted, STRESSED, is_allocating);
+}
+
+#[test]
+fn objects_that_do_not_escape_are_not_made() {
+    if suite::is_left_out("Escapes") {
+        return;
+    }
+    let (_, statistics) = call("Escapes.temporaries", &[Value::Int(1000)], 1 << 10);
+    assert_eq!(statistics.allocated_bytes, 0);
 }
 
 #[test]
@@ -118,20 +118,25 @@ fn binary_trees_allocates_a_hundred_heaps() {
     }
     let nodes = WRITTEN.result_on_the_jvm("BinaryTrees", DEPTH) * i64::from(ROUNDS);
 
-    let bytes = std::fs::read(WRITTEN.image()).unwrap();
-    let image = Image::parse(&bytes).unwrap();
-    let limits = Limits { heap_bytes: HEAP_BYTES, ..Limits::default() };
-    let mut words = vec![0; Machine::words_needed(&image, &limits)];
-    let mut machine = Machine::load(image, limits, &[], &mut words).unwrap();
-    let entry = machine.entry("BinaryTrees.repeat").unwrap();
-    let console = &mut Console { out: &mut String::new(), err: &mut String::new() };
-    let result = machine.call(entry, &[Value::Int(DEPTH), Value::Int(ROUNDS)], console);
-    assert_eq!(result.unwrap(), Value::Long(nodes));
-    let statistics = machine.statistics();
+    let (result, statistics) =
+        call("BinaryTrees.repeat", &[Value::Int(DEPTH), Value::Int(ROUNDS)], HEAP_BYTES);
+    assert_eq!(result, Value::Long(nodes));
     assert!(statistics.allocated_bytes >= 100 * HEAP_BYTES as u64, "{statistics:?}");
     assert!(statistics.collections >= 100, "{statistics:?}");
 
     let call = format!("BinaryTrees.repeat {DEPTH} {ROUNDS} --heap {HEAP_BYTES}");
-    let transcript = firmware(&WRITTEN.image(), &[call]);
+    let transcript = compiled(&WRITTEN.image(), &[call]);
     assert_eq!(transcript.outputs, [format!("{nodes}\n")], "{}", transcript.errors);
+}
+
+/// Calls a written program's method in this process.
+fn call(method: &str, arguments: &[Value], heap_bytes: usize) -> (Value, Statistics) {
+    let bytes = std::fs::read(WRITTEN.image()).unwrap();
+    let image = Image::parse(&bytes).unwrap();
+    let limits = Limits { heap_bytes, ..Limits::default() };
+    let mut words = vec![0; Machine::words_needed(&image, &limits)];
+    let mut machine = Machine::load(image, limits, &[], &mut words).unwrap();
+    let entry = machine.entry(method).unwrap();
+    let console = &mut Console { out: &mut String::new(), err: &mut String::new() };
+    (machine.call(entry, arguments, console).unwrap(), machine.statistics())
 }

@@ -1,6 +1,6 @@
 //! Every function of `StrictMath` gives a real JVM's bits, on the arguments of `StrictMaths.java`.
 
-use crate::runners::{Runner, firmware, host};
+use crate::runners::{Runner, compiled, host};
 use crate::suite::{WRITTEN, is_left_out};
 use std::collections::BTreeMap;
 
@@ -15,7 +15,7 @@ fn seeded_arguments_on_the_host() {
 
 #[test]
 fn seeded_arguments_under_qemu() {
-    assert_exact(firmware, 3_000);
+    assert_exact(compiled, 3_000);
 }
 
 /// Compares `count` calls of each function, and names a wrong call of each that has one.

@@ -2,10 +2,10 @@
 
 use crate::runners::{Runner, hotcore};
 use hotcore_setup::{jdk, output_of};
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
+use std::{fs, thread};
 
 /// The classes that programs share.
 const SUPPORT: [&str; 5] = ["Opaque", "Show", "Trace", "Inputs", "Things"];
@@ -46,19 +46,24 @@ impl Suite {
         }
         sources.extend(SUPPORT.map(|class| source(&format!("harness/{class}.java"))));
         compile(&sources, &suite.folder);
-        let printed = output_of(java(&suite.folder).arg("Reference").args(&names)).unwrap();
+        let printed = thread::scope(|scope| {
+            let jvm = scope.spawn(|| output_of(java(&suite.folder).arg("Reference").args(&names)));
+            let mut build = hotcore();
+            build.args(["build", "--class-path"]).arg(&suite.folder).arg("-o").arg(suite.image());
+            output_of(&mut build).unwrap();
+            jvm.join().unwrap().unwrap()
+        });
         let outputs: Vec<_> = printed.split_terminator('\x0c').collect();
         assert_eq!(outputs.len(), names.len());
         for (name, expected) in names.into_iter().zip(outputs) {
             assert!(!expected.is_empty(), "{name} prints nothing");
             suite.programs.push(Program { name, expected: expected.into() });
         }
-        output_of(hotcore().arg("build").args(sources).arg("-o").arg(suite.image())).unwrap();
         suite
     }
 
     pub fn image(&self) -> PathBuf {
-        self.folder.join("app.img")
+        self.folder.with_extension("img")
     }
 
     pub fn programs(&self) -> &[Program] {
@@ -118,8 +123,8 @@ fn diff(expected: &str, actual: &str) -> String {
 pub fn chosen() -> Option<Vec<String>> {
     let names: Vec<String> = std::env::var("PROGRAMS").ok()?.split(',').map(Into::into).collect();
     for name in &names {
-        let family = name.strip_suffix(|last: char| last.is_ascii_digit());
-        let is_generated = matches!(family, Some("Generated" | "Hierarchies"));
+        let family = name.trim_end_matches(|last: char| last.is_ascii_digit());
+        let is_generated = matches!(family, "Generated" | "Hierarchies");
         assert!(is_generated || source(&format!("{name}.java")).exists(), "no program {name:?}");
     }
     Some(names)
@@ -136,9 +141,10 @@ pub fn written_sources() -> Vec<PathBuf> {
 }
 
 /// Runs one of the harness's generators, and returns the programs that it wrote.
-pub fn generated_sources(generator: &str) -> Vec<PathBuf> {
-    let folder = empty_folder(&format!("sources/{generator}"));
-    output_of(java(&folder).arg(generator).arg(&folder)).unwrap();
+/// `Generator` has other seeds for each batch.
+pub fn generated_sources(generator: &str, batch: u32) -> Vec<PathBuf> {
+    let folder = empty_folder(&format!("sources/{generator}{batch}"));
+    output_of(java(&folder).arg(generator).arg(&folder).arg(batch.to_string())).unwrap();
     java_files(&folder)
 }
 
@@ -169,14 +175,16 @@ pub fn empty_folder(name: &str) -> PathBuf {
 
 fn compile(sources: &[PathBuf], classes: &Path) {
     let mut javac = Command::new(jdk(11).unwrap().join("bin/javac"));
-    javac.args(["-J-XX:TieredStopAtLevel=1", "-Xlint:all", "-Werror", "-d"]).arg(classes);
+    javac
+        .args(["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-Xlint:all", "-Werror", "-d"])
+        .arg(classes);
     output_of(javac.args(sources)).unwrap();
 }
 
 /// The JVM, interpreting: compiled code may drop an exception's message.
 fn java(classes: &Path) -> Command {
     let mut java = Command::new(jdk(11).unwrap().join("bin/java"));
-    java.args(["-Xint", "-Xmx32m", "-Dfile.encoding=UTF-8", "-cp"]);
+    java.args(["-Xint", "-Xmx32m", "-XX:+UseSerialGC", "-Dfile.encoding=UTF-8", "-cp"]);
     java.arg(std::env::join_paths([classes, &HARNESS]).unwrap());
     java
 }

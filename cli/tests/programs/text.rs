@@ -1,6 +1,6 @@
 //! Dates and locales agree with a real JVM, and an image has their data only if it needs them.
 
-use crate::runners::{firmware, host, hotcore};
+use crate::runners::{compiled, host, hotcore};
 use crate::suite::Suite;
 use hotcore_setup::{Scratch, output_of};
 use std::path::{Path, PathBuf};
@@ -18,7 +18,9 @@ fn source(class: &str) -> PathBuf {
 fn outcomes<const N: usize>(class: &str, arguments: [&str; N]) -> (u64, [String; N]) {
     let work = Scratch::inside(Path::new(env!("CARGO_TARGET_TMPDIR"))).unwrap();
     let image = work.path().join("app.img");
-    output_of(hotcore().arg("build").arg(source(class)).arg("-o").arg(&image)).unwrap();
+    let mut build = hotcore();
+    build.args(["build", "--no-machine-code"]).arg(source(class));
+    output_of(build.arg("-o").arg(&image)).unwrap();
     let printed = arguments.map(|argument| {
         let mut run = hotcore();
         let output = run.arg("run").arg(&image).args([&format!("{class}.main"), argument]);
@@ -35,7 +37,7 @@ fn dates_and_names_on_the_host() {
 
 #[test]
 fn dates_and_names_under_qemu() {
-    LOCAL.assert_agrees(firmware, "--heap 4194304", |_| true);
+    LOCAL.assert_agrees(compiled, "--heap 4194304", |_| true);
 }
 
 #[test]
