@@ -31,7 +31,24 @@ public class Fields {
         System.out.println(it.link + base.link);
     }
 
+    /** Only the first keeps the value that its initialiser gives it. */
+    private static class Settings {
+        static int[] fixed = {1, 2};
+        static int inherited = 3;
+        private static int nested = 4;
+    }
+
+    private static class MoreSettings extends Settings {
+        static int changed = inherited = 5;
+    }
+
+    private static void settings() {
+        Show.values(Settings.fixed[1]++, Settings.inherited, Settings.nested++);
+        Show.values(MoreSettings.changed, Settings.fixed[1], Settings.inherited, Settings.nested);
+    }
+
     public static void main(String[] args) {
+        settings();
         change(Opaque.ref(new Derived()));
         change((Derived) Derived.built);
         change((Derived) Derived.built);

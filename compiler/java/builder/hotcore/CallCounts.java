@@ -21,9 +21,8 @@ final class CallCounts {
         Class<?> holder = Graal.holder(method);
         if (counts == null) {
             counts = new HashMap<>();
-            ClassPath path = (ClassPath) holder.getClassLoader();
-            path.ownClasses().forEach(name ->
-                    ClassFiles.parse(path.read(ClassPath.fileOf(name)), 0).methods.forEach(CallCounts::addCalls));
+            ((ClassPath) holder.getClassLoader()).ownClasses()
+                    .forEach(type -> type.methods.forEach(CallCounts::addCalls));
         }
         int count = counts.getOrDefault(key(holder.getName().replace('.', '/'), method.getName(),
                 method.getSignature().toMethodDescriptor()), 0);

@@ -23,6 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.ZipFile;
 import jdk.internal.org.objectweb.asm.ClassReader;
+import jdk.internal.org.objectweb.asm.tree.ClassNode;
 
 /** Loads the classes of the program and its libraries, which are all that can extend one another. */
 final class ClassPath extends ClassLoader {
@@ -77,8 +78,23 @@ final class ClassPath extends ClassLoader {
         own.add(name);
     }
 
-    Stream<String> ownClasses() {
-        return own.stream();
+    Stream<ClassNode> ownClasses() {
+        return own.stream().flatMap(this::parsed);
+    }
+
+    Stream<ClassNode> classesIn(String packageName) {
+        return classNames().filter(name -> name.substring(0, Math.max(name.lastIndexOf('.'), 0)).equals(packageName))
+                .flatMap(this::parsed);
+    }
+
+    /** Empty if the class cannot be loaded, and so never runs. */
+    private Stream<ClassNode> parsed(String name) {
+        byte[] bytes = read(fileOf(name));
+        try {
+            return Stream.of(ClassFiles.parse(bytes, 0));
+        } catch (RuntimeException unreadable) {
+            return Stream.empty();
+        }
     }
 
     /** The folder or jar that has a class, or null. */

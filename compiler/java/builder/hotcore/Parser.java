@@ -249,7 +249,7 @@ final class Parser extends CheckingParser {
         ValueNode value = link.isStore ? frameState.pop(field.kind) : null;
         if (!field.isStatic()) {
             access(maybeEmitExplicitNullCheck(frameState.pop(JavaKind.Object)), field, value);
-        } else if (!link.isStore && field.isFinal() && Initialisers.isDone(field.holder)) {
+        } else if (!link.isStore && FixedStatics.has(field) && Initialisers.isDone(field.holder)) {
             EnumSwitch.note(field, field.read(null));
             push(field.read(null));
         } else if (!link.isStore && field.isSynthetic() && field.getName().equals("$assertionsDisabled")) {
