@@ -9,9 +9,10 @@ use std::sync::LazyLock;
 
 static FIRST: LazyLock<Suite> = LazyLock::new(|| batch(0));
 
-/// A thousand methods.
+/// A thousand methods, whose allocation of registers regalloc2 has checked.
 fn batch(number: u32) -> Suite {
-    Suite::build(&format!("generated{number}"), generated_sources("Generator", number))
+    let sources = generated_sources("Generator", number);
+    Suite::build_with(&[("HOTCORE_CHECK_REGISTERS", "1")], &format!("generated{number}"), sources)
 }
 
 #[test]

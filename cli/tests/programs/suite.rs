@@ -37,7 +37,12 @@ pub struct Suite {
 
 impl Suite {
     /// Builds the sources that are [`chosen`], and runs them on the JVM.
-    pub fn build(name: &str, mut sources: Vec<PathBuf>) -> Self {
+    pub fn build(name: &str, sources: Vec<PathBuf>) -> Self {
+        Self::build_with(&[], name, sources)
+    }
+
+    /// The same, with these variables in the environment of `hotcore build`.
+    pub fn build_with(variables: &[(&str, &str)], name: &str, mut sources: Vec<PathBuf>) -> Self {
         sources.retain(|path| !is_left_out(&class_of(path)));
         let names: Vec<_> = sources.iter().map(|path| class_of(path)).collect();
         let mut suite = Self { folder: empty_folder(name), programs: Vec::new() };
@@ -50,7 +55,7 @@ impl Suite {
             let jvm = scope.spawn(|| output_of(java(&suite.folder).arg("Reference").args(&names)));
             let mut build = hotcore();
             build.args(["build", "--class-path"]).arg(&suite.folder).arg("-o").arg(suite.image());
-            output_of(&mut build).unwrap();
+            output_of(build.envs(variables.iter().copied())).unwrap();
             jvm.join().unwrap().unwrap()
         });
         let outputs: Vec<_> = printed.split_terminator('\x0c').collect();
