@@ -130,6 +130,7 @@ fn ticks() -> u64 {
 }
 
 fn ticks_in(time: Duration) -> u64 {
-    let nanoseconds = u64::try_from(time.as_nanos()).unwrap_or(u64::MAX);
+    // Beyond some 290 years QEMU's clock overflows, and the alarm would ring without end.
+    let nanoseconds = time.as_nanos().min(1 << 62) as u64;
     nanoseconds.div_ceil(ThisBoard::NANOSECONDS_PER_TICK).max(1)
 }

@@ -15,7 +15,7 @@ use crate::rt::interrupts;
 use crate::rt::timer::TIME_LIMIT;
 use crate::rt::trap::Trap;
 
-/// The timer rings again this often, in case it came just after a test of the word.
+/// The timer rings again after this long, in case it came just after a test of the word.
 const RETRY: Duration = Duration::from_millis(1);
 
 /// The heap of the machine whose time is limited, while the timer is set.
@@ -46,7 +46,7 @@ fn start(machine: &mut Machine<'_>, limit: Duration) -> Result<Words, Error> {
             return Err(Error::NoTimeLimit("another is running"));
         }
         LIMITED.store(words.0, Relaxed);
-        TIME_LIMIT.start(limit, Some(RETRY), on_overdue);
+        TIME_LIMIT.start(limit, None, on_overdue);
         Ok(words)
     })
 }
@@ -80,6 +80,8 @@ fn on_overdue(trap: &mut Trap) {
             Trapped::of(trap).resume_at(stop);
         }
     }
+    // Counted from here, it leaves even the slowest CPU time to finish a native.
+    TIME_LIMIT.start(RETRY, None, on_overdue);
 }
 
 /// # Safety
