@@ -2,6 +2,12 @@
 //!
 //! Each cycle of calls has one. Between tests the stack grows by an amount that is known.
 
+use std::collections::BTreeSet;
+
+use super::ir::Callee;
+use super::units::Units;
+use super::world::World;
+
 /// No chain of calls that takes more stack goes without a test.
 const LONGEST_UNTESTED: u32 = 8 << 10;
 
@@ -11,8 +17,34 @@ pub struct StackTests {
     pub margin: u32,
 }
 
-/// Each node has the size of its frame and the nodes that it calls. One with no frame calls at once.
-pub fn place_tests(nodes: &[(u32, Vec<usize>)], can_test: impl Fn(usize) -> bool) -> StackTests {
+/// `frames` has the size of each unit's frame.
+pub fn stack_tests(
+    world: &World<'_>,
+    units: &Units,
+    frames: impl Iterator<Item = u32>,
+) -> StackTests {
+    let (mut nodes, mut selectors, count) = (Vec::new(), BTreeSet::new(), units.0.len());
+    for ((_, function), frame) in units.0.iter().zip(frames) {
+        let callees = function.callees().filter_map(|callee| match callee {
+            Callee::Method(method) => Some(units.place_of(method)),
+            Callee::Selected(selector) => {
+                selectors.insert(selector);
+                Some(count + usize::from(selector))
+            }
+            _ => None,
+        });
+        nodes.push((frame, callees.collect()));
+    }
+    nodes.resize(count + world.selectors.len(), (0, Vec::new()));
+    for selector in selectors {
+        nodes[count + usize::from(selector)].1 =
+            world.targets(selector).map(|it| units.place_of(it)).collect();
+    }
+    place_tests(&nodes, |node| node < count)
+}
+
+/// Each node has the size of its frame and the nodes that it calls. A selector has no frame.
+fn place_tests(nodes: &[(u32, Vec<usize>)], can_test: impl Fn(usize) -> bool) -> StackTests {
     let (mut depths, mut is_tested) = (vec![None; nodes.len()], vec![false; nodes.len()]);
     let mut is_open = vec![false; nodes.len()];
     // A selector cannot test, so a cycle that closes at one is tested at the method that calls it.
@@ -41,5 +73,10 @@ pub fn place_tests(nodes: &[(u32, Vec<usize>)], can_test: impl Fn(usize) -> bool
             }
         }
     }
-    StackTests { is_tested, margin: depths.into_iter().flatten().max().unwrap_or(0) }
+    // A method has its frame before it tests.
+    let largest_frame = nodes.iter().map(|it| it.0).max().unwrap_or(0);
+    StackTests {
+        is_tested,
+        margin: largest_frame + depths.into_iter().flatten().max().unwrap_or(0),
+    }
 }

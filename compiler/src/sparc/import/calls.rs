@@ -31,6 +31,13 @@ impl Reader<'_> {
             image::Callee::Method(it) | image::Callee::CheckedMethod(it) => Some(it),
             image::Callee::Selector(it) => world.targets(it).next(),
         };
+        if let (Some(method), &[original], None) = (any_target, &arguments[..], call.catch)
+            && !matches!(call.callee, image::Callee::Selector(_))
+            && world.method(method).name.is("java.lang.Object.clone")
+            && let Some(copy) = self.copy_constant_array(original)
+        {
+            return Ok(copy);
+        }
         let ty = any_target.map_or(Type::Void, |it| Type::of(world.method(it).signature.result()));
         let handler = call.catch.map(|catch| {
             let block = self.block_for(catch.handler);

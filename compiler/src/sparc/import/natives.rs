@@ -2,9 +2,10 @@
 
 use hotcore::define::LAYOUT;
 use hotcore::exec::image::machine_code::abi::Word;
-use hotcore::exec::image::{ARRAY_DATA, Method};
+use hotcore::exec::image::{ARRAY_DATA, Method, compress};
 use hotcore::kind::SparcKind;
-use hotcore::oops::BasicType;
+use hotcore::memory::Address;
+use hotcore::oops::{BasicType, Shape};
 
 use super::builder::Builder;
 use crate::sparc::ir::test::{AT_LEAST, AT_MOST, EQUAL, LESS, UNEQUAL};
@@ -30,6 +31,26 @@ impl Builder<'_> {
         let result = self.emit(Op::Call(Callee::Native(method.index)), ty, &parameters);
         self.leave(Exit::Return, result);
         self.function
+    }
+
+    /// The clone of one of the image's arrays, which is how an array's literal is made.
+    pub fn copy_constant_array(&mut self, original: Value) -> Option<Value> {
+        let Op::Image(at) = self.function[original].op else { return None };
+        let vm = self.world.program.image().vm();
+        let object = vm.object(Address::new(at.cast_unsigned())).ok()?;
+        let (klass, length) = (object.klass(), object.as_array().ok()??.len());
+        let Ok(Shape::Array { shift, .. }) = klass.shape() else { return None };
+        let [length, header, bytes] =
+            [length.into(), ARRAY_DATA as i64, i64::from(length) << shift]
+                .map(|it| self.integer(it));
+        let copy = self.emit(
+            Op::NewArray { klass: compress(klass.address()), shift },
+            Type::Object,
+            &[length],
+        );
+        let [to, from] = [copy, original].map(|it| self.add(it, header));
+        self.emit(Op::Call(Callee::Routine(Word::Move)), Type::Void, &[to, from, bytes]);
+        Some(copy)
     }
 
     fn get_class(&mut self, object: Value) {

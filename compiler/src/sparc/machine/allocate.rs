@@ -13,13 +13,8 @@ use crate::sparc::instruction::{Alu, Fpu, Instruction, Register, Role};
 
 const STACK_ALIGNMENT: u32 = 16;
 
-pub struct Allocated {
-    pub blocks: Vec<LineBlock>,
-    /// 0 for a routine with no window.
-    pub frame_bytes: u32,
-}
-
-pub fn allocate(routine: Routine, checks: bool) -> Result<Allocated> {
+/// Gives the blocks and the size of the frame, which is 0 with no window.
+pub fn allocate(routine: Routine, checks: bool) -> Result<(Vec<LineBlock>, u32)> {
     if routine.outgoing_bytes.is_none() {
         let leaf = Problem::new(without_window(routine.clone()), false);
         let output = leaf.solve(checks)?;
@@ -55,7 +50,7 @@ fn without_window(mut routine: Routine) -> Routine {
 }
 
 impl Problem {
-    fn apply(&self, output: &Output) -> Result<Allocated> {
+    fn apply(&self, output: &Output) -> Result<(Vec<LineBlock>, u32)> {
         let frame_bytes =
             (self.offset_of(output.num_spillslots) as u32).next_multiple_of(STACK_ALIGNMENT);
         let (mut roots, mut blocks) = (find_roots(self, output)?, Vec::new());
@@ -80,7 +75,7 @@ impl Problem {
             ));
             blocks.push(lines_of(block, steps, self.has_window));
         }
-        Ok(Allocated { blocks, frame_bytes: if self.has_window { frame_bytes } else { 0 } })
+        Ok((blocks, if self.has_window { frame_bytes } else { 0 }))
     }
 
     fn placed(&self, inst: Inst, places: &[Allocation]) -> Step {

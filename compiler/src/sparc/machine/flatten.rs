@@ -10,12 +10,12 @@ use crate::sparc::instruction::{Condition, Instruction, fits};
 /// The code of one function. Only its calls of others still lack their distances.
 pub struct Piece {
     pub lines: Vec<Line>,
-    pub frame_bytes: u32,
+
     /// The offset of each jump table, and the lines that it leads to.
     pub tables: Vec<(u32, Vec<usize>)>,
 }
 
-pub fn flatten(blocks: Vec<LineBlock>, frame_bytes: u32) -> Result<Piece> {
+pub fn flatten(blocks: Vec<LineBlock>) -> Result<Piece> {
     let (mut lines, mut starts, mut branches, mut tables) =
         (Vec::<Line>::new(), Vec::new(), Vec::new(), Vec::new());
     for (index, block) in blocks.into_iter().enumerate() {
@@ -64,5 +64,5 @@ pub fn flatten(blocks: Vec<LineBlock>, frame_bytes: u32) -> Result<Piece> {
         }
     }
     tables.iter_mut().flat_map(|it| &mut it.1).for_each(|it| *it = starts[*it]);
-    Ok(Piece { lines, frame_bytes, tables })
+    Ok(Piece { lines, tables })
 }

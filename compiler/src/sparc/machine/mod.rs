@@ -6,6 +6,7 @@ mod flatten;
 mod layout;
 mod lines;
 mod moves;
+mod overflow;
 mod problem;
 mod roots;
 mod select;
@@ -15,24 +16,43 @@ mod uses;
 use anyhow::Result;
 
 pub use self::flatten::Piece;
-pub use self::select::trap_if;
+use self::lines::LineBlock;
 use super::data::Data;
 use super::ir::Function;
 use super::world::World;
 
-/// `tables` has the offset of each of the function's jump tables, in the order of its blocks. With
-/// `checks`, regalloc2's checker goes over the allocation.
-pub fn compile(
-    world: &World<'_>,
-    data: &Data,
-    function: &Function,
-    tables: &[u32],
-    checks: bool,
-) -> Result<Piece> {
-    let routine = select::select(world, data, function, tables);
-    let mut allocated = allocate::allocate(routine, checks)?;
-    moves::remove_moves(&mut allocated.blocks);
-    let mut blocks = layout::arrange(allocated.blocks);
-    delay::fill_slots(&mut blocks);
-    flatten::flatten(blocks, allocated.frame_bytes)
+/// A function whose registers are allocated. Whether it tests the stack depends on all the others.
+pub struct Draft {
+    blocks: Vec<LineBlock>,
+    /// 0 for one with no window.
+    pub frame_bytes: u32,
+    /// The block that would start with the test.
+    guarded: usize,
+}
+
+impl Draft {
+    /// `tables` has the offset of each of the function's jump tables, in the order of its blocks.
+    /// With `checks`, regalloc2's checker goes over the allocation.
+    pub fn new(
+        world: &World<'_>,
+        data: &Data,
+        function: &Function,
+        tables: &[u32],
+        checks: bool,
+    ) -> Result<Self> {
+        let routine = select::select(world, data, function, tables);
+        let guarded = routine.before_calls;
+        let (mut blocks, frame_bytes) = allocate::allocate(routine, checks)?;
+        moves::remove_moves(&mut blocks);
+        Ok(Self { blocks, frame_bytes, guarded })
+    }
+
+    pub fn finish(mut self, tests_stack: bool) -> Result<Piece> {
+        if tests_stack {
+            self.blocks[self.guarded].test_stack();
+        }
+        let mut blocks = layout::arrange(self.blocks);
+        delay::fill_slots(&mut blocks);
+        flatten::flatten(blocks)
+    }
 }

@@ -117,6 +117,8 @@ pub struct Routine {
     pub types: Vec<Type>,
     /// How much of the frame its calls use, or `None` if it makes none.
     pub outgoing_bytes: Option<i32>,
+    /// A block outside all loops and handlers' reach, through which each way to a call leads.
+    pub before_calls: usize,
 }
 
 /// Puts a number in a register. One of more than 32 bits may also use `%g1`.

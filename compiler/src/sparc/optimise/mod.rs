@@ -55,6 +55,7 @@ impl Optimiser<'_> {
         if has_loops {
             self.optimise_loops(function);
         }
+        sink::sink(function);
         self.prune(function);
 
         let simplify =
@@ -75,6 +76,7 @@ impl Optimiser<'_> {
     }
 
     fn optimise_loops(&self, function: &mut Function) {
+        sink::sink(function);
         duplicate::rotate_loops(function);
         self.simplify(function);
         for only_whole in [true, false] {

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::sparc::data::Data;
 use crate::sparc::instruction::{Alu, Instruction, Operand, Register, Transfer, fits};
-use crate::sparc::ir::{Block, Cfg, Function, Op, Type, Value};
+use crate::sparc::ir::{Block, Cfg, Exit, Function, Op, Type, Value};
 use crate::sparc::machine::steps::{End, Instructions, Routine, Step, StepBlock, set, transfer};
 use crate::sparc::world::World;
 
@@ -62,7 +62,12 @@ impl<'a> Selector<'a> {
             cfg.loops.iter().filter(|it| it.blocks.iter().any(calls)).map(|it| it.header);
         let types = function.nodes.iter().map(|it| it.ty).collect();
         Self {
-            routine: Routine { blocks: blocks.collect(), types, outgoing_bytes: None },
+            routine: Routine {
+                blocks: blocks.collect(),
+                types,
+                outgoing_bytes: None,
+                before_calls: places[before_calls(function, cfg).index()],
+            },
             busy_loops: calling_loops.chain(cfg.crowded_loops(function)).collect(),
             or_zeros: FxHashMap::default(),
             homes: function.homes(),
@@ -195,6 +200,16 @@ impl<'a> Selector<'a> {
         }
         set(offset, to).into_iter().chain([Instruction::compute(Alu::Add, base, to, to)]).collect()
     }
+}
+
+fn before_calls(function: &Function, cfg: &Cfg) -> Block {
+    let calls = |&block: &Block| {
+        function[block].body.iter().any(|&it| matches!(function[it].op, Op::Call(_)))
+    };
+    let has_handlers = function.blocks.iter().any(|it| it.exit == Exit::Catch);
+    let common = cfg.order.iter().copied().filter(calls).reduce(|a, b| cfg.common_dominator(a, b));
+    let block = common.filter(|_| !has_handlers).unwrap_or(Function::ENTRY);
+    cfg.loops_around(block).last().map_or(block, |it| cfg.dominator(it.header))
 }
 
 pub const fn own_register(value: Value) -> Register {

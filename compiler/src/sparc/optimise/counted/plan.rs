@@ -4,12 +4,13 @@ use hotcore::kind::SparcKind;
 use rustc_hash::FxHashSet;
 
 use super::shape::{Counted, all_exact};
-use crate::sparc::ir::{Block, Loop, Op, Region, Type, Value};
+use crate::sparc::ir::{Arithmetic, Block, Loop, Op, Region, Type, Value};
 use crate::sparc::optimise::effects::Summaries;
 use crate::sparc::optimise::facts::Point;
 use crate::sparc::optimise::hoist::{follows_type_test, is_in_any_instance};
+use crate::sparc::optimise::interval::Interval;
 use crate::sparc::optimise::linear::Linear;
-use crate::sparc::optimise::ranges::Ranges;
+use crate::sparc::optimise::ranges::{Ranges, as_remainder};
 
 /// The most instructions of an unrolled loop, and of one that is unrolled until it is gone.
 const UNROLLED_SIZE: usize = 20;
@@ -20,7 +21,10 @@ const WORTHWHILE_SHARE: usize = 7;
 /// Tests before fewer rounds cost more than they save.
 const LEAST_ROUNDS: i128 = 4;
 
-/// A check whose index moves by the same step in each round.
+/// A mask that allows more is no sign of a table's length.
+const TABLE_INDICES: Interval = Interval::new(0, (1 << 14) - 1);
+
+/// A check that passes if this index does, which moves by the same step in each round.
 pub struct Sweep {
     pub check: Value,
     pub index: Linear,
@@ -64,7 +68,8 @@ impl Plan {
         plan.find_removable(summaries, ranges, homes, the_loop);
 
         let size: usize = the_loop.blocks.iter().map(|&it| function.size_of(it)).sum();
-        let saved = 2 * plan.sweeps.len() + plan.invariants.len();
+        let saved =
+            2 * plan.sweeps.chunk_by(|a, b| a.check == b.check).count() + plan.invariants.len();
         // Stepped addresses and the loop's own test are no part of each copy.
         let body = size.saturating_sub(saved + 2 * plan.extensions.len() + 3).max(1);
         let calls = the_loop
@@ -148,6 +153,12 @@ impl Plan {
                         if let Some(sum) = as_sum(index).filter(|it| has_known_ends(counted, it)) {
                             self.sweeps.push(Sweep { check: value, index: sum, length });
                             swept.insert(index);
+                        } else if let Some(limits) = masked_limits(ranges, index, &varies) {
+                            self.sweeps.extend(limits.map(|index| Sweep {
+                                check: value,
+                                index,
+                                length,
+                            }));
                         }
                     }
                     (Op::Extend(SparcKind::Word), &[index]) if let Some(sum) = as_sum(index) => {
@@ -167,6 +178,36 @@ impl Plan {
                 }
             }
         }
+    }
+}
+
+/// The least and the greatest value of an index that a mask or a remainder keeps within a table.
+fn masked_limits(
+    ranges: &Ranges<'_>,
+    mut index: Value,
+    varies: &impl Fn(Value) -> bool,
+) -> Option<[Linear; 2]> {
+    let function = ranges.function;
+    let interval = ranges.at(index, ranges.points[index.index()]);
+    if function[index].op == Op::Truncate && interval.low >= 0 {
+        index = function[index].operands[0];
+        let (_, divisor) =
+            as_remainder(function, index).filter(|it| function[it.1].op.is_constant())?;
+        return Some([0.into(), (function.as_integer(divisor)?.abs() - 1).into()]);
+    }
+    match (function[index].op, &function[index].operands[..]) {
+        (Op::Compute(Arithmetic::And) | Op::Shift(Arithmetic::ShiftRightLogical, _), _)
+            if interval.is_within(TABLE_INDICES) =>
+        {
+            Some([0.into(), (interval.high as i64).into()])
+        }
+        // The mask itself must lie in the array, and so is not negative.
+        (Op::Compute(Arithmetic::And), &[x, y]) => {
+            let mask =
+                [y, x].into_iter().find(|&it| !varies(it) && !function[it].op.is_constant())?;
+            Some([Linear::term(mask), Linear::term(mask)])
+        }
+        _ => None,
     }
 }
 
