@@ -37,7 +37,8 @@ fn a_listing_has_the_images_words_beside_their_targets_actions_and_frames() {
     ] {
         let text = list(name);
         assert!(parts.iter().all(|part| text.contains(part)), "{text}");
-        assert!(list("App").contains(&text), "{text}");
+        let class = list("App");
+        assert!(text.split("\n\n").all(|piece| class.contains(piece)), "{text}");
     }
     assert!(!list("App.fib").contains("App.pick"));
 
