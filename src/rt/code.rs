@@ -1,6 +1,7 @@
 //! Making spare RAM into code.
 
 use super::cpu::{CODE_PAGE, MAX_CODE_PAGES, make_executable};
+use super::interrupts;
 use core::fmt;
 
 /// Why [`map_code`] has failed.
@@ -47,7 +48,8 @@ pub unsafe fn map_code(
     let pages = kept.and_then(|kept| memory.split_off_mut(kept..));
     let copy = &mut pages.ok_or(MapCodeError::NoRoom(bytes))?[..code.len()];
     copy.copy_from_slice(code);
+    let (start, count) = (copy.as_ptr().addr(), bytes / CODE_PAGE);
     // SAFETY: the pages are RAM, and have been taken from their owner for good.
-    let is_mapped = unsafe { make_executable(copy.as_ptr().addr(), bytes / CODE_PAGE) };
+    let is_mapped = interrupts::free(|| unsafe { make_executable(start, count) });
     if is_mapped { Ok(copy) } else { Err(MapCodeError::TooMuchCode) }
 }

@@ -5,46 +5,6 @@ use super::error::Error;
 use super::machine::Call;
 use super::value::{Handle, Value};
 
-/// A [`Native`](crate::exec::Native) of a function with typed parameters and a typed result.
-///
-/// The function takes the [`Call`], then any receiver, then up to eight values in all, each a
-/// [`JavaType`]. [`Machine::load`](crate::exec::Machine::load) checks the descriptor against the image.
-///
-/// ```
-/// use hotcore::exec::{Call, Error, Native};
-///
-/// fn twice(_: &mut Call<'_, '_, '_>, value: i32) -> Result<i32, Error> {
-///     Ok(value.wrapping_mul(2))
-/// }
-///
-/// const TWICE: Native = hotcore::native!("App.twice", "(I)I", twice);
-/// ```
-///
-/// A function whose types are not the descriptor's does not compile:
-///
-/// ```compile_fail,E0080
-/// # use hotcore::exec::{Call, Error, Native};
-/// # fn twice(_: &mut Call<'_, '_, '_>, value: i32) -> Result<i32, Error> { Ok(value) }
-/// const TWICE: Native = hotcore::native!("App.twice", "(J)I", twice);
-/// ```
-#[macro_export]
-macro_rules! native {
-    ($name:expr, $descriptor:expr, $function:expr $(,)?) => {
-        $crate::exec::Native {
-            name: $name,
-            descriptor: const { $crate::exec::checked_descriptor($descriptor, &$function) },
-            function: const {
-                $crate::exec::native_function(
-                    &$function,
-                    #[inline(always)]
-                    |call| $crate::exec::TypedFunction::call_with(&$function, call),
-                    |call| $crate::exec::TypedFunction::call_with(&$function, call),
-                )
-            },
-        }
-    };
-}
-
 /// A Rust type that stands for one of Java's in a [`native!`](crate::native).
 ///
 /// | Java | Rust |

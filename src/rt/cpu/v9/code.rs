@@ -2,6 +2,7 @@
 
 use super::stack::MIRROR;
 use core::arch::asm;
+use core::hint::black_box;
 use core::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
 pub const CODE_PAGE: usize = 4 << 20;
@@ -20,7 +21,9 @@ unsafe extern "C" {
 #[inline(never)]
 pub fn is_code(address: usize) -> bool {
     let text = (&raw const __text_start).addr()..(&raw const __text_end).addr();
-    let mut pages = PAGES.iter().map(|it| it.load(Relaxed) as usize).take_while(|&it| it != 0);
+    // Knowing the length, the compiler would unroll the loop in every firmware.
+    let mut pages =
+        black_box(&PAGES[..]).iter().map(|it| it.load(Relaxed) as usize).take_while(|&it| it != 0);
     address.is_multiple_of(4)
         && (text.contains(&address) || pages.any(|page| page == address / CODE_PAGE))
 }
@@ -30,25 +33,21 @@ pub fn is_code(address: usize) -> bool {
 ///
 /// # Safety
 ///
-/// They are RAM that nothing will write to again.
+/// They are RAM that nothing will write to again. Interrupts are off.
 pub unsafe fn make_executable(start: usize, count: usize) -> bool {
-    crate::rt::interrupts::free(|| {
-        let first = PAGES.iter().take_while(|it| it.load(Relaxed) != 0).count();
-        let fits = first + count <= MAX_CODE_PAGES;
-        for (slot, page) in
-            (first..first + count).zip((start..).step_by(CODE_PAGE)).filter(|_| fits)
-        {
-            // SAFETY: the caller's promise. Every other locked page has one of the last slots.
-            unsafe { lock(page, slot) };
-            PAGES[slot].store((page / CODE_PAGE) as u16, Relaxed);
-        }
-        fits
-    })
+    let first = PAGES.iter().take_while(|it| it.load(Relaxed) != 0).count();
+    let fits = first + count <= MAX_CODE_PAGES;
+    for (slot, page) in (first..first + count).zip((start..).step_by(CODE_PAGE)).filter(|_| fits) {
+        // SAFETY: the caller's promise. Every other locked page has one of the last slots.
+        unsafe { lock(page, slot) };
+        PAGES[slot].store((page / CODE_PAGE) as u16, Relaxed);
+    }
+    fits
 }
 
 /// # Safety
 ///
-/// As for [`make_executable`]. Interrupts are off, and the slots hold no locked page.
+/// As for [`make_executable`]. The slots hold no locked page.
 unsafe fn lock(page: usize, slot: usize) {
     /// Valid, 4 MB, locked, cached and privileged.
     const LOCKED_READ_ONLY: usize = 7 << 61 | 0x74;
