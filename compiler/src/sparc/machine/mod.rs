@@ -42,8 +42,7 @@ impl Draft {
     ) -> Result<Self> {
         let routine = select::select(world, data, function, tables);
         let guarded = routine.before_calls;
-        let (mut blocks, frame_bytes) = allocate::allocate(routine, checks)?;
-        moves::remove_moves(&mut blocks);
+        let (blocks, frame_bytes) = allocate::allocate(routine, checks)?;
         Ok(Self { blocks, frame_bytes, guarded })
     }
 
@@ -51,6 +50,7 @@ impl Draft {
         if tests_stack {
             self.blocks[self.guarded].test_stack();
         }
+        moves::remove_moves(&mut self.blocks);
         let mut blocks = layout::arrange(self.blocks);
         delay::fill_slots(&mut blocks);
         flatten::flatten(blocks)

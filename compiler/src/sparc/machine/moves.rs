@@ -38,13 +38,15 @@ pub fn remove_moves(blocks: &mut [LineBlock]) {
     write_all_directly(blocks);
 }
 
-/// What holds the same as a register.
+/// What holds the same as a register, and what the condition codes hold.
 #[derive(Clone, Default)]
 struct Copies {
     /// An original and its copy.
     registers: Vec<(Register, Register)>,
     /// A register and the offset of a slot in the frame.
     slots: Vec<(Register, i32)>,
+    /// The comparison whose outcome the condition codes hold.
+    compared: Option<Instruction>,
 }
 
 impl Copies {
@@ -76,7 +78,12 @@ impl Copies {
             } => Some((value, at)),
             _ => None,
         };
-        if slot.is_some_and(|it| self.slots.contains(&it)) {
+        let is_same =
+            |&(from, to): &(Register, Register)| self.registers.contains(&(from, to)) || from == to;
+        if slot.is_some_and(|it| self.slots.contains(&it))
+            || as_move(line).as_ref().is_some_and(is_same)
+            || self.compared == Some(line.instruction) && !line.is_pinned
+        {
             return false;
         }
         let written = if line.is_barrier() { u128::MAX } else { Uses::of(line).writes };
@@ -86,6 +93,14 @@ impl Copies {
             .retain(|&(register, at)| written & bit(register) == 0 && Some(at) != overwritten);
         self.registers.extend(as_move(line));
         self.slots.extend(slot);
+        let is_comparison = matches!(
+            line.instruction,
+            Instruction::Compute { op: Alu::Subcc, to: Register::ZERO, .. }
+        );
+        self.compared.take_if(|&mut it| {
+            Uses::of(&it.into()).conflicts_with(Uses { reads: 0, writes: written })
+        });
+        self.compared = is_comparison.then_some(line.instruction).or(self.compared);
         true
     }
 }

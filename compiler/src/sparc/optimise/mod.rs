@@ -16,6 +16,7 @@ mod memory;
 mod prover;
 mod prune;
 mod ranges;
+mod rotations;
 mod simplify;
 mod sink;
 mod widen;
@@ -71,6 +72,7 @@ impl Optimiser<'_> {
         clean(function);
         sink::sink(function);
         addresses::arrange_addresses(&self.summaries, function);
+        rotations::share_rotations(function);
         clean(function);
         sink::sink(function);
     }

@@ -13,8 +13,8 @@ use crate::sparc::optimise::linear::Linear;
 use crate::sparc::optimise::ranges::{Ranges, as_remainder};
 
 /// The most instructions of an unrolled loop, and of one that is unrolled until it is gone.
-const UNROLLED_SIZE: usize = 20;
-const WHOLE_SIZE: usize = 48;
+const UNROLLED_SIZE: usize = 28;
+const WHOLE_SIZE: usize = 80;
 const MOST_COPIES: usize = 4;
 /// A loop gets a fast version if that saves one instruction in so many.
 const WORTHWHILE_SHARE: usize = 7;
