@@ -205,6 +205,16 @@ impl Function {
         targets
     }
 
+    /// Moves what follows a block's first `count` values into a new block, and leaves it with no exit.
+    pub fn split(&mut self, block: Block, count: usize) -> Block {
+        let rest = self.add_block();
+        self[rest] = std::mem::take(&mut self[block]);
+        self[block].body = self[rest].body.drain(..count).collect();
+        self[block].parameters = std::mem::take(&mut self[rest].parameters);
+        self[block].is_cold = self[rest].is_cold;
+        rest
+    }
+
     /// Every value that stands in a block's body.
     pub fn values(&self) -> impl Iterator<Item = Value> {
         self.blocks.iter().flat_map(|block| block.body.iter().copied())

@@ -133,6 +133,8 @@ impl Function {
             if next.exit == Exit::Jump
                 && next.body.is_empty()
                 && target.0 > block.0
+                // Otherwise each way there would make the same moves.
+                && (next.operands.is_empty() || !next.parameters.is_empty())
                 && next.targets[0] != target
                 && next.parameters.iter().all(is_only_passed_on)
             {

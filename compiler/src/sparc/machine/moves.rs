@@ -27,12 +27,14 @@ pub fn remove_moves(blocks: &mut [LineBlock]) {
         }
     };
     write_all_directly(blocks);
-    let (entrances, mut at_starts) = (entrances(blocks), vec![Copies::default(); blocks.len()]);
+    let (mut unseen, mut at_starts) = (entrances(blocks), vec![None::<Copies>; blocks.len()]);
     for (index, block) in blocks.iter_mut().enumerate() {
-        let mut copies = std::mem::take(&mut at_starts[index]);
+        // Nothing is known where a loop comes back.
+        let mut copies = at_starts[index].take().filter(|_| unseen[index] == 0).unwrap_or_default();
         copies.read_directly(block);
-        block.targets(|&mut it| {
-            at_starts[it] = if entrances[it] == 1 { copies.clone() } else { Copies::default() }
+        block.targets(|&mut target| {
+            unseen[target] -= 1;
+            at_starts[target].get_or_insert_with(|| copies.clone()).meet(&copies);
         });
     }
     write_all_directly(blocks);
@@ -59,6 +61,13 @@ impl Copies {
         block.slot.iter_mut().for_each(|it| {
             it.0.instruction.registers(|register, role| self.redirect(register, role))
         });
+    }
+
+    /// Keeps what holds on another way here too.
+    fn meet(&mut self, other: &Self) {
+        self.registers.retain(|it| other.registers.contains(it));
+        self.slots.retain(|it| other.slots.contains(it));
+        self.compared.take_if(|it| Some(*it) != other.compared);
     }
 
     fn redirect(&self, register: &mut Register, role: Role) {

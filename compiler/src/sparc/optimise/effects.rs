@@ -5,7 +5,7 @@ use std::ops::BitOr;
 use hotcore::exec::image::machine_code::abi::Word;
 use hotcore::oops::BasicType;
 
-use crate::sparc::ir::{Block, Callee, Function, Op, Region};
+use crate::sparc::ir::{Block, Callee, Exit, Function, Op, Region};
 use crate::sparc::world::World;
 
 /// A set of regions. Fields share its bits, so it may hold a few more than were put in.
@@ -16,7 +16,7 @@ impl Effects {
     /// Of a collection, which also moves objects.
     const COLLECTION: Self = Self::of(Region::Weak);
     const ELEMENTS: Self = Self((2 << BasicType::Object as u32) - (1 << BasicType::Boolean as u32));
-    const ALL: Self = Self(u128::MAX);
+    pub const ALL: Self = Self(u128::MAX);
 
     const fn of(region: Region) -> Self {
         Self(match region {
@@ -45,7 +45,7 @@ impl BitOr for Effects {
     }
 }
 
-/// The effects of each method, with those of all that it calls.
+/// The effects that each method can have had when it returns, with those of all that it calls.
 #[derive(Clone, PartialEq)]
 pub struct Summaries {
     methods: Vec<Effects>,
@@ -67,13 +67,20 @@ impl Summaries {
 
     pub fn of(world: &World<'_>, bodies: &[Function]) -> Self {
         let mut known = Self::all(world, Effects::default());
-        known.methods = bodies.iter().map(|it| known.of_blocks(it, it.block_ids())).collect();
-        let callees: Vec<Vec<_>> = bodies.iter().map(|it| it.callees().collect()).collect();
+        let returning: Vec<_> = bodies.iter().map(returning_blocks).collect();
+        let own =
+            bodies.iter().zip(&returning).map(|it| known.of_blocks(it.0, it.1.iter().copied()));
+        known.methods = own.collect();
+        let calls = |(body, blocks): (&Function, &Vec<Block>)| {
+            let ops = blocks.iter().flat_map(|&it| &body[it].body).map(|&it| body[it].op);
+            ops.filter(|it| matches!(it, Op::Call(_))).collect()
+        };
+        let callees: Vec<Vec<_>> = bodies.iter().zip(&returning).map(calls).collect();
         loop {
             let before = known.clone();
             // Callees mostly come after their callers.
             for (method, callees) in callees.iter().enumerate().rev() {
-                let called = callees.iter().map(|&it| known.of_op(Op::Call(it)));
+                let called = callees.iter().map(|&it| known.of_op(it));
                 known.methods[method] = called.fold(known.methods[method], Effects::bitor);
             }
             for (effects, selector) in known.selectors.iter_mut().zip(0..) {
@@ -98,12 +105,33 @@ impl Summaries {
         if op.collects() { written | Effects::COLLECTION } else { written }
     }
 
+    /// A handler comes after whatever a callee did on its way to a throw.
     pub fn of_blocks(
         &self,
         function: &Function,
         blocks: impl IntoIterator<Item = Block>,
     ) -> Effects {
-        let values = blocks.into_iter().flat_map(|it| &function[it].body);
-        values.map(|&it| self.of_op(function[it].op)).fold(Effects::default(), Effects::bitor)
+        let of_block = |block: Block| {
+            let each = function[block].body.iter().map(|&it| self.of_op(function[it].op));
+            each.fold(
+                if function[block].exit == Exit::Catch { Effects::ALL } else { Effects::default() },
+                Effects::bitor,
+            )
+        };
+        blocks.into_iter().map(of_block).fold(Effects::default(), Effects::bitor)
     }
+}
+
+/// The blocks from which a function can return.
+fn returning_blocks(function: &Function) -> Vec<Block> {
+    let all: Vec<_> = function.block_ids().collect();
+    let (predecessors, mut returns) = (function.predecessors(&all), vec![false; all.len()]);
+    let mut pending: Vec<_> =
+        all.iter().copied().filter(|&it| function[it].exit == Exit::Return).collect();
+    while let Some(block) = pending.pop() {
+        if !std::mem::replace(&mut returns[block.index()], true) {
+            pending.extend(&predecessors[block.index()]);
+        }
+    }
+    all.into_iter().filter(|it| returns[it.index()]).collect()
 }

@@ -17,6 +17,11 @@ impl Point {
     pub const fn end_of(block: Block) -> Self {
         Self(block, usize::MAX)
     }
+
+    /// Whether each way to the other passes it.
+    pub fn comes_before(self, other: Self, cfg: &Cfg) -> bool {
+        if self.0 == other.0 { self.1 <= other.1 } else { cfg.dominates(self.0, other.0) }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -128,8 +133,6 @@ impl Facts {
         value: Value,
         point: Point,
     ) -> impl Iterator<Item = &'a Fact> {
-        self.0.get(&value).into_iter().flatten().filter(move |&&Fact { from, .. }| {
-            if from.0 == point.0 { from.1 <= point.1 } else { cfg.dominates(from.0, point.0) }
-        })
+        self.0.get(&value).into_iter().flatten().filter(move |it| it.from.comes_before(point, cfg))
     }
 }

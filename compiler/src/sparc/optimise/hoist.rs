@@ -138,6 +138,7 @@ fn promotable(
             op => !summaries.of_op(op).changes(access.region),
         };
         if is_in_any_instance(access)
+            && the_loop.blocks.iter().all(|&it| function[it].exit != Exit::Catch)
             && access.kind.size_in_bytes() >= 4
             && !cfg.contains(the_loop, homes[object.index()])
             && cfg.dominates(homes[load.index()], latch)

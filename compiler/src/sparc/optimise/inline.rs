@@ -110,16 +110,6 @@ fn candidates(function: &Function, within: &[u16]) -> Vec<Candidate> {
     all
 }
 
-/// Moves what follows a block's first `count` values into a new block.
-fn split(function: &mut Function, block: Block, count: usize) -> Block {
-    let rest = function.add_block();
-    function[rest] = std::mem::take(&mut function[block]);
-    function[block].body = function[rest].body.drain(..count).collect();
-    function[block].parameters = std::mem::take(&mut function[rest].parameters);
-    function[block].is_cold = function[rest].is_cold;
-    rest
-}
-
 /// Puts a copy of `body` in place of a call, unless a handler covers what cannot reach one.
 fn splice(
     function: &mut Function,
@@ -137,7 +127,7 @@ fn splice(
     if is_covered && body.values().any(|it| is_uncatchable(body[it].op)) {
         return None;
     }
-    let (node, rest) = (function[call].clone(), split(function, block, at + 1));
+    let (node, rest) = (function[call].clone(), function.split(block, at + 1));
     function[block].body.pop();
     if node.ty != Type::Void {
         results.insert(call, function.add_parameter(rest, node.ty));
@@ -195,7 +185,7 @@ fn cover(function: &mut Function, block: Block, handler: Block) {
             Op::Call(_) if node.op.can_throw() => (None, Op::Caught, &[][..]),
             _ => continue,
         };
-        let (rest, failed) = (split(function, block, at + 1), function.add_block());
+        let (rest, failed) = (function.split(block, at + 1), function.add_block());
         let exception = function.append(failed, thrown, Type::Object, operands);
         (function[exception].frames, function[failed].is_cold) = (node.frames.clone(), true);
         function.jump(failed, handler, &[exception]);

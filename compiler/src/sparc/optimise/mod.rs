@@ -75,6 +75,7 @@ impl Optimiser<'_> {
         rotations::share_rotations(function);
         clean(function);
         sink::sink(function);
+        checks::join_checks_of_elements(function);
     }
 
     fn optimise_loops(&self, function: &mut Function) {

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::algebra::{Rewritten, canonical, rewrite};
 use super::constants::{compare, evaluate};
-use super::effects::Summaries;
+use super::effects::{Effects, Summaries};
 use super::memory::Memory;
 use crate::sparc::instruction::fits;
 use crate::sparc::ir::test::{EQUAL, UNEQUAL};
@@ -103,7 +103,12 @@ impl Simplifier<'_> {
         let mut earlier = earlier.map(|it| &at_ends[it.index()]);
         self.memory = earlier.next().cloned().unwrap_or_default();
         earlier.for_each(|it| self.memory.meet(it, epoch));
-        if let Some(the_loop) = cfg.loop_at(block) {
+        let throws_here = |&it: &Block| {
+            self.function[it].exit == Exit::Catch && self.function[it].targets[1] == block
+        };
+        if cfg.predecessors(block).iter().any(throws_here) {
+            self.memory.forget(Effects::ALL, epoch);
+        } else if let Some(the_loop) = cfg.loop_at(block) {
             let blocks = the_loop.blocks.iter().copied();
             self.memory.forget(self.summaries.of_blocks(self.function, blocks), epoch);
         }

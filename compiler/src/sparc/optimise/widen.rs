@@ -5,23 +5,30 @@
 //! used as an `Int`, so ranges mean nothing after this.
 
 use hotcore::kind::SparcKind;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::facts::Point;
 use super::interval::Interval;
 use super::ranges::Ranges;
-use crate::sparc::ir::{Arithmetic, Block, Cfg, Exit, Function, Node, Op, Operands, Type, Value};
+use crate::sparc::ir::{Arithmetic, Block, Cfg, Exit, Function, Node, Op, Type, Value};
 
 const EXTEND: Op = Op::Extend(SparcKind::Word);
 
 /// An operand of a value or of an exit, by its index there.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Use {
     Of(Value, usize),
     AtExit(Block, usize),
 }
 
 impl Use {
+    fn point(self, ranges: &Ranges<'_>) -> Point {
+        match self {
+            Self::Of(user, _) => ranges.points[user.index()],
+            Self::AtExit(block, _) => Point::end_of(block),
+        }
+    }
+
     fn operand(self, function: &Function) -> Value {
         match self {
             Self::Of(user, index) => function[user].operands[index],
@@ -34,6 +41,10 @@ struct Widening<'r, 'a> {
     ranges: &'r Ranges<'a>,
     can_be_wide: Vec<bool>,
     is_wide: Vec<bool>,
+    /// Those that the function has of each value.
+    extensions: FxHashMap<Value, Vec<Value>>,
+    /// The terms of sums that have been made wide.
+    summed: FxHashSet<Use>,
     /// The operands that need an extension of their own.
     extended: Vec<Use>,
     /// The blocks whose tests become wide.
@@ -45,11 +56,17 @@ struct Widening<'r, 'a> {
 pub fn widen(function: &mut Function) {
     let (cfg, count) = (Cfg::of(function), function.nodes.len());
     let ranges = &Ranges::of(function, &cfg);
-    let (extended, tests, dropped) = Default::default();
+    let (mut extensions, (summed, extended, tests, dropped)) =
+        (FxHashMap::<_, Vec<_>>::default(), Default::default());
+    for extension in function.values().filter(|&it| function[it].op == EXTEND) {
+        extensions.entry(function[extension].operands[0]).or_default().push(extension);
+    }
     let mut widening = Widening {
         ranges,
         can_be_wide: vec![true; count],
         is_wide: vec![false; count],
+        extensions,
+        summed,
         extended,
         tests,
         dropped,
@@ -137,21 +154,28 @@ impl Widening<'_, '_> {
         }
     }
 
-    /// Whether an operand is extended, or can be for less than the user's own extension would cost.
+    /// Whether an operand is extended, or can be for less than its user's own extension would cost.
     fn is_cheap(&self, user: Value, place: Use) -> bool {
         let Ranges { function, cfg, points, .. } = self.ranges;
-        let operand = place.operand(function);
+        let (operand, point) = (place.operand(function), place.point(self.ranges));
         let depth = |it: Value| cfg.depth(points[it.index()].0);
+        let adds_constant = function.as_binary_with(user, Arithmetic::Add).is_some();
         self.can_be_wide[operand.index()]
             || depth(operand) < depth(user)
-            || function.as_binary_with(user, Arithmetic::Add).is_some()
-                && (function[operand].op != Op::Phi || depth(user) == 0)
+            || adds_constant && (function[operand].op != Op::Phi || depth(user) == 0)
+            || self.is_extended_before(operand, point)
+            || self.right_sum(operand, point).is_some()
+    }
+
+    fn is_extended_before(&self, value: Value, point: Point) -> bool {
+        let mut extensions = self.extensions.get(&value).into_iter().flatten();
+        extensions.any(|&it| self.ranges.points[it.index()].comes_before(point, self.ranges.cfg))
     }
 
     fn find_possible(&mut self) {
         let function = self.ranges.function;
         let all = function.blocks.iter().flat_map(|it| it.parameters.iter().chain(&it.body));
-        let ints: Operands = all.copied().filter(|&it| function[it].ty == Type::Int).collect();
+        let ints: Vec<_> = all.copied().filter(|&it| function[it].ty == Type::Int).collect();
         let mut is_settled = false;
         while !std::mem::replace(&mut is_settled, true) {
             for &value in &ints {
@@ -167,40 +191,89 @@ impl Widening<'_, '_> {
     }
 
     fn make_wide(&mut self, mut pending: Vec<Use>) {
+        let function = self.ranges.function;
         while let Some(place) = pending.pop() {
-            let operand = place.operand(self.ranges.function);
-            if !self.can_be_wide[operand.index()] {
-                self.extended.push(place);
-            } else if self.ranges.function[operand].ty == Type::Int
-                && !std::mem::replace(&mut self.is_wide[operand.index()], true)
+            let operand = place.operand(function);
+            if self.can_be_wide[operand.index()] {
+                if function[operand].ty == Type::Int
+                    && !std::mem::replace(&mut self.is_wide[operand.index()], true)
+                {
+                    pending.extend(self.needs(operand).expect("it can be wide"));
+                }
+            } else if let Some((operations, terms)) =
+                self.right_sum(operand, place.point(self.ranges))
             {
-                pending.extend(self.needs(operand).expect("it can be wide"));
+                operations.into_iter().for_each(|it| self.is_wide[it.index()] = true);
+                pending.extend(terms.into_iter().filter(|&it| self.summed.insert(it)));
+            } else {
+                self.extended.push(place);
             }
         }
     }
 
-    /// Whether a sum is right in 64 bits wherever its low half is not negative, as after a check.
-    fn is_right_here(&self, sum: Value, point: Point) -> bool {
+    /// A sum of extended values that may wrap is still right in 64 bits where its low half is not
+    /// negative, as after a check, if it can be off by no more than that shows. Gives its operations
+    /// and its terms.
+    fn right_sum(&self, sum: Value, point: Point) -> Option<(Vec<Value>, Vec<Use>)> {
         let harmless = Interval::signed(SparcKind::Word).join(Interval::unsigned(SparcKind::Word));
-        matches!(self.ranges.function[sum].op, Op::Compute(Arithmetic::Add | Arithmetic::Sub))
-            && self.ranges.at(sum, point).low >= 0
-            && self.ranges.unwrapped(sum).is_some_and(|it| it.is_within(harmless))
-            && (0..2).all(|it| self.is_cheap(sum, Use::Of(sum, it)))
+        let mut parts = Default::default();
+        let is_right = self.ranges.at(sum, point).low >= 0
+            && self.true_interval(sum, 4, &mut parts)?.is_within(harmless);
+        is_right.then_some(parts)
+    }
+
+    fn true_interval(
+        &self,
+        value: Value,
+        depth: u32,
+        parts: &mut (Vec<Value>, Vec<Use>),
+    ) -> Option<Interval> {
+        let Ranges { function, cfg, points, .. } = self.ranges;
+        let (node, home) = (&function[value], points[value.index()].0);
+        parts.0.push(value);
+        let mut term = |place: Use| {
+            let (operand, point) = (place.operand(function), place.point(self.ranges));
+            let is_outside = cfg.depth(points[operand.index()].0) < cfg.depth(home);
+            if self.can_be_wide[operand.index()]
+                || is_outside
+                || self.is_extended_before(operand, point)
+            {
+                parts.1.push(place);
+                return Some(self.ranges.at(operand, point));
+            }
+            self.true_interval(operand, depth.checked_sub(1)?, parts)
+        };
+        let (first, second) = (Use::Of(value, 0), Use::Of(value, 1));
+        match node.op {
+            Op::Compute(op @ (Arithmetic::Add | Arithmetic::Sub | Arithmetic::Mul)) => {
+                let [x, y] = [term(first)?, term(second)?];
+                x.compute(op, y).filter(|it| it.is_within(Interval::signed(SparcKind::Xword)))
+            }
+            Op::Shift(op @ Arithmetic::ShiftLeft, kind)
+                if function[node.operands[1]].op.is_constant() =>
+            {
+                Some(term(first)?.shift(op, kind, term(second)?))
+                    .filter(|it| it.is_within(Interval::signed(SparcKind::Xword)))
+            }
+            Op::Phi if home != Function::ENTRY => {
+                let index = function[home].parameters.iter().position(|&it| it == value)?;
+                let each = cfg.predecessors(home).iter().map(|&it| term(Use::AtExit(it, index)));
+                each.reduce(|a, b| Some(a?.join(b?)))?
+            }
+            _ => None,
+        }
     }
 
     fn find_useful(&mut self) {
         let Ranges { function, cfg, points, .. } = self.ranges;
         for value in function.values() {
-            let (op, operand) = (function[value].op, function[value].operands.first().copied());
-            match operand {
-                Some(_) if op == Op::Truncate => {}
-                Some(it) if op == EXTEND && self.can_be_wide[it.index()] => {
-                    self.make_wide(vec![Use::Of(value, 0)])
-                }
-                Some(it) if op == EXTEND && self.is_right_here(it, points[value.index()]) => {
-                    if !std::mem::replace(&mut self.is_wide[it.index()], true) {
-                        self.make_wide(vec![Use::Of(it, 0), Use::Of(it, 1)]);
-                    }
+            let (op, point) = (function[value].op, points[value.index()]);
+            match function[value].operands[..] {
+                [_] if op == Op::Truncate => {}
+                [it] if op == EXTEND
+                    && (self.can_be_wide[it.index()] || self.right_sum(it, point).is_some()) =>
+                {
+                    self.make_wide(vec![Use::Of(value, 0)]);
                 }
                 _ => continue,
             }

@@ -27,8 +27,7 @@ pub struct Selector<'a> {
     constants: FxHashMap<(Block, Op, Type), Register>,
     /// The headers of the loops that have no register to spare, or that make a call in the usual case.
     busy_loops: FxHashSet<Block>,
-    /// By the block that enters their loop.
-    near_copies: FxHashMap<(Block, Value), Register>,
+
     /// For objects that may be null: the address of each, or else of zeros.
     pub or_zeros: FxHashMap<(Block, Value), Register>,
 }
@@ -72,7 +71,7 @@ impl<'a> Selector<'a> {
             },
             busy_loops: calling_loops.chain(cfg.crowded_loops(function)).collect(),
             or_zeros: FxHashMap::default(),
-            near_copies: FxHashMap::default(),
+
             homes: function.homes(),
             uses: function.use_counts(),
             block: Function::ENTRY,
@@ -126,35 +125,8 @@ impl<'a> Selector<'a> {
     pub fn register(&mut self, value: Value) -> Register {
         match self.op_of(value) {
             op if op.is_constant() => self.constant(op, self.function[value].ty),
-            _ => self.near_copy(value).unwrap_or_else(|| self.home_register(value)),
+            _ => self.aliases.get(&value).copied().unwrap_or(own_register(value)),
         }
-    }
-
-    fn home_register(&self, value: Value) -> Register {
-        self.aliases.get(&value).copied().unwrap_or(own_register(value))
-    }
-
-    /// What lives through a crowded loop is likely to be spilled, so a loop inside gets its own copy.
-    fn near_copy(&mut self, value: Value) -> Option<Register> {
-        let (cfg, ty) = (self.cfg, self.function[value].ty);
-        let mut loops = cfg.loops_around(self.block);
-        let (inner, outer) = (loops.next()?, loops.next()?);
-        let is_far = self.busy_loops.contains(&outer.header)
-            && !cfg.contains(outer, self.homes[value.index()]);
-        if !is_far
-            || !inner.is_innermost
-            || self.busy_loops.contains(&inner.header)
-            || ty.is_float()
-        {
-            return None;
-        }
-        let entry = cfg.dominator(inner.header);
-        if !self.near_copies.contains_key(&(entry, value)) {
-            let to = self.temporary(ty);
-            self.insert(entry, Step::of([Instruction::copy(self.home_register(value), to)]));
-            self.near_copies.insert((entry, value), to);
-        }
-        Some(self.near_copies[&(entry, value)])
     }
 
     /// Appends a step to the current block, or puts it before the end of an earlier one.
