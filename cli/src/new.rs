@@ -10,15 +10,23 @@ use crate::output::note;
 use hotcore_host::whole_file::write_folder;
 
 /// The crate's files, in which `{name}` and `{source}` are filled in.
-const FILES: [(&str, &str); 8] = [
+const FILES: [(&str, &str); 6] = [
     ("Cargo.toml", include_str!("../templates/manifest.toml")),
     (".cargo/config.toml", include_str!("../templates/config.toml")),
     (".gitignore", include_str!("../templates/gitignore")),
     ("README.md", include_str!("../templates/README.md")),
-    ("build.rs", include_str!("../templates/build.rs")),
     ("memory.x", include_str!("../templates/memory.x")),
-    ("src/main.rs", include_str!("../templates/main.rs")),
     ("tests/machine.rs", include_str!("../templates/machine.rs")),
+];
+/// Its other files, with Java and without.
+const WITH_JAVA: &[(&str, &str)] = &[
+    ("build.rs", include_str!("../templates/build.rs")),
+    ("java/App.java", include_str!("../templates/App.java")),
+    ("src/main.rs", include_str!("../templates/main.rs")),
+];
+const WITHOUT_JAVA: &[(&str, &str)] = &[
+    ("build.rs", include_str!("../templates/plain_build.rs")),
+    ("src/main.rs", include_str!("../templates/plain_main.rs")),
 ];
 
 /// The crates that firmware links, the folders beside its ELF file, and Rust's keywords.
@@ -43,6 +51,9 @@ pub struct Args {
     /// Take hotcore from this git repository
     #[arg(long, value_name = "URL")]
     git: Option<String>,
+    /// Make a firmware in Rust alone, whose build needs no JDK
+    #[arg(long)]
+    no_java: bool,
 }
 
 /// Checks every argument, and only then writes the crate.
@@ -59,7 +70,8 @@ pub fn run(args: &Args) -> Result<u8> {
     check_name(name)?;
     let source = source(args, &folder)?;
     let filled = |template: &str| template.replace("{name}", name).replace("{source}", &source);
-    let files = FILES.map(|(path, template)| (path, filled(template)));
+    let files = FILES.iter().chain(if args.no_java { WITHOUT_JAVA } else { WITH_JAVA });
+    let files: Vec<_> = files.map(|&(path, template)| (path, filled(template))).collect();
     write_folder(&folder, &files).with_context(cannot_write)?;
     note(format_args!("hotcore: made the crate {name}, which depends on hotcore with {source}\n"));
     note(format_args!("hotcore: in {shown}, `cargo run` boots it and `cargo test` tests it\n"));

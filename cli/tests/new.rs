@@ -30,6 +30,37 @@ fn an_empty_folder_gets_its_own_name_and_the_tools_checkout() {
 }
 
 #[test]
+fn only_a_crate_with_java_needs_a_jdk() {
+    let home = tempdir().unwrap();
+    for (args, has_java) in [(&["with"][..], true), (&["without", "--no-java"], false)] {
+        new(home.path(), args).unwrap();
+        let folder = home.path().join(args[0]);
+        let mentions = |file, word| fs::read_to_string(folder.join(file)).unwrap().contains(word);
+        assert_eq!(folder.join("java/App.java").exists(), has_java);
+        assert_eq!(mentions("build.rs", "embed"), has_java);
+        assert_eq!(mentions("src/main.rs", "include_java!"), has_java);
+    }
+}
+
+#[test]
+fn embed_names_the_cause_of_a_refusal() {
+    let home = tempdir().unwrap();
+    fs::create_dir_all(home.path().join("java/empty")).unwrap();
+    for (args, cause) in [
+        (&["java"][..], "from a build.rs, or give --out-dir"),
+        (&["java", "--out-dir=."], "java holds no .java file"),
+        (&["absent", "--out-dir=."], "absent: No such file"),
+        (&["java", "--out-dir=.", "--name=../up"], "--name takes letters"),
+    ] {
+        let mut embed = Command::new(env!("CARGO_BIN_EXE_hotcore"));
+        embed.current_dir(&home).env_remove("OUT_DIR").arg("embed").args(args);
+        let error = output_of(&mut embed).unwrap_err().to_string();
+        assert!(error.contains(cause), "{args:?}: {error}");
+        assert_eq!(fs::read_dir(&home).unwrap().count(), 1);
+    }
+}
+
+#[test]
 fn a_relative_path_moves_with_the_crate() {
     let home = tempdir().unwrap();
     let home = home.path().canonicalize().unwrap();

@@ -3,7 +3,7 @@
 
 use crate::in_workspace;
 use anyhow::{Context, Result, ensure};
-use hotcore_setup::{cache_dir, host_cargo, output_of, run, write_files};
+use hotcore_setup::{cache_dir, host_cargo, jdk, output_of, run, write_files};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
@@ -17,6 +17,11 @@ const READER_SOURCE: &str = include_str!("../../host/examples/class_of.rs");
 /// Room for the code and the const tables, and not for a snapshot besides.
 const MAX_PACKAGE_BYTES: u64 = 800_000;
 const GREETING: &str = "Hello from SPARC V9, Ada!\n";
+/// What tests/embedded/firmware.rs prints after the Java program's `main`.
+const AFTER_MAIN: &str = "three at 41
+Exception in thread \"main\" java.lang.ArithmeticException: / by zero
+\tat App.read(App.java:53)
+";
 const PLAIN_TEST: &str = "#[test] fn plain() {}";
 /// As docs/firmware.md has it.
 const LIBRARY: &str = "#![no_std] #![cfg_attr(test, no_main)]
@@ -49,7 +54,7 @@ pub fn check() -> Result<()> {
         Ok(())
     };
     new(&["packaged", "--path", &packages.join("hotcore").to_string_lossy()])?;
-    new(&["cloned", "--git", &commit_checkout(&home.join("hotcore.git"))?])?;
+    new(&["cloned", "--no-java", "--git", &commit_checkout(&home.join("hotcore.git"))?])?;
     for folder in ["packaged", "cloned"] {
         expect(folder, "run -q -- Ada", GREETING)?;
         expect(folder, "test -q", "test result: ok. 2 passed")?;
@@ -75,15 +80,28 @@ pub fn check() -> Result<()> {
     write("src/main.rs", &(fs::read_to_string(home.join("packaged/src/main.rs"))? + PLAIN_TEST))?;
     refuse("test", "a plain `#[test]` cannot run")?;
 
+    // Cargo must see each change to the folder, and a new file too.
+    write("src/main.rs", include_str!("../../tests/embedded/firmware.rs"))?;
+    write("java/App.java", include_str!("../../tests/embedded/App.java"))?;
+    expect("packaged", "run -q", &(on_a_jvm(&home.join("packaged"))? + AFTER_MAIN))?;
+    write("java/Slip.java", "class Slip { int count = true; }")?;
+    refuse("build", "java/Slip.java:1: error: incompatible types")?;
+    write("build.rs", &fs::read_to_string(home.join("cloned/build.rs"))?)?;
+    write("src/main.rs", LARGE_FRAME)?;
+
     write("memory.x", "__stack_size = 100001;")?;
     refuse("build", "make __stack_size a multiple of 16")?;
     write("memory.x", "__stack_size = 16M;")?;
-    write("src/main.rs", LARGE_FRAME)?;
     expect("packaged", "run -q", "12582912\n")?;
 
     // A build script is stable Rust.
     write("build.rs", "#![feature(never_type)] fn main() {}")?;
     refuse("check", "E0554")
+}
+
+/// What the Java program of a crate prints on a JVM.
+fn on_a_jvm(folder: &Path) -> Result<String> {
+    output_of(Command::new(jdk(11)?.join("bin/java")).current_dir(folder).arg("java/App.java"))
 }
 
 /// A command in a folder of `home`, with the installed tool on the path.

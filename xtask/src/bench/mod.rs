@@ -4,6 +4,7 @@ mod calls;
 mod collector;
 mod commands;
 mod decoder;
+mod embedded;
 mod exec;
 mod firmware;
 mod frames;
@@ -26,6 +27,7 @@ const TOPICS: &[Topic] = &[
     ("collector", collector::measure),
     ("commands", commands::measure),
     ("decoder", decoder::measure),
+    ("embedded", embedded::measure),
     ("exec", exec::measure),
     ("frames", frames::measure),
     ("histo", histo::measure),

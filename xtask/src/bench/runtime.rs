@@ -48,7 +48,7 @@ fn build_smallest() -> Result<PathBuf> {
 }
 
 /// The bytes of code, constants and data beside the trap table, and those of `.bss`.
-fn sizes(firmware: &Path) -> Result<(f64, f64)> {
+pub fn sizes(firmware: &Path) -> Result<(f64, f64)> {
     let bytes = std::fs::read(firmware)?;
     let elf = ElfBytes::<BigEndian>::minimal_parse(&bytes)?;
     let sections = elf.section_headers().context("the firmware has no sections")?.iter();

@@ -1,0 +1,5 @@
+public final class App {
+    public static void hello() {
+        System.out.println("Hello, world!");
+    }
+}

@@ -1,0 +1,17 @@
+//! Hello world in compiled Java, for `cargo xtask bench embedded` to put in a crate from `hotcore new`.
+#![no_std]
+#![no_main]
+
+use hotcore::exec::{Console, Embedded, Error, Limits, Value};
+use hotcore::rt;
+
+static JAVA: Embedded = hotcore::include_java!();
+
+hotcore::entry!(|| if hello().is_ok() { 0 } else { rt::FAILURE });
+
+fn hello() -> Result<Value, Error> {
+    let limits = Limits { heap_bytes: 1 << 20, ..Limits::default() };
+    let mut machine = JAVA.load(limits, &[], &mut rt::take_free_memory())?;
+    let console = &mut Console { out: &mut rt::stdout(), err: &mut rt::stderr() };
+    machine.call(machine.find_entry("App.hello")?, &[], console)
+}
