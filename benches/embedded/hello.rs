@@ -13,5 +13,5 @@ fn hello() -> Result<Value, Error> {
     let limits = Limits { heap_bytes: 1 << 20, ..Limits::default() };
     let mut machine = JAVA.load(limits, &[], &mut rt::take_free_memory())?;
     let console = &mut Console { out: &mut rt::stdout(), err: &mut rt::stderr() };
-    machine.call(machine.find_entry("App.hello")?, &[], console)
+    machine.call(machine.entry("App.hello").expect("App has it"), &[], console)
 }

@@ -25,7 +25,7 @@ hotcore::entry!(|| {
         let limits = Limits { heap_bytes: 1 << 20, ..Limits::default() };
         let mut machine = JAVA.load(limits, &[], &mut memory)?;
         let console = &mut Console { out: &mut out, err: &mut Counter(0) };
-        machine.call(machine.find_entry("App.hello")?, &[], console)
+        machine.call(machine.entry("App.hello").expect("App has it"), &[], console)
     });
     assert!(result.is_ok() && out.0 == "Hello, world!\n".len());
     println!("start {instructions}");

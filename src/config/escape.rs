@@ -14,12 +14,12 @@ use core::fmt::{self, Write};
 /// # Ok::<(), core::fmt::Error>(())
 /// ```
 pub fn write_escaped(out: &mut dyn Write, mut units: impl Iterator<Item = u16>) -> fmt::Result {
-    escape(out, &mut units)
+    escape(out, &mut || units.next())
 }
 
 /// Not generic, so that a firmware holds one copy.
-fn escape(out: &mut dyn Write, units: &mut dyn Iterator<Item = u16>) -> fmt::Result {
-    char::decode_utf16(units).try_for_each(|decoded| {
+fn escape(out: &mut dyn Write, next: &mut dyn FnMut() -> Option<u16>) -> fmt::Result {
+    char::decode_utf16(core::iter::from_fn(next)).try_for_each(|decoded| {
         let code: u64 = match decoded {
             Ok('\\') => return out.write_str("\\\\"),
             Ok('\n') => return out.write_str("\\n"),

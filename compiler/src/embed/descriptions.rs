@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use hotcore::define::LAYOUT;
 use hotcore::exec::Image;
 use hotcore::memory::Address;
-use hotcore::oops::{BasicType, Object};
+use hotcore::oops::{BasicType, Object, Value};
 
 /// The fields of descriptions, and of their strings, whose objects are kept. Other references become
 /// null: a method's slots, and a selector's targets, which are in the runtime's tables by then.
@@ -82,6 +82,7 @@ impl<'a> Descriptions<'a> {
             }
             Some(_) => {}
             None => {
+                let is_internal = is_internal_method(object);
                 for field in object.klass().fields()? {
                     let field = field?;
                     if field.is_static() || field.basic_type()? != BasicType::Object {
@@ -94,6 +95,10 @@ impl<'a> Descriptions<'a> {
                         "graph" if *cell != [0; 4] => {
                             compressed(self.image.contents().objects.start)
                         }
+                        // Only an entry's or a native's is ever compared, so any string will do.
+                        "descriptor" if is_internal => {
+                            compressed(self.keep(object.follow("name")?.address())?)
+                        }
                         name if FOLLOWED.contains(&name) => self.keep_compressed(*cell)?,
                         _ => [0; 4],
                     };
@@ -102,6 +107,14 @@ impl<'a> Descriptions<'a> {
         }
         Ok(bytes)
     }
+}
+
+/// Whether it describes a method that is neither an entry nor native.
+fn is_internal_method(object: &Object<'_, Image<'_>>) -> bool {
+    matches!(
+        (object.get("isEntry"), object.reference("graph")),
+        (Ok(Value::Boolean(false)), Ok(Some(_)))
+    )
 }
 
 fn cell(object: &mut [u8], offset: u64) -> &mut [u8; 4] {

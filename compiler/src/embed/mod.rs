@@ -57,7 +57,16 @@ pub fn embed(image: &[u8]) -> Result<Embedding> {
     prepared
         .numbers([klasses_end, program, Address::new(memory.len() as u64)], |it| numbers.push(it));
     memory.extend(prepared.pool.iter().flat_map(|word| word.to_be_bytes()));
-    let (steps, halves) = pack(&memory);
+    let is_dense = |half: usize| !memory[2 * half..][..2].contains(&0);
+    let [half_steps, halves] = pack::<2>(&memory, is_dense);
+    let [byte_steps, bytes] = pack::<1>(&memory, |at| memory[at] != 0 && !is_dense(at / 2));
+    let parts = [
+        ("half_steps", half_steps),
+        ("halves", halves),
+        ("byte_steps", byte_steps),
+        ("bytes", bytes),
+        ("code", code),
+    ];
 
     let natives = prepared.own_natives().map(|(method, it)| (method, it.name, it.descriptor));
     let mut source = String::from("// Written by `hotcore embed`.\n::hotcore::__embedded! {\n");
@@ -66,10 +75,10 @@ pub fn embed(image: &[u8]) -> Result<Embedding> {
     writeln!(source, "    natives: {:?},", natives.collect::<Vec<_>>())?;
     writeln!(source, "    has_remainder: {has_remainder},")?;
     // rustc reads a large string far faster than as many numbers.
-    for (name, bytes) in [("steps", &steps), ("halves", &halves), ("code", &code)] {
+    for (name, bytes) in &parts {
         writeln!(source, "    {name}: b\"{}\",", bytes.escape_ascii())?;
     }
-    Ok(Embedding { source: source + "}\n", bytes: steps.len() + halves.len() + code.len() })
+    Ok(Embedding { source: source + "}\n", bytes: parts.iter().map(|it| it.1.len()).sum() })
 }
 
 /// Whether any instruction may use this word of the heap: one with `%g7` and its offset as operands.
@@ -88,21 +97,25 @@ fn with_kept_positions(code: &MachineCode<'_>, kept: &mut Descriptions<'_>) -> R
     Ok(bytes)
 }
 
-/// The steps and the big-endian halves of some memory, for [`Packed::new`].
-fn pack(memory: &[u8]) -> (Vec<u8>, Vec<u8>) {
-    let (mut steps, mut halves, mut last) = (Vec::new(), Vec::new(), 0);
-    for (at, &half) in memory.as_chunks::<2>().0.iter().enumerate() {
-        // A longer run of zeros than one step spans is crossed by storing some of them.
-        if half != [0; 2] || at - last == usize::from(u8::MAX) {
-            steps.push((at - last) as u8);
-            halves.extend(half);
-            last = at;
+/// The steps and the values of each `N` bytes of `memory` that are wanted, for [`Packed::new`].
+fn pack<const N: usize>(memory: &[u8], is_wanted: impl Fn(usize) -> bool) -> [Vec<u8>; 2] {
+    let (all, mut steps, mut values) = (memory.as_chunks::<N>().0, Vec::new(), Vec::new());
+    let mut last = 0;
+    let mut store = |at: usize| {
+        steps.push((at - last) as u8);
+        values.extend(all[at]);
+        last = at;
+    };
+    let (mut reached, mut count) = (0, 0_usize);
+    for at in (0..all.len()).filter(|&at| is_wanted(at)) {
+        // A longer way than one step spans is crossed by storing some of what lies on it.
+        while reached < at {
+            reached = at.min(reached + usize::from(u8::MAX));
+            store(reached);
+            count += 1;
         }
     }
-    // The last row is filled up by storing the last half again.
-    while !steps.len().is_multiple_of(Packed::ROW) {
-        steps.push(0);
-        halves.extend_from_within(halves.len() - 2..);
-    }
-    (steps, halves)
+    // The last row is filled up by storing the last value again.
+    (count..count.next_multiple_of(Packed::ROW)).for_each(|_| store(reached));
+    [steps, values]
 }

@@ -27,14 +27,23 @@ pub(super) fn name_frame(pc: usize) {
 
 /// Prints a site's lines, and for any other instruction its method.
 fn describe(program: &Program<'_>, code: &MachineCode<'_>, offset: u32) {
-    let calls = code.site_at(offset).into_iter().flat_map(|(_, calls)| calls);
-    let lines = calls.flat_map(|it| program.positions(address(it))).flatten();
-    let mut names = lines.map(|it| it.frame);
-    let method = || program.method_name(code.method_at(offset)?);
-    let mut before = " ";
-    for name in names.next().or_else(method).into_iter().chain(names) {
+    let mut before = None;
+    let mut print = |name| {
         // There is nowhere left to report a failure of this.
-        let _ = write!(stderr(), "{before}{name}");
-        before = "\n       inlined in ";
+        let _ = write!(stderr(), "{}{name}", before.replace("\n       inlined in ").unwrap_or(" "));
+    };
+    // Plain loops, since adapters would add a kilobyte to every firmware.
+    if let Some((_, calls)) = code.site_at(offset) {
+        for call in calls {
+            let mut lines = program.positions(address(call));
+            while let Some(Ok(line)) = lines.next() {
+                print(line.frame);
+            }
+        }
+    }
+    if let (None, Some(name)) =
+        (before, code.method_at(offset).and_then(|it| program.method_name(it)))
+    {
+        let _ = write!(stderr(), " {name}");
     }
 }

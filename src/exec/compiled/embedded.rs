@@ -33,8 +33,10 @@ macro_rules! __embedded {
         numbers: $numbers:expr,
         natives: [$(($method:literal, $name:literal, $descriptor:literal)),*],
         has_remainder: $has_remainder:literal,
-        steps: $steps:literal,
+        half_steps: $steps:literal,
         halves: $halves:literal,
+        byte_steps: $byte_steps:literal,
+        bytes: $bytes:literal,
         code: $code:literal,
     ) => {{
         #[repr(C, align(8))]
@@ -45,8 +47,8 @@ macro_rules! __embedded {
         static HALVES: [u16; $steps.len()] = unsafe { ::core::mem::transmute(*$halves) };
         const PACKED: &$crate::exec::Packed = &$crate::exec::Packed::new(
             &$numbers,
-            $steps,
-            &HALVES,
+            ($steps, &HALVES),
+            ($byte_steps, $bytes),
             &[$(($method, $crate::exec::Packed::native($name, $descriptor))),*],
         );
         // SAFETY: the firmware's own build made all this, and the linker makes the code read-only.

@@ -140,14 +140,15 @@ pub struct NativeName([u8; 47]);
 
 impl NativeName {
     pub(crate) fn new(units: impl Iterator<Item = u16>) -> Self {
-        let (mut bytes, mut text) = ([0; 47], heapless::String::<47>::new());
+        let mut text = heapless::String::<47>::new();
         let _cut_short = char::decode_utf16(units).flatten().try_for_each(|it| text.push(it));
-        bytes[..text.len()].copy_from_slice(text.as_bytes());
-        Self(bytes)
+        Self::of(&text)
     }
 
     pub(super) fn of(text: &str) -> Self {
-        Self::new(text.encode_utf16())
+        let (mut bytes, start) = ([0; 47], text.bytes().take(text.floor_char_boundary(47)));
+        bytes.iter_mut().zip(start).for_each(|(place, byte)| *place = byte);
+        Self(bytes)
     }
 
     /// The name, such as `App.blink`.

@@ -83,35 +83,51 @@ impl<'a> Preparation<'a> {
     }
 }
 
+/// Some of the values in a run of `T`s.
+#[derive(Debug)]
+#[cfg_attr(not(feature = "rt-base"), expect(dead_code, reason = "only a firmware unpacks it"))]
+pub struct Sparse<T: 'static> {
+    /// For each value, how many places further on it lies than the one before.
+    pub(super) steps: &'static [[u8; Packed::ROW]],
+    pub(super) values: &'static [[T; Packed::ROW]],
+}
+
+impl<T> Sparse<T> {
+    const fn new((steps, values): (&'static [u8], &'static [T])) -> Self {
+        Self { steps: steps.as_chunks().0, values: values.as_chunks().0 }
+    }
+}
+
 /// A prepared program, as a firmware holds it.
 ///
-/// Klasses are mostly zeros, so of its image and pool only the 16-bit halves that are not are stored.
+/// Klasses are mostly zeros, so its image and pool are stored as the 16-bit halves in which neither
+/// byte is zero, and the other bytes that are not.
 #[derive(Debug)]
 #[cfg_attr(not(feature = "rt-base"), expect(dead_code, reason = "only a firmware unpacks it"))]
 pub struct Packed {
     pub(super) findings: Findings,
-    pub(super) steps: &'static [[u8; Self::ROW]],
-    pub(super) halves: &'static [[u16; Self::ROW]],
+    pub(super) halves: Sparse<u16>,
+    pub(super) bytes: Sparse<u8>,
     pub(super) natives: &'static [(u16, Function)],
 }
 
 impl Packed {
     /// The version of all that this file and the tables say. Raise it with any change to them.
     pub const VERSION: u32 = 1;
-    /// Halves are unpacked so many at a time, so their count is a multiple of this.
+    /// Values are unpacked so many at a time, so their count is a multiple of this.
     pub const ROW: usize = 8;
 
-    /// `numbers` are what [`Preparation::numbers`] gave. `steps` says for each of the `halves` how many
-    /// halves further on it lies than the one before. `natives` are the machine's own that the program
-    /// has, by their methods' indices.
+    /// `numbers` are what [`Preparation::numbers`] gave. `halves` and then `bytes` are stored in turn,
+    /// and each has a step for each value: how many places further on it lies than the one before.
+    /// `natives` are the machine's own that the program has, by their methods' indices.
     pub const fn new(
         mut numbers: &[u32],
-        steps: &'static [u8],
-        halves: &'static [u16],
+        halves: (&'static [u8], &'static [u16]),
+        bytes: (&'static [u8], &'static [u8]),
         natives: &'static [(u16, Function)],
     ) -> Self {
         let findings = Numbers::<Findings>::restore(&mut numbers);
-        Self { findings, steps: steps.as_chunks().0, halves: halves.as_chunks().0, natives }
+        Self { findings, halves: Sparse::new(halves), bytes: Sparse::new(bytes), natives }
     }
 
     /// The machine's own native of this name and descriptor, for a constant.

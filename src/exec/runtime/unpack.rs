@@ -9,7 +9,7 @@ use super::error::Error;
 use super::heap::ManagedHeap;
 use super::machine::{Backend, Limits, Machine, Native};
 use super::pool::Pool;
-use super::prepared::{Findings, Packed};
+use super::prepared::{Findings, Packed, Sparse};
 use super::stack::Code;
 use crate::exec::image::{Image, Program, compress};
 use crate::memory::Address;
@@ -40,21 +40,23 @@ impl Packed {
         let heap = ManagedHeap::words_needed(&image, limits.heap_bytes / 16, 0);
         heap.saturating_add(word_at(self.findings.pool.end) + 1).saturating_add(limits.handles)
     }
+}
 
-    /// Stores each half in its place.
+impl<T: Copy> Sparse<T> {
+    /// Stores each value in its place.
     ///
     /// # Safety
     ///
-    /// `words` reach to the end of the pool.
+    /// No value lies beyond `words`.
     #[inline(never)]
     unsafe fn scatter(&self, words: &mut [u64]) {
-        let mut place = words.as_mut_ptr().cast::<u16>();
-        for (steps, halves) in self.steps.iter().zip(self.halves) {
-            // SAFETY: the caller's promise, and no half lies further.
+        let mut place = words.as_mut_ptr().cast::<T>();
+        for (steps, values) in self.steps.iter().zip(self.values) {
+            // SAFETY: the caller's promise.
             unsafe {
                 unrolled!(at => {
                     place = place.add(steps[at].into());
-                    place.write(halves[at]);
+                    place.write(values[at]);
                 });
             }
         }
@@ -83,8 +85,11 @@ impl<'a> Machine<'a> {
             (..word_at(gap.start), word_at(gap.end)..word_at(contents.objects.end));
         clear(&mut stored[klasses]);
         clear(&mut stored[objects.start..]);
-        // SAFETY: they were cut to that length.
-        unsafe { packed.scatter(stored) };
+        // SAFETY: the words reach to the end of the pool.
+        unsafe {
+            packed.halves.scatter(stored);
+            packed.bytes.scatter(stored);
+        }
 
         let (words, pool) = stored.split_at_mut(word_at(pool.start));
         let image = Image::embedded(bytemuck::cast_slice(words), *contents, *checksum);
