@@ -49,6 +49,7 @@ const ALLOCATING: &[&str] = &[
     "MergeSort",
     "Resources",
     "SortedMaps",
+    "Speculation",
     "Survivors",
     "Swaps",
     "WideText",

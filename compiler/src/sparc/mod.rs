@@ -37,9 +37,6 @@ pub fn compile(program: &Program<'_>) -> Result<Vec<u8>> {
     let units = Units::of(world)?;
     let data = Data::of(world, units.0.iter().map(|it| &it.1));
     let drafts = units.0.par_iter().zip(&data.jump_tables).map(|((unit, function), tables)| {
-        if std::env::var("DUMP").is_ok_and(|it| world.method(unit.method).name.is(&it)) {
-            eprintln!("{function:?}");
-        } // TEMPORARY
         Draft::new(world, &data, function, tables, checks).with_context(|| failure(unit))
     });
     let drafts = drafts.collect::<Result<Vec<_>>>()?;

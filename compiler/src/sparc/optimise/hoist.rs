@@ -21,7 +21,7 @@ pub fn hoist(summaries: &Summaries, function: &mut Function) {
         let mut is_first = true;
         for &block in the_loop.blocks.iter().filter(|it| !is_cold[it.index()]) {
             is_first &= block == the_loop.header;
-            let may_speculate = !follows_type_test(function, &cfg, the_loop, block);
+            let may_speculate = !follows_type_test(function, the_loop, block);
             for value in std::mem::take(&mut function[block].body) {
                 let node = &function[value];
                 let is_invariant =
@@ -58,14 +58,9 @@ pub fn is_in_any_instance(access: Access) -> bool {
         && (0..FARTHEST_FIELD).contains(&access.offset)
 }
 
-/// Whether the way through a loop to a block tests a class. A graph does not say which loads rely on a
+/// Whether any way through a loop to a block may test a class. A graph does not say which loads rely on a
 /// cast, so none of them may run before the test.
-pub fn follows_type_test(
-    function: &Function,
-    cfg: &Cfg,
-    the_loop: &Loop,
-    mut block: Block,
-) -> bool {
+pub fn follows_type_test(function: &Function, the_loop: &Loop, block: Block) -> bool {
     fn reads_klass(function: &Function, value: Value, depth: u32) -> bool {
         let Node { op, operands, .. } = &function[value];
         op.loaded().is_some_and(|it| it.region == Region::Fixed)
@@ -73,14 +68,11 @@ pub fn follows_type_test(
                 && op.is_pure()
                 && operands.iter().any(|&it| reads_klass(function, it, depth - 1))
     }
-    while block != the_loop.header {
-        block = cfg.dominator(block);
-        let data = &function[block];
-        if data.exit != Exit::Jump && data.operands.iter().any(|&it| reads_klass(function, it, 2)) {
-            return true;
-        }
-    }
-    false
+    let mut earlier =
+        the_loop.blocks.iter().take_while(|&&it| it != block).map(|&it| &function[it]);
+    earlier.any(|it| {
+        it.exit != Exit::Jump && it.operands.iter().any(|&it| reads_klass(function, it, 2))
+    })
 }
 
 /// Keeps in a register each field that a loop loads and stores through one reference alone. The stores
@@ -142,7 +134,7 @@ fn promotable(
             && access.kind.size_in_bytes() >= 4
             && !cfg.contains(the_loop, homes[object.index()])
             && cfg.dominates(homes[load.index()], latch)
-            && !follows_type_test(function, cfg, the_loop, homes[load.index()])
+            && !follows_type_test(function, the_loop, homes[load.index()])
             && found.iter().all(|it| it.1 != access)
             && all().any(|it| it.1.op == Op::Store(access))
             && all().all(|it| is_in_step(it.1))

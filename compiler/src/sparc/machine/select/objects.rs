@@ -18,7 +18,7 @@ use crate::sparc::ir::test::{AT_LEAST, EQUAL, GREATER, UNEQUAL};
 use crate::sparc::ir::{Access, Arithmetic, Frames, Op, Region, Test, Type, Value};
 use crate::sparc::machine::steps::{Instructions, Step, Trap, second_operand};
 
-const UNLOCKED: i64 = SPARC_11.constant("markOopDesc::unlocked_value") as i64;
+const UNLOCKED: i64 = SPARC_11.constant("markOopDesc::unlocked_value");
 /// The `rcond` field of a test for zero.
 pub const IF_ZERO: u8 = 1;
 

@@ -123,7 +123,7 @@ impl Plan {
         for &block in &the_loop.blocks {
             // A check that some rounds skip may be there because it would fail in them.
             let is_in_each_round = cfg.dominates(block, counted.latch);
-            let may_move = is_in_each_round && !follows_type_test(function, cfg, the_loop, block);
+            let may_move = is_in_each_round && !follows_type_test(function, the_loop, block);
             for &value in &function[block].body {
                 let varies = |it: Value| {
                     cfg.contains(the_loop, homes[it.index()]) && !invariants.contains(&it)
