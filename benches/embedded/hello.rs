@@ -2,16 +2,16 @@
 #![no_std]
 #![no_main]
 
-use hotcore::exec::{Console, Embedded, Error, Limits, Value};
+use hotcore::exec::{Console, Embedded, Limits, Value};
 use hotcore::rt;
 
 static JAVA: Embedded = hotcore::include_java!();
 
-hotcore::entry!(|| if hello().is_ok() { 0 } else { rt::FAILURE });
+hotcore::entry!(|| if hello().is_some() { 0 } else { rt::FAILURE });
 
-fn hello() -> Result<Value, Error> {
+fn hello() -> Option<Value> {
     let limits = Limits { heap_bytes: 1 << 20, ..Limits::default() };
-    let mut machine = JAVA.load(limits, &[], &mut rt::take_free_memory())?;
+    let mut machine = JAVA.load(limits, &[], &mut rt::take_free_memory()).ok()?;
     let console = &mut Console { out: &mut rt::stdout(), err: &mut rt::stderr() };
-    machine.call(machine.entry("App.hello").expect("App has it"), &[], console)
+    machine.call(machine.entry("App.hello")?, &[], console).ok()
 }

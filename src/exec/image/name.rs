@@ -26,11 +26,12 @@ impl<'a> Name<'a> {
 
     /// Whether the text is exactly `text`.
     pub fn is(&self, text: &str) -> bool {
-        match self.coder {
-            Coder::Latin1 if self.bytes.len() == text.len() => {
-                self.bytes == text.as_bytes() && text.is_ascii()
-            }
-            Coder::Latin1 if text.is_ascii() => false,
+        // Only ASCII is the same in Latin-1 and UTF-8.
+        let odd =
+            self.bytes.iter().zip(text.bytes()).find(|&(&own, its)| own != its || own >= 0x80);
+        match (self.coder, odd) {
+            (Coder::Latin1, None) => self.bytes.len() == text.len(),
+            (Coder::Latin1, Some((..0x80, _))) => false,
             _ => self.units().eq(text.encode_utf16()),
         }
     }

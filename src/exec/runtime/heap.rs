@@ -70,6 +70,7 @@ pub struct ManagedHeap<'a> {
 
 impl<'a> ManagedHeap<'a> {
     /// How many words hold the image's part, two halves, and the room after them.
+    #[inline(always)]
     pub(crate) const fn words_needed(image: &Image<'_>, half: usize, largest_offset: u16) -> usize {
         let fixed = (image.contents().objects.end.get() as usize + largest_offset as usize) / 8;
         let words = (fixed + OVERRUN + SLACK).saturating_add(half.saturating_mul(2));
@@ -185,6 +186,7 @@ impl<'a> ManagedHeap<'a> {
         }
     }
 
+    #[inline(always)]
     pub(super) const fn vm(&self) -> Vm<'_, Self> {
         Vm::new(self, LAYOUT, self.cells.encoding()).with_roots(self.roots)
     }

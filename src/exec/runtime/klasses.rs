@@ -10,7 +10,7 @@ use super::heap::ManagedHeap;
 use super::machine::Machine;
 use crate::exec::image::{address, compress};
 use crate::memory::{Address, Memory};
-use crate::oops::{Klass, Shape};
+use crate::oops::{Klass, Shape, write_escaped};
 
 /// Displays a klass's name as `Class.getName` gives it.
 pub struct ClassName<'h>(&'h ManagedHeap<'h>, u32);
@@ -18,8 +18,9 @@ pub struct ClassName<'h>(&'h ManagedHeap<'h>, u32);
 impl fmt::Display for ClassName<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let vm = self.0.vm();
-        let name = Klass::unverified(&vm, address(self.1)).symbol().and_then(|it| it.class_name());
-        name.map_or(Err(fmt::Error), |it| it.fmt(f))
+        let name = Klass::unverified(&vm, address(self.1)).symbol().and_then(|it| it.text());
+        let dotted = |unit| if unit == u16::from(b'/') { b'.'.into() } else { unit };
+        write_escaped(f, name.map_err(|_| fmt::Error)?.units().map(dotted))
     }
 }
 
