@@ -99,7 +99,9 @@ fn the_bundled_images_do_what_their_sources_build_to_and_hold_no_jdk_code() {
 #[test]
 fn the_stored_images_run_as_their_sources_do_on_a_jvm() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("tests/images");
-    for (class, image) in [("Stored", "format-1.img"), ("Later", "format-2.img")] {
+    for (class, image) in
+        [("Stored", "format-1.img"), ("Later", "format-2.img"), ("Later", "format-3.img")]
+    {
         let (source, image) = (folder.join(format!("{class}.java")), folder.join(image));
         let expected =
             output_of(jdk_tool("java").arg("-Dfile.encoding=UTF-8").arg(source)).unwrap();
