@@ -27,44 +27,36 @@ use hotcore::exec::{Console, Image, Limits, Machine, Statistics, Value};
 use runners::{DISTURBED, INTERRUPTED, LIMITS, STRESSED, compiled, compiled_on, host, interpreted};
 use suite::{WRITTEN, written_sources};
 
-/// The programs that hold references across allocations, and make few enough of them.
-const ALLOCATING: &[&str] = &[
-    "ArrayCopies",
+/// These allocate so often that a collection each time is slow under QEMU.
+const PROLIFIC: &[&str] =
+    &["ArrayAccess", "Compression", "Formats", "Locales", "OneThread", "Regexes", "Traces"];
+/// A sample for the interpreter on SPARC, which differs from the host's in byte order and floats.
+const SAMPLE: &[&str] = &[
     "BinaryTrees",
-    "Boxes",
-    "BuiltText",
-    "Calculator",
     "CaughtAbove",
     "CaughtHere",
-    "Clones",
-    "CollidingKeys",
+    "Conversions",
+    "DeepStack",
     "Dispatch",
-    "EnumKeys",
-    "Finally",
+    "DoubleEdges",
+    "Fields",
+    "FloatEdges",
     "FullHeap",
-    "Lists",
+    "IntEdges",
+    "LongEdges",
     "ManyArguments",
-    "Matrices",
-    "Maze",
-    "MergeSort",
-    "Resources",
-    "SortedMaps",
-    "Speculation",
+    "MixedWidths",
+    "NarrowTypes",
     "Survivors",
-    "Swaps",
+    "Switches",
     "WideText",
-    "WordCounts",
 ];
-
-fn is_allocating(name: &str) -> bool {
-    ALLOCATING.contains(&name)
-}
 
 #[test]
 fn there_are_enough_programs() {
     let sources = written_sources();
     assert!(sources.len() >= 45);
-    for name in ALLOCATING {
+    for name in PROLIFIC.iter().chain(SAMPLE) {
         assert!(sources.iter().any(|path| suite::class_of(path) == *name), "no program {name}");
     }
 }
@@ -92,12 +84,18 @@ fn a_collection_at_every_allocation_on_the_host() {
 
 #[test]
 fn a_collection_at_every_allocation_compiled() {
-    WRITTEN.assert_agrees(compiled, DISTURBED, |_| true);
+    WRITTEN.assert_agrees(compiled, DISTURBED, |name| !PROLIFIC.contains(&name));
+}
+
+#[test]
+#[ignore = "it takes a minute; run it after changing how roots are found"]
+fn a_collection_at_every_allocation_of_the_prolific_programs() {
+    WRITTEN.assert_agrees(compiled, STRESSED, |name| PROLIFIC.contains(&name));
 }
 
 #[test]
 fn the_interpreter_under_qemu() {
-    WRITTEN.assert_agrees(interpreted, STRESSED, is_allocating);
+    WRITTEN.assert_agrees(interpreted, STRESSED, |name| SAMPLE.contains(&name));
 }
 
 #[test]

@@ -172,7 +172,8 @@ final class Statements {
             case 4: return expressions.node() + ".next = " + anyNode();
             case 5: return scope.input("Things.Node[]", "nodes") + "[" + expressions.index() + "] = " + anyNode();
             case 6: case 7: return scope.input("Object[]", "objects") + "[" + expressions.index() + "] = "
-                    + (dice.oneIn(2) ? anyNode() : dice.oneIn(4) ? dice.pick("null", "\"text\"") : expressions.object());
+                    + (dice.oneIn(2) ? anyNode()
+                            : dice.oneIn(4) ? dice.pick("null", "\"text\"") : expressions.object());
             case 8: return scope.pair() + " = " + scope.pair() + (dice.oneIn(4) ? ""
                     : ".plus(" + expressions.leaf(Primitive.INT) + ")");
             case 9: return "if (" + expressions.condition(0) + ") Inputs.kept = " + scope.pair();
