@@ -43,7 +43,13 @@ const TUNED: &[Program] = &[
 ];
 
 /// Those that are written after the tuning, to show how far it carries.
-const UNSEEN: &[Program] = &[];
+const UNSEEN: &[Program] = &[
+    program("Speck cipher", "Speck", 400),
+    program("Kalman filter", "Kalman", 3_500),
+    program("Rice coder", "Rice", 20),
+    program("deadline scheduler", "Scheduler", 30_000),
+    program("route planner", "Route", 110),
+];
 
 pub const SETS: [Set; 2] = [
     Set {
