@@ -23,7 +23,7 @@ hotcore::entry!(main);
 
 // Compiled Java runs on this stack. With the default limits it takes up to 4 MB.
 #[cfg(target_os = "none")]
-core::arch::global_asm!(".global __stack_size", ".set __stack_size, 7 << 20");
+core::arch::global_asm!(".weak __stack_size", ".set __stack_size, 7 << 20");
 
 fn main() -> u8 {
     #[cfg(target_os = "none")]

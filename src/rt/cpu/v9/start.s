@@ -11,7 +11,9 @@
     ! The default memory map. Being weak, it yields to a linker script in any position.
     .weak __ram_start, __stack_size, __trap_stack_size
     .set __ram_start, 4 << 20
+    .ifndef __stack_size            ! with LTO, a firmware's own assembly may come first
     .set __stack_size, 3 << 20
+    .endif
     .set __trap_stack_size, 64 << 10
 
     .macro address_of symbol, register
