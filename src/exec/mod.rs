@@ -1,8 +1,8 @@
-//! Running a Java program's graphs, with no JVM.
+//! Running a Java program, with no JVM.
 //!
-//! `hotcore build` has Graal parse a program into an [`Image`]. A [`Machine`] decodes each graph once,
-//! by node class, into a compact form in the caller's memory, and runs that over a collected heap in
-//! HotSpot's layout. It is the same code on the host and on SPARC.
+//! `hotcore build` turns a program into an [`Image`], with Graal's graphs and SPARC code. A [`Machine`]
+//! runs either over a collected heap in HotSpot's layout. On any CPU it can interpret: it decodes each
+//! graph once, by node class, into a compact form in the caller's memory.
 //!
 //! ```
 //! use hotcore::exec::{Console, Image, Limits, Machine, Value};

@@ -37,7 +37,7 @@ pub enum Word {
     Top,
     /// No new object may end beyond this address. From `Top` up to here the heap is all zeros.
     Limit,
-    /// The least `%sp` with which a recursive method may be entered.
+    /// The least `%sp` with which a method that tests it may go on to its calls.
     StackLimit,
     /// Code moves values between integer and float registers through it.
     Scratch,
