@@ -112,7 +112,7 @@ fn a_crate_that_cannot_be_finished_leaves_no_trace() {
 
         output_of(hotcore(&home, "umask 022").args(args)).unwrap();
         let made = home.path().join(folder);
-        let all = ".cargo .gitignore Cargo.toml README.md build.rs memory.x src tests";
+        let all = ".cargo .gitignore Cargo.toml README.md build.rs java memory.x src tests";
         assert_eq!(names(&made).join(" "), all);
         assert!(folder == "." || made.metadata().unwrap().permissions().mode() & 0o777 == 0o755);
     }

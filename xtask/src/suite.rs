@@ -24,18 +24,20 @@ pub fn run() -> Result<()> {
     });
     step("format", host_cargo("fmt"), "--all --check")?;
     crate::layers::check()?;
-    together(host_lints, || hotcore_setup::qemu().and_then(|_| target_lints()))?;
+    together(host_lints, || hotcore_setup::qemu().and_then(|_| other_lints()))?;
     step("host build", host_cargo("test"), "--workspace --no-run --quiet")?;
-    together(
-        || step("host tests", host_cargo("test"), "--workspace --no-fail-fast"),
-        crate::features::check,
-    )?;
 
-    // The tool that the host tests built. It is copied, since `outside` builds another in its place.
+    // The tool that was just built. It is copied, since `outside` builds another in its place.
     let folder = tempfile::tempdir()?;
     let tool = folder.path().join("hotcore");
     fs::copy(env::current_exe()?.with_file_name("hotcore"), &tool)?;
-    together(|| target_tests(&tool), crate::outside::check)
+    together(
+        || {
+            step("host tests", host_cargo("test"), "--workspace --no-fail-fast")?;
+            crate::outside::check()
+        },
+        || crate::features::check().and_then(|()| target_tests(&tool)),
+    )
 }
 
 /// Runs both at once, since much of each keeps only one core busy.
@@ -50,14 +52,14 @@ fn together(
 }
 
 fn host_lints() -> Result<()> {
-    step("host lints", host_cargo("clippy"), "--workspace --all-targets -- -D warnings")?;
-    crate::fuzz::check()?;
-    crate::fetcher::check()
+    step("host lints", host_cargo("clippy"), "--workspace --all-targets -- -D warnings")
 }
 
-fn target_lints() -> Result<()> {
+fn other_lints() -> Result<()> {
     let arguments = "--lib --examples --test * --bench * -- -D warnings";
-    step("target lints", target_cargo("clippy")?, arguments)
+    step("target lints", target_cargo("clippy")?, arguments)?;
+    crate::fuzz::check()?;
+    crate::fetcher::check()
 }
 
 fn target_tests(tool: &Path) -> Result<()> {

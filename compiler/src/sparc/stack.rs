@@ -80,3 +80,46 @@ fn place_tests(nodes: &[(u32, Vec<usize>)], can_test: impl Fn(usize) -> bool) ->
         margin: largest_frame + depths.into_iter().flatten().max().unwrap_or(0),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use hotcore_fixtures::Seeded;
+
+    use super::*;
+
+    /// The most that the stack grows by from a node until a test, or `None` if that has no end.
+    fn growth(
+        nodes: &[(u32, Vec<usize>)],
+        is_tested: &[bool],
+        node: usize,
+        calls: usize,
+    ) -> Option<u32> {
+        let below = nodes[node].1.iter().map(|&callee| match is_tested[callee] {
+            true => Some(nodes[callee].0),
+            false => growth(nodes, is_tested, callee, calls.checked_sub(1)?),
+        });
+        below.into_iter().try_fold(0, |most, it| Some(most.max(it?))).map(|it| nodes[node].0 + it)
+    }
+
+    #[test]
+    fn no_chain_of_calls_passes_the_margin_untested() {
+        for seed in 0..5000 {
+            let mut random = Seeded(seed);
+            let (methods, selectors) = (1 + random.below(10), random.below(4));
+            let nodes: Vec<_> = (0..methods + selectors)
+                .map(|node| {
+                    let is_method = node < methods;
+                    let frame = if is_method { random.pick(&[128, 176, 3000]) } else { 0 };
+                    let callees = if is_method { methods + selectors } else { methods };
+                    (frame, (0..random.below(4)).map(|_| random.below(callees) as usize).collect())
+                })
+                .collect();
+            let StackTests { is_tested, margin } = place_tests(&nodes, |it| it < methods as usize);
+            assert!(!is_tested[methods as usize..].contains(&true), "seed {seed}");
+            for node in 0..methods as usize {
+                let most = growth(&nodes, &is_tested, node, nodes.len());
+                assert!(most.is_some_and(|it| it <= margin), "seed {seed}: {most:?} and {margin}");
+            }
+        }
+    }
+}

@@ -99,11 +99,13 @@ impl Targets {
         let image = Image::parse(subject.bytes).unwrap();
         let (vm, objects) = (image.vm(), image.contents().objects);
         let [start, end] = [objects.start, objects.end].map(|it| it.get() as usize / 4);
-        let parts = [6..start, start..end, end..words.len()];
+        // The interpreter never reads the machine code, which comes last.
+        let length = subject.bytes.len() - image.machine_code().map_or(0, |it| it.bytes().len());
+        let parts = [6..start, start..end, end..length / 4];
         let parts = parts.map(|part| part.filter(|&index| words[index] != 0).collect());
 
         let (mut alike, mut at) = (BTreeMap::<_, Vec<_>>::new(), objects.start);
-        while at.get() < subject.bytes.len() as u64 {
+        while at.get() < length as u64 {
             let object = vm.object(at).unwrap();
             let (first, size) = (at.get() as usize / 4, object.size().unwrap());
             for offset in 2..size as usize / 4 {

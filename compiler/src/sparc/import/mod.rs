@@ -13,7 +13,7 @@ use hotcore::exec::image::{Graph, Graphs, Method, Operation, Statement};
 
 use self::builder::Builder;
 use self::reader::Reader;
-use super::ir::{Callee, Exit, Function, Op, Type};
+use super::ir::{Callee, Exit, Function, Op, Type, Value};
 use super::world::World;
 
 pub fn method(world: &World<'_>, graphs: &Graphs<'_>, method: &Method<'_>) -> Result<Function> {
@@ -56,7 +56,7 @@ impl Reader<'_> {
         &mut self,
         graphs: &Graphs<'_>,
         operation: Operation<'_>,
-    ) -> Result<Option<super::ir::Value>> {
+    ) -> Result<Option<Value>> {
         Ok(Some(match operation {
             Operation::Parameter(index) => self.parameters()[usize::from(index)],
             Operation::Constant(constant) => self.constant(constant),

@@ -3,6 +3,7 @@
 use std::fs;
 
 use anyhow::Result;
+use hotcore_fixtures::Seeded;
 use hotcore_setup::{Scratch, binutil, output_of};
 use strum::VariantArray;
 
@@ -11,12 +12,11 @@ use super::{Alu, Codes, Condition, Fpu, Instruction, Operand, Register, Shape, T
 const ROUNDS: usize = 200;
 
 /// Seeded operands, in which the ends of each range are frequent.
-struct Operands(u64);
+struct Operands(Seeded);
 
 impl Operands {
     fn below(&mut self, limit: u32) -> u32 {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (self.0 >> 32) as u32 % limit
+        self.0.below(limit.into()) as u32
     }
 
     fn flag(&mut self) -> bool {
@@ -24,7 +24,7 @@ impl Operands {
     }
 
     fn one_of<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len() as u32) as usize]
+        self.0.pick(choices)
     }
 
     fn signed(&mut self, bits: u32) -> i32 {
@@ -113,7 +113,7 @@ impl Operands {
 }
 
 fn instructions() -> Vec<Instruction> {
-    let mut operands = Operands(1);
+    let mut operands = Operands(Seeded(1));
     let shapes = Shape::VARIANTS.iter().cycle().take(ROUNDS * Shape::VARIANTS.len());
     shapes.flat_map(|&shape| operands.each(shape)).collect()
 }
@@ -149,7 +149,7 @@ fn decoding_undoes_encoding() {
 
 #[test]
 fn any_word_that_decodes_assembles_to_itself() -> Result<()> {
-    let mut operands = Operands(2);
+    let mut operands = Operands(Seeded(2));
     // One wrong bit, since few words at large are near an instruction.
     let words = instructions().into_iter().map(|it| it.encode() ^ 1 << operands.below(32));
     let (words, decoded): (Vec<_>, Vec<_>) =

@@ -1,6 +1,7 @@
 //! Copying blocks, and giving each later use the value that now reaches it.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::function::{Block, Exit, Function, Value};
 
@@ -93,7 +94,7 @@ impl Function {
 
 /// Variables that are set in several blocks. Each is named by a value of its type.
 pub struct Variables {
-    predecessors: Vec<smallvec::SmallVec<[Block; 2]>>,
+    predecessors: Vec<SmallVec<[Block; 2]>>,
     at_ends: FxHashMap<(Value, Block), Value>,
     at_starts: FxHashMap<(Value, Block), Value>,
     /// The variable and the block of each new parameter, in order.

@@ -27,14 +27,14 @@ pub fn remove_moves(blocks: &mut [LineBlock]) {
         }
     };
     write_all_directly(blocks);
-    let (mut unseen, mut at_starts) = (entrances(blocks), vec![None::<Copies>; blocks.len()]);
+    let (mut unseen, mut at_starts) = (entrances(blocks), vec![None::<Known>; blocks.len()]);
     for (index, block) in blocks.iter_mut().enumerate() {
         // Nothing is known where a loop comes back.
-        let mut copies = at_starts[index].take().filter(|_| unseen[index] == 0).unwrap_or_default();
-        copies.read_directly(block);
+        let mut known = at_starts[index].take().filter(|_| unseen[index] == 0).unwrap_or_default();
+        known.read_directly(block);
         block.targets(|&mut target| {
             unseen[target] -= 1;
-            at_starts[target].get_or_insert_with(|| copies.clone()).meet(&copies);
+            at_starts[target].get_or_insert_with(|| known.clone()).meet(&known);
         });
     }
     write_all_directly(blocks);
@@ -42,7 +42,7 @@ pub fn remove_moves(blocks: &mut [LineBlock]) {
 
 /// What holds the same as a register, and what the condition codes hold.
 #[derive(Clone, Default)]
-struct Copies {
+struct Known {
     /// An original and its copy.
     registers: Vec<(Register, Register)>,
     /// A register and the offset of a slot in the frame.
@@ -51,7 +51,7 @@ struct Copies {
     compared: Option<Instruction>,
 }
 
-impl Copies {
+impl Known {
     /// Has each use of a copy read the original instead, and drops the spills of what was just filled.
     fn read_directly(&mut self, block: &mut LineBlock) {
         block.lines.retain_mut(|line| self.pass(line));

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::effects::Summaries;
 use super::linear::{Induction, Linear};
+use super::stepped::Stepped;
 use crate::sparc::instruction::fits;
 use crate::sparc::ir::{Arithmetic, Block, Cfg, Exit, Function, Loop, Op, Region, Type, Value};
 
@@ -44,15 +45,6 @@ pub fn arrange_addresses(summaries: &Summaries, function: &mut Function) {
     for (the_loop, stepped) in cfg.loops.iter().zip(stepped) {
         stepped.first().into_iter().for_each(|it| it.take_over_test(function, cfg, the_loop));
     }
-}
-
-/// A new induction, which is `base + factor * source`.
-struct Stepped {
-    source: Induction,
-    factor: i64,
-    base: Linear,
-    phi: Value,
-    next: Value,
 }
 
 impl Arranger<'_> {
@@ -189,86 +181,5 @@ impl Arranger<'_> {
         function[latch].operands.push(next);
         all.push(Stepped { source: source.clone(), factor, base, phi, next });
         phi
-    }
-}
-
-impl Stepped {
-    /// Ends the loop by this induction, if nothing in it then needs its source.
-    fn take_over_test(&self, function: &mut Function, cfg: &Cfg, the_loop: &Loop) {
-        let (source, (entry, latch)) = (&self.source, cfg.entry_and_latch(the_loop));
-        let &[last] = cfg.predecessors(latch) else { return };
-        let (&Exit::Branch(test), &[x, y]) = (&function[last].exit, &function[last].operands[..])
-        else {
-            return;
-        };
-        let (test, counter, limit) =
-            if y == source.next { (test.swapped(), y, x) } else { (test, x, y) };
-        let homes = function.homes();
-        let is_inside = |it: Value| cfg.contains(the_loop, homes[it.index()]);
-        if counter != source.next
-            || is_inside(limit)
-            || !function[last].body.contains(&self.next)
-            || !test.is_small
-        {
-            return;
-        }
-        // What the loop computes for a use after it counts as a use within it.
-        let mut is_needed = vec![false; function.nodes.len()];
-        let mut pending: Vec<_> =
-            function.values().filter(|&it| !function[it].op.is_pure()).collect();
-        let exit = function[last].targets[usize::from(function[last].targets[0] == latch)];
-        for &block in cfg.order.iter().filter(|&&it| it != last) {
-            let operands = function[block].operands.iter().enumerate();
-            pending.extend(
-                operands.filter(|it| (block, it.0) != (latch, source.index)).map(|it| it.1),
-            );
-        }
-        while let Some(value) = pending.pop() {
-            let is_recomputed = value == source.next;
-            if !std::mem::replace(&mut is_needed[value.index()], true) && !is_recomputed {
-                pending.extend(&function[value].operands);
-            }
-        }
-        let uses_next = |it: &Block| {
-            let data = &function[*it];
-            let users = data
-                .body
-                .iter()
-                .filter(|it| is_needed[it.index()])
-                .flat_map(|&it| &function[it].operands);
-            users
-                .chain(data.operands.iter().filter(|_| ![last, latch].contains(it)))
-                .any(|&it| it == source.next)
-        };
-        let passes_next_twice =
-            function[latch].operands.iter().filter(|&&it| it == source.next).count() > 1;
-        let users: Vec<_> = cfg.order.iter().copied().filter(uses_next).collect();
-        if is_needed[source.phi.index()]
-            || passes_next_twice
-            || !users.is_empty()
-                && (self.factor.abs().count_ones() != 1 || cfg.contains(the_loop, exit))
-            || users.iter().any(|&it| !cfg.dominates(exit, it))
-        {
-            return;
-        }
-        let limit = self.base.clone().plus(&Linear::term(limit), self.factor).emit(function, entry);
-        let test = if self.factor < 0 { test.swapped() } else { test };
-        (function[last].exit, function[last].operands) =
-            (Exit::Branch(test), [self.next, limit][..].into());
-        if !users.is_empty() {
-            let rest = std::mem::take(&mut function[exit].body);
-            let distance = Linear::term(self.next)
-                .plus(&self.base, -1)
-                .times(self.factor.signum())
-                .emit(function, exit);
-            let shift = function.integer(self.factor.abs().ilog2().into());
-            let op = Op::Shift(Arithmetic::ShiftRightArithmetic, hotcore::kind::SparcKind::Xword);
-            let counter = function.append(exit, op, Type::Long, &[distance, shift]);
-            function[exit].body.extend(rest);
-            for block in users {
-                function
-                    .each_operand(block, |it| *it = if *it == source.next { counter } else { *it });
-            }
-        }
     }
 }

@@ -4,7 +4,7 @@ use hotcore::exec::Exception;
 use rustc_hash::FxHashMap;
 
 use crate::sparc::ir::test::{LESS, UNEQUAL};
-use crate::sparc::ir::{Block, Callee, Cfg, Exit, Frames, Function, Op, Test, Type, Value};
+use crate::sparc::ir::{Block, Callee, Cfg, Copies, Exit, Frames, Function, Op, Test, Type, Value};
 use crate::sparc::world::World;
 
 /// About what a call takes beside its arguments: itself, a window, a return and a result.
@@ -60,9 +60,8 @@ impl<'a> Inliner<'a> {
             let (body, added) =
                 (&self.bodies[usize::from(callee)], self.sizes[usize::from(callee)]);
             let call_size = CALL_SIZE + function[candidate.call].operands.len();
-            let is_sole_copy = candidate.within.iter().skip(1).chain([&callee]);
-            let is_sole_copy =
-                is_sole_copy.into_iter().all(|&it| self.is_called_once[usize::from(it)]);
+            let mut inlined = candidate.within.iter().skip(1).chain([&callee]);
+            let is_sole_copy = inlined.all(|&it| self.is_called_once[usize::from(it)]);
             let limit = match candidate {
                 _ if size > FULL_SIZE || candidate.is_cold => call_size / 2,
                 _ if is_sole_copy && method.is_some() => SIZE_IF_ALONE,
@@ -116,7 +115,7 @@ fn splice(
     call: Value,
     body: &Function,
     results: &mut FxHashMap<Value, Value>,
-) -> Option<crate::sparc::ir::Copies> {
+) -> Option<Copies> {
     let place =
         |block: Block| Some((block, function[block].body.iter().position(|&it| it == call)?));
     let (block, at) = function.block_ids().find_map(place)?;

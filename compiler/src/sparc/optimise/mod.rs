@@ -19,6 +19,7 @@ mod ranges;
 mod rotations;
 mod simplify;
 mod sink;
+mod stepped;
 mod widen;
 
 pub use effects::Summaries;

@@ -3,6 +3,7 @@
 use hotcore::kind::SparcKind;
 
 use super::facts::{Point, Relation};
+use super::interval::Interval;
 use super::ranges::{Ranges, as_remainder};
 use crate::sparc::ir::test::{AT_LEAST, AT_MOST, EQUAL, GREATER, LESS, UNEQUAL};
 use crate::sparc::ir::{Arithmetic, Function, Op, Test, Value};
@@ -81,8 +82,7 @@ impl Prover<'_, '_> {
         }
         let mut via = |value, more: i128| self.at_most(value, y, slack - more, point);
         // What wraps from above only gets smaller.
-        let never_underflows =
-            |low: i128| low >= super::interval::Interval::signed(node.ty.kind()).low;
+        let never_underflows = |low: i128| low >= Interval::signed(node.ty.kind()).low;
         match (node.op, &node.operands[..]) {
             (Op::Compute(Arithmetic::Add), &[a, b]) if never_underflows(at(a).low + at(b).low) => {
                 via(a, at(b).high) || at(b).only_value().is_none() && via(b, at(a).high)

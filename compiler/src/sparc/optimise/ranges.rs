@@ -3,10 +3,12 @@
 //! It starts from the hope that loops never repeat, and loosens the intervals until they hold.
 
 use hotcore::kind::SparcKind;
+use smallvec::SmallVec;
 
 use super::facts::{Fact, Facts, Point, Relation};
 use super::interval::Interval;
-use crate::sparc::ir::{Arithmetic, Cfg, Function, Op, Region, Type, Value};
+use crate::sparc::ir::test::{GREATER, LESS};
+use crate::sparc::ir::{Arithmetic, Cfg, Function, Op, Region, Test, Type, Value};
 
 /// How many rounds pass before a loop's intervals grow by leaps.
 const PATIENT_ROUNDS: usize = 2;
@@ -128,11 +130,9 @@ impl<'a> Ranges<'a> {
 
     /// A choice of one of the values that it compares is bounded by the other, as a minimum is.
     fn selected(&self, value: Value) -> Option<Interval> {
-        use crate::sparc::ir::test::{GREATER, LESS};
-
         let (node, point) = (&self.function[value], self.points[value.index()]);
         let (Op::Select(test), &[x, y, a, b]) = (node.op, &node.operands[..]) else { return None };
-        let side = |chosen, test: crate::sparc::ir::Test| {
+        let side = |chosen, test: Test| {
             let mut interval = self.refined(chosen, point)?;
             let (test, other) = if chosen == y { (test.swapped(), x) } else { (test, y) };
             if (chosen == x || chosen == y) && test.kind == node.ty.kind() && !test.is_unsigned {
@@ -168,7 +168,7 @@ impl<'a> Ranges<'a> {
     /// `None` if the point cannot be reached.
     fn refined(&self, value: Value, point: Point) -> Option<Interval> {
         let Interval { mut low, mut high } = self.intervals[value.index()]?;
-        let mut excluded = smallvec::SmallVec::<[i128; 4]>::new();
+        let mut excluded = SmallVec::<[i128; 4]>::new();
         for fact in self.facts(value, point) {
             let other =
                 fact.other.map_or(Some(Interval::new(0, 0)), |it| self.intervals[it.index()])?;
