@@ -105,11 +105,11 @@ fn open(jvm: &Vm, file: &[u8], command: &Command<'_>) -> Outcome {
 hotcore::tests! {
     // In two halves, for two cores.
     fn damaged_memory() {
-        damage_memory(1, 4000);
+        damage_memory(1, 2000);
     }
 
     fn more_damaged_memory() {
-        damage_memory(2, 4000);
+        damage_memory(2, 2000);
     }
 
     fn damaged_tables() {

@@ -55,10 +55,11 @@ pub fn check() -> Result<()> {
     };
     new(&["packaged", "--path", &packages.join("hotcore").to_string_lossy()])?;
     new(&["cloned", "--no-java", "--git", &commit_checkout(&home.join("hotcore.git"))?])?;
-    for folder in ["packaged", "cloned"] {
-        expect(folder, "run -q -- Ada", GREETING)?;
-        expect(folder, "test -q", "test result: ok. 2 passed")?;
-    }
+    expect("packaged", "run -q -- Ada", GREETING)?;
+    expect("packaged", "test -q", "test result: ok. 2 passed")?;
+    // Its hotcore is compiled anew, which is quicker unoptimised.
+    expect("cloned", "run -q --config=profile.dev.opt-level=0 -- Ada", GREETING)?;
+    expect("cloned", "test -q --config=profile.dev.opt-level=0", "test result: ok. 2 passed")?;
     expect("packaged", "run -q --release -- Ada", GREETING)?;
     expect("packaged", "run -q -- --icount --loud", "V9, --loud!")?;
     expect("packaged", "test -q -- --nocapture greeted", "ok. 1 passed")?;

@@ -25,7 +25,8 @@ pub fn run() -> Result<()> {
     step("format", host_cargo("fmt"), "--all --check")?;
     crate::layers::check()?;
     together(host_lints, || hotcore_setup::qemu().and_then(|_| other_lints()))?;
-    step("host build", host_cargo("test"), "--workspace --no-run --quiet")?;
+    // The examples are firmware. The lints have seen them, and the tests build them for the target.
+    step("host build", host_cargo("test"), "--workspace --tests --no-run --quiet")?;
 
     // The tool that was just built. It is copied, since `outside` builds another in its place.
     let folder = tempfile::tempdir()?;
@@ -33,7 +34,8 @@ pub fn run() -> Result<()> {
     fs::copy(env::current_exe()?.with_file_name("hotcore"), &tool)?;
     together(
         || {
-            step("host tests", host_cargo("test"), "--workspace --no-fail-fast")?;
+            step("host tests", host_cargo("test"), "--workspace --tests --no-fail-fast")?;
+            step("documentation tests", host_cargo("test"), "--workspace --doc")?;
             crate::outside::check()
         },
         || crate::features::check().and_then(|()| target_tests(&tool)),
