@@ -1,6 +1,6 @@
 import java.lang.ref.WeakReference;
 
-/** Loops whose loads an optimiser would like to move, and must not. */
+/** Code that tempts an optimiser to move a load or drop a step, where it must not. */
 public class Speculation {
     private static final class Holder {
         final int[] values = {1, 2, 3};
@@ -90,6 +90,7 @@ public class Speculation {
         }
         System.out.println(afterThrow(new Counter(), Opaque.of(3)));
         System.out.println(waitsForCollection());
+        System.out.println((long) (-1 << Opaque.of(28)));
         try {
             descend();
         } catch (StackOverflowError overflow) {

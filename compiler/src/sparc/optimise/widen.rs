@@ -94,9 +94,7 @@ pub fn widen(function: &mut Function) {
         }
     }
     for value in (0..count as u32).map(Value).filter(|it| is_wide[it.index()]) {
-        let is_scaling = matches!(function[value].op, Op::Shift(Arithmetic::ShiftLeft, _))
-            && function.as_integer(function[value].operands[1]).is_some();
-        if is_scaling {
+        if let Op::Shift(Arithmetic::ShiftLeft, _) = function[value].op {
             function[value].op = Op::Shift(Arithmetic::ShiftLeft, SparcKind::Xword);
         }
         // The type of these says which instruction they are.
@@ -135,7 +133,12 @@ impl Widening<'_, '_> {
             {
                 operands(0..0)
             }
-            Op::Shift(Arithmetic::ShiftLeft, _) if self.ranges.is_exact(value) => operands(0..1),
+            // QEMU clears the high half after `sll`, and only a constant distance allows `sllx`.
+            Op::Shift(Arithmetic::ShiftLeft, _)
+                if self.ranges.is_exact(value) && function[node.operands[1]].op.is_constant() =>
+            {
+                operands(0..1)
+            }
             Op::Compute(Arithmetic::And)
                 if let Some(at) = (0..2).rfind(|&it| {
                     is_not_negative(node.operands[it])
