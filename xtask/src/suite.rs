@@ -25,8 +25,9 @@ pub fn run() -> Result<()> {
     step("format", host_cargo("fmt"), "--all --check")?;
     crate::layers::check()?;
     together(host_lints, || hotcore_setup::qemu().and_then(|_| other_lints()))?;
-    // The examples are firmware. The lints have seen them, and the tests build them for the target.
+    // Most examples are firmware, which the lints have seen and the tests build for the target.
     step("host build", host_cargo("test"), "--workspace --tests --no-run --quiet")?;
+    step("the walkthrough's example", host_cargo("build"), "--workspace --example ages --quiet")?;
 
     // The tool that was just built. It is copied, since `outside` builds another in its place.
     let folder = tempfile::tempdir()?;
