@@ -6,7 +6,7 @@ use super::code::FIRST_FRAME;
 use super::inner_loop;
 use super::instruction::{Instruction, Op};
 use super::step::Context;
-use crate::exec::image::{EntryKey, Exception};
+use crate::exec::image::Exception;
 use crate::exec::runtime::{
     Backend, Caller, Code, Collection, Console, Error, Machine, Outcome, Place, Stack, Value,
     halves,
@@ -20,16 +20,6 @@ const EXIT: usize = 2;
 pub(super) struct Interpreter;
 
 impl Backend for Interpreter {
-    fn call(
-        &self,
-        machine: &mut Machine<'_>,
-        entry: EntryKey,
-        arguments: &[Value],
-        console: &mut Console<'_>,
-    ) -> Result<Value, Error> {
-        machine.call_by(self, entry, arguments, console)
-    }
-
     fn run(
         &self,
         machine: &mut Machine<'_>,

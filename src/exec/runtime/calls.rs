@@ -61,7 +61,7 @@ impl<'a> Machine<'a> {
     #[inline(always)]
     pub(crate) fn call_by(
         &mut self,
-        backend: &impl Backend,
+        backend: &(impl Backend + ?Sized),
         entry: EntryKey,
         arguments: &[Value],
         console: &mut Console<'_>,

@@ -16,7 +16,7 @@ use super::pool::Pool;
 use super::stack::{Code, Stack};
 use super::value::{Console, Handle, Value};
 use crate::exec::image::machine_code::abi::Word;
-use crate::exec::image::{EntryKey, Exception, Image, Program, address};
+use crate::exec::image::{Exception, Image, Program, address};
 use crate::memory::{Address, Memory, MemoryMut};
 use crate::oops::{self, Mirrored, Vm};
 
@@ -31,16 +31,6 @@ const LIMITS: Limits =
 struct NoCode;
 
 impl Backend for NoCode {
-    fn call(
-        &self,
-        machine: &mut Machine<'_>,
-        entry: EntryKey,
-        arguments: &[Value],
-        console: &mut Console<'_>,
-    ) -> Result<Value, Error> {
-        machine.call_by(self, entry, arguments, console)
-    }
-
     fn run(
         &self,
         _: &mut Machine<'_>,

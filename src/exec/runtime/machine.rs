@@ -154,14 +154,16 @@ impl<'a> Bindings<'a> {
 
 /// A way to run methods. It owns the machine's [`Code`] and the form of its [`Stack`].
 pub trait Backend: Sync + core::panic::RefUnwindSafe {
-    /// Does all of [`Machine::call`], with [`Machine::call_by`] or else by a shortcut of its own.
+    /// Does all of [`Machine::call`]. A back end may replace it to take a shortcut of its own.
     fn call(
         &self,
         machine: &mut Machine<'_>,
         entry: EntryKey,
         arguments: &[Value],
         console: &mut Console<'_>,
-    ) -> Result<Value, Error>;
+    ) -> Result<Value, Error> {
+        machine.call_by(self, entry, arguments, console)
+    }
 
     /// Runs a method, above any native method that is under way. The arguments are of the kinds
     /// that it takes.
