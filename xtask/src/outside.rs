@@ -1,12 +1,12 @@
 //! A user's first firmware, outside the checkout: `cargo install`, `hotcore new`, plain Cargo. Also a
 //! user's first program on the host.
 
-use crate::in_workspace;
+use crate::workspace::{in_workspace, path_with};
 use anyhow::{Context, Result, ensure};
 use hotcore_setup::{cache_dir, host_cargo, jdk, output_of, run, write_files};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::{env, fs};
 
 const PACKAGES: [&str; 5] =
     ["hotcore", "hotcore-setup", "hotcore-host", "hotcore-compiler", "hotcore-cli"];
@@ -107,10 +107,8 @@ fn on_a_jvm(folder: &Path) -> Result<String> {
 
 /// A command in a folder of `home`, with the installed tool on the path.
 fn as_user(program: &str, home: &Path, folder: &str) -> Result<Command> {
-    let path = env::var_os("PATH").unwrap_or_default();
-    let path = env::join_paths([home.join("bin")].into_iter().chain(env::split_paths(&path)))?;
     let mut command = Command::new(program);
-    command.current_dir(home.join(folder)).env("PATH", path);
+    command.current_dir(home.join(folder)).env("PATH", path_with(&home.join("bin"))?);
     command.env("HOTCORE_CACHE", home.join("cache")).env("CARGO_TARGET_DIR", home.join("target"));
     Ok(command)
 }

@@ -2,13 +2,15 @@
 
 use anyhow::Result;
 use hotcore_setup::{build_executable, host_cargo, target_cargo};
+use std::env;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 /// A path in the checkout.
 pub fn in_workspace(path: &str) -> PathBuf {
     // Read at run time, so that a moved checkout needs no rebuild.
-    let xtask = std::env::var_os("CARGO_MANIFEST_DIR");
+    let xtask = env::var_os("CARGO_MANIFEST_DIR");
     let xtask = xtask.as_ref().map_or(Path::new(env!("CARGO_MANIFEST_DIR")), Path::new);
     xtask.with_file_name(path)
 }
@@ -17,6 +19,12 @@ pub fn in_workspace(path: &str) -> PathBuf {
 pub fn hotcore_tool() -> Result<PathBuf> {
     let arguments = ["-q", "--message-format=json-render-diagnostics", "-p", "hotcore-cli"];
     build_executable(host_cargo("build").args(arguments))
+}
+
+/// The value of `PATH` with a folder in front, so that a user's crate finds the tool there.
+pub fn path_with(folder: &Path) -> Result<OsString> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    Ok(env::join_paths([folder.to_owned()].into_iter().chain(env::split_paths(&path)))?)
 }
 
 /// Cargo for the target, with `hotcore qemu` as the runner where something will run.

@@ -1,7 +1,7 @@
 //! The size and start-up of compiled Java in a crate from `hotcore new`, with that crate's own profile.
 
+use std::fs;
 use std::process::Command;
-use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use hotcore_setup::{Boot, build_executable, host_cargo, output_of};
@@ -9,15 +9,13 @@ use hotcore_setup::{Boot, build_executable, host_cargo, output_of};
 use super::Row;
 use super::firmware::Figures;
 use super::runtime::sizes;
-use crate::workspace::{hotcore_tool, in_workspace};
+use crate::workspace::{hotcore_tool, in_workspace, path_with};
 
 pub fn measure() -> Result<Vec<Row>> {
     let (tool, home) = (hotcore_tool()?, tempfile::tempdir()?);
     let folder = home.path().join("fw");
     output_of(Command::new(&tool).arg("new").arg(&folder).arg("--path").arg(in_workspace("")))?;
-    let path = env::var_os("PATH").unwrap_or_default();
-    let tools = tool.parent().context("the tool has no folder")?.to_owned();
-    let path = env::join_paths([tools].into_iter().chain(env::split_paths(&path)))?;
+    let path = path_with(tool.parent().context("the tool has no folder")?)?;
     let build = || {
         let mut cargo = host_cargo("build");
         cargo.args(["-q", "--message-format=json-render-diagnostics", "--release", "--target-dir"]);
