@@ -52,9 +52,12 @@ impl Function {
     }
 
     /// The predecessors of each block, among `blocks`.
-    pub fn predecessors(&self, blocks: &[Block]) -> Vec<SmallVec<[Block; 2]>> {
+    pub fn predecessors(
+        &self,
+        blocks: impl IntoIterator<Item = Block>,
+    ) -> Vec<SmallVec<[Block; 2]>> {
         let mut all = vec![SmallVec::new(); self.blocks.len()];
-        for &block in blocks {
+        for block in blocks {
             self[block].targets.iter().for_each(|target| all[target.index()].push(block));
         }
         all
@@ -75,7 +78,7 @@ impl Cfg {
     pub fn of(function: &Function) -> Self {
         let (order, count) = (function.reverse_postorder(), function.blocks.len());
         let mut cfg = Self {
-            predecessors: function.predecessors(&order),
+            predecessors: function.predecessors(order.iter().copied()),
             order,
             loops: Vec::new(),
             ranks: vec![UNREACHED; count],

@@ -103,7 +103,7 @@ pub struct Variables {
 
 impl Variables {
     pub fn new(function: &Function) -> Self {
-        let predecessors = function.predecessors(&function.reverse_postorder());
+        let predecessors = function.predecessors(function.reverse_postorder());
         let (at_ends, at_starts) = Default::default();
         Self { predecessors, at_ends, at_starts, phis: Vec::new() }
     }

@@ -19,7 +19,7 @@ impl Function {
 
     /// Puts a block on each edge that needs one, since it leads from a choice to a merge.
     pub fn split_edges(&mut self) {
-        let predecessors = self.predecessors(&self.reverse_postorder());
+        let predecessors = self.predecessors(self.reverse_postorder());
         for block in self.block_ids() {
             for at in 0..self[block].targets.len() {
                 let target = self[block].targets[at];
@@ -46,7 +46,7 @@ impl Function {
 
     /// Replaces each parameter that always gets the same value.
     fn remove_trivial_parameters(&mut self) {
-        let predecessors = self.predecessors(&self.block_ids().collect::<Vec<_>>());
+        let predecessors = self.predecessors(self.block_ids());
         let (mut replacements, mut is_settled) = (FxHashMap::default(), false);
         while !std::mem::replace(&mut is_settled, true) {
             for block in self.block_ids().skip(1) {
@@ -71,7 +71,7 @@ impl Function {
     }
 
     fn remove_unused(&mut self) {
-        let predecessors = self.predecessors(&self.block_ids().collect::<Vec<_>>());
+        let predecessors = self.predecessors(self.block_ids());
         let mut places = vec![None; self.nodes.len()];
         let mut pending: Vec<_> = self.values().filter(|&it| self[it].op.has_effect()).collect();
         pending.extend(&self[Self::ENTRY].parameters);
@@ -109,7 +109,7 @@ impl Function {
 
     /// Appends each block to its only predecessor, and jumps past those that do nothing.
     fn join_blocks(&mut self) {
-        let predecessors = self.predecessors(&self.block_ids().collect::<Vec<_>>());
+        let predecessors = self.predecessors(self.block_ids());
         for block in self.block_ids() {
             while let (Exit::Jump, &[target]) = (&self[block].exit, &self[block].targets[..])
                 && predecessors[target.index()].len() == 1

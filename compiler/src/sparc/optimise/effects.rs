@@ -125,7 +125,8 @@ impl Summaries {
 /// The blocks from which a function can return.
 fn returning_blocks(function: &Function) -> Vec<Block> {
     let all: Vec<_> = function.block_ids().collect();
-    let (predecessors, mut returns) = (function.predecessors(&all), vec![false; all.len()]);
+    let (predecessors, mut returns) =
+        (function.predecessors(all.iter().copied()), vec![false; all.len()]);
     let mut pending: Vec<_> =
         all.iter().copied().filter(|&it| function[it].exit == Exit::Return).collect();
     while let Some(block) = pending.pop() {
