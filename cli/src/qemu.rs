@@ -27,16 +27,25 @@ pub struct Args {
     /// How the firmware gets into memory: direct, prom or openbios
     #[arg(long, value_name = "WAY", env = "HOTCORE_BOOT", default_value = "direct")]
     boot: BootMode,
-    /// The CPU, as `qemu-system-sparc64 -cpu help` names it
+    /// The CPU, as QEMU's `-cpu help` names it
     #[arg(long, value_name = "MODEL", env = "HOTCORE_CPU")]
     cpu: Option<String>,
+    /// A raw file as an IDE disk; the first is the primary master [env: HOTCORE_DISK, with : between]
+    #[arg(long, value_name = "FILE")]
+    disk: Vec<PathBuf>,
+    /// The size of RAM, such as 256M
+    #[arg(long, value_name = "SIZE", env = "HOTCORE_RAM", value_parser = size)]
+    ram: Option<u64>,
+    /// A further word for QEMU's command line [env: HOTCORE_QEMU_ARG, with spaces between]
+    #[arg(long, value_name = "WORD", allow_hyphen_values = true)]
+    qemu_arg: Vec<String>,
     /// Wait for a debugger on the loopback address, and time nothing out
     #[arg(long, env = "HOTCORE_GDB", value_parser = FalseyValueParser::new())]
     gdb: bool,
     /// The port for --gdb
     #[arg(long, value_name = "PORT", env = "HOTCORE_GDB_PORT", default_value = "1234")]
     gdb_port: NonZeroU16,
-    /// Make the CPU's tick register count instructions
+    /// Make the firmware's clock count instructions
     #[arg(long)]
     icount: bool,
     /// Fail if the firmware has not finished after this many seconds
@@ -74,6 +83,9 @@ pub fn run(args: Args) -> Result<u8> {
         args: args.command,
         mode: args.boot,
         cpu: args.cpu,
+        disks: or_variable(args.disk, "HOTCORE_DISK", ':'),
+        ram: args.ram,
+        qemu_args: or_variable(args.qemu_arg, "HOTCORE_QEMU_ARG", ' '),
         gdb: args.gdb.then_some(args.gdb_port.get()),
         icount: args.icount,
         timeout: args.timeout.map(Duration::from_secs),
@@ -85,6 +97,23 @@ pub fn run(args: Args) -> Result<u8> {
         status => status?,
     };
     Ok(answer.filter(|_| status == 0).map_or(status, Answer::status))
+}
+
+/// An option's values, or else a variable's. clap would split the option's at the separator too.
+fn or_variable<T: for<'a> From<&'a str>>(given: Vec<T>, name: &str, separator: char) -> Vec<T> {
+    if !given.is_empty() {
+        return given;
+    }
+    let list = env::var_os(name).unwrap_or_default();
+    list.to_string_lossy().split(separator).filter(|it| !it.is_empty()).map(T::from).collect()
+}
+
+/// Bytes, from such as `256M` or `4G`.
+fn size(text: &str) -> Result<u64, &'static str> {
+    let in_unit =
+        |unit: [char; 2], bytes| text.strip_suffix(unit)?.parse::<u64>().ok()?.checked_mul(bytes);
+    let size = in_unit(['M', 'm'], 1 << 20).or_else(|| in_unit(['G', 'g'], 1 << 30));
+    size.ok_or("give a number and M or G, such as 256M")
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

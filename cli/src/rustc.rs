@@ -13,7 +13,7 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use hotcore_setup::{Compiler, TARGET, output_of};
+use hotcore_setup::{Board, Compiler, output_of};
 use nix::unistd::dup2_stderr;
 
 const RUSTDOC: &str = "rustdoc";
@@ -52,19 +52,21 @@ impl Call {
         let words: Vec<OsString> = command.get_args().map(Into::into).collect();
         if has(&words, "-vV") {
             // Cargo rebuilds when this text changes, as it must when `core` does.
-            println!("{}hotcore: {}", output_of(&mut command)?, compiler.sysroot_name()?);
+            let [v9, v8] = [Board::Sun4u, Board::Leon3].map(|board| compiler.sysroot_name(board));
+            println!("{}hotcore: {} {}", output_of(&mut command)?, v9?, v8?);
             return Ok(0);
         }
-        if has(&words, TARGET) || has(&words, &format!("--target={TARGET}")) {
+        let is_named = |target| has(&words, target) || has(&words, &format!("--target={target}"));
+        if let Some(board) = Board::ALL.into_iter().find(|board| is_named(board.target())) {
             // rustdoc crashes when it runs an example for a target that is not built in.
             ensure!(
                 command.get_program() != RUSTDOC || !has(&words, "--test"),
-                "doc examples cannot run on {TARGET}; put `doctest = false` under `[lib]` in Cargo.toml"
+                "doc examples cannot run on bare metal; put `doctest = false` under `[lib]` in Cargo.toml"
             );
             // Cargo remembers even a failed query, so none may depend on a download.
             let is_query = words.iter().any(|word| word.as_encoded_bytes().starts_with(b"--print"));
             let flags = if is_query { Compiler::query_flags } else { Compiler::flags };
-            command.args(on_terminal(|| flags(&compiler))?).env("RUSTC_BOOTSTRAP", "1");
+            command.args(on_terminal(|| flags(&compiler, board))?).env("RUSTC_BOOTSTRAP", "1");
         }
         let error = command.exec();
         Err(error).with_context(|| format!("cannot start {}", command.get_program().display()))

@@ -1,6 +1,6 @@
 //! The settings of one run under QEMU. `runner.rs` carries it out.
 
-use crate::firmware::BootMode;
+use crate::pack::BootMode;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -24,15 +24,21 @@ pub struct Boot {
     pub image: Option<PathBuf>,
     /// The words for `rt::args()`.
     pub args: Vec<String>,
-    /// Make `%tick` count instructions.
+    /// Make the firmware's clock count instructions.
     pub icount: bool,
     /// The value of QEMU's `-cpu`.
     pub cpu: Option<String>,
+    /// Raw disk files, for the V9 boards. The first is the primary IDE master.
+    pub disks: Vec<PathBuf>,
+    /// The bytes of RAM, a multiple of 4 MB, in place of the board's default.
+    pub ram: Option<u64>,
+    /// Further words for QEMU's command line.
+    pub qemu_args: Vec<String>,
     /// How long the run may take.
     pub timeout: Option<Duration>,
     /// Wait for a debugger on this port of the loopback address. Nothing then times out.
     pub gdb: Option<u16>,
-    /// The QEMU to use in place of [`qemu`](crate::qemu).
+    /// The QEMU to use in place of [`Board::qemu`](crate::Board::qemu).
     pub qemu: Option<PathBuf>,
 }
 

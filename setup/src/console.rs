@@ -3,7 +3,7 @@
 //! Firmware prints UTF-8, in which the byte 0xff never occurs, so that byte starts a control word.
 //! As data, in either direction, it is doubled.
 
-use crate::firmware::BootMode;
+use crate::pack::BootMode;
 use std::io::{self, Write};
 use std::time::Duration;
 

@@ -1,45 +1,17 @@
-//! A firmware's ELF file, and the files that the PROM socket and OpenBIOS take.
+//! A firmware's ELF file.
 
-use anyhow::{Context, Result, bail, ensure};
-use elf::abi::{EM_SPARCV9, ET_EXEC, PF_R, PF_X, PT_LOAD};
-use elf::{ElfBytes, endian::BigEndian};
+use crate::board::Board;
+use anyhow::{Context, Result, ensure};
+use elf::abi::{EM_SPARC, EM_SPARCV9, ET_EXEC, PT_LOAD};
+use elf::{ElfBytes, endian::BigEndian, segment::ProgramHeader};
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, str::FromStr};
 
-const PROM_SIZE: usize = 4 << 20;
-/// Where OpenBIOS expects a kernel, in RAM and in its own address space.
-const KERNEL_ADDRESS: u64 = 0x40_4000;
-const KERNEL_VIRTUAL_ADDRESS: u64 = 0x4000_4000;
-
-/// How a firmware gets into memory.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum BootMode {
-    /// QEMU loads the ELF file and starts at its entry.
-    #[default]
-    Direct,
-    /// The firmware is the boot PROM.
-    Prom,
-    /// OpenBIOS starts the firmware as it would a kernel.
-    OpenBios,
-}
-
-impl FromStr for BootMode {
-    type Err = anyhow::Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        match name {
-            "direct" => Ok(Self::Direct),
-            "prom" => Ok(Self::Prom),
-            "openbios" => Ok(Self::OpenBios),
-            _ => bail!("the ways to boot are direct, prom and openbios"),
-        }
-    }
-}
-
-/// A sparc64 ELF executable.
+/// A SPARC ELF executable.
 pub struct Firmware {
-    path: PathBuf,
-    bytes: Vec<u8>,
+    pub(crate) path: PathBuf,
+    pub(crate) bytes: Vec<u8>,
+    board: Board,
 }
 
 impl Firmware {
@@ -49,78 +21,39 @@ impl Firmware {
         let metadata = fs::metadata(path).with_context(|| format!("cannot read {name}"))?;
         ensure!(metadata.is_file(), "{name} is not a file");
         let bytes = fs::read(path).with_context(|| format!("cannot read {name}"))?;
-        let firmware = Self { path: path.into(), bytes };
-        let kind = firmware.elf().map(|elf| (elf.ehdr.e_type, elf.ehdr.e_machine));
-        ensure!(kind.ok() == Some((ET_EXEC, EM_SPARCV9)), "{name} is not a sparc64 ELF executable");
-        Ok(firmware)
+        let board =
+            board_of(&bytes).with_context(|| format!("{name} is not a SPARC ELF executable"))?;
+        Ok(Self { path: path.into(), bytes, board })
+    }
+
+    /// The board that it was built for.
+    pub fn board(&self) -> Board {
+        self.board
     }
 
     pub(crate) fn elf(&self) -> Result<ElfBytes<'_, BigEndian>> {
         Ok(ElfBytes::minimal_parse(&self.bytes)?)
     }
 
-    /// The file that boots this way: the ELF file itself, a raw PROM image, or a kernel's ELF file.
-    pub fn pack(&self, mode: BootMode) -> Result<Vec<u8>> {
-        let name = self.path.display();
-        let payload = || self.payload().with_context(|| format!("cannot pack {name}"));
-        match mode {
-            BootMode::Direct => Ok(self.bytes.clone()),
-            BootMode::OpenBios => Ok(kernel_around(&payload()?)),
-            BootMode::Prom => {
-                let image = payload()?;
-                ensure!(
-                    image.len() <= PROM_SIZE,
-                    "{name} needs {} KB, and the PROM holds {} KB; pass data with --image, or boot another way",
-                    image.len().div_ceil(1024),
-                    PROM_SIZE / 1024
-                );
-                Ok(image)
-            }
-        }
+    /// The segments that take memory.
+    pub(crate) fn segments(&self) -> Result<Vec<ProgramHeader>> {
+        let segments = self.elf()?.segments().into_iter().flatten();
+        Ok(segments.filter(|segment| segment.p_type == PT_LOAD && segment.p_memsz > 0).collect())
     }
 
-    /// The firmware's own loader, the table that `loader.s` describes, and the segments.
-    fn payload(&self) -> Result<Vec<u8>> {
-        let elf = self.elf()?;
-        let loader = elf.section_header_by_name(".loader")?;
-        let loader = loader.context("it has no .loader section; link it with hotcore's runtime")?;
-        let loader = elf.section_data(&loader)?.0;
-        let segments = elf.segments().into_iter().flatten();
-        let mut segments: Vec<_> =
-            segments.filter(|segment| segment.p_type == PT_LOAD && segment.p_filesz > 0).collect();
-        segments.sort_by_key(|segment| segment.p_paddr);
-
-        let start = loader.len() + 8 * (2 + 3 * segments.len());
-        let (mut rows, mut contents) = (Vec::new(), Vec::new());
-        for segment in &segments {
-            let (offset, address) = ((start + contents.len()) as u64, segment.p_paddr);
-            ensure!(address % 8 == 0, "the segment at {address:#x} is not aligned to 8 bytes");
-            ensure!(address >= KERNEL_ADDRESS + offset, "the segment at {address:#x} lies too low");
-            contents.extend(elf.segment_data(segment)?);
-            contents.resize(contents.len().next_multiple_of(8), 0);
-            rows.push([segment.p_filesz.next_multiple_of(8), offset, address]);
-        }
-        let words = [elf.ehdr.e_entry].into_iter().chain(rows.into_iter().rev().flatten());
-        let table: Vec<u8> = words.chain([0]).flat_map(u64::to_be_bytes).collect();
-        Ok([loader, &table, &contents].concat())
+    /// The address after the last byte that it takes.
+    pub(crate) fn end(&self) -> Result<u64> {
+        let ends = self.segments()?.into_iter().map(|it| it.p_paddr.saturating_add(it.p_memsz));
+        ends.max().with_context(|| format!("{} has nothing to load", self.path.display()))
     }
 }
 
-/// An ELF file of one segment, entered at its first byte.
-fn kernel_around(payload: &[u8]) -> Vec<u8> {
-    const FILE_HEADER: u16 = 64;
-    const SEGMENT_HEADER: u16 = 56;
-    let offset = u64::from(FILE_HEADER + SEGMENT_HEADER);
-    // OpenBIOS maps as many bytes as the kernel has, but starts 16 KB below it.
-    let size = payload.len() as u64 + 0x4000;
-    let mut file = b"\x7fELF\x02\x02\x01\0\0\0\0\0\0\0\0\0".to_vec();
-    file.extend([ET_EXEC, EM_SPARCV9, 0, 1].map(u16::to_be_bytes).concat());
-    file.extend([KERNEL_ADDRESS, FILE_HEADER.into(), 0].map(u64::to_be_bytes).concat());
-    file.extend([0, 0, FILE_HEADER, SEGMENT_HEADER, 1, 0, 0, 0].map(u16::to_be_bytes).concat());
-    file.extend([PT_LOAD, PF_R | PF_X].map(u32::to_be_bytes).concat());
-    let segment = [offset, KERNEL_VIRTUAL_ADDRESS, KERNEL_ADDRESS, size, size, 8];
-    file.extend(segment.map(u64::to_be_bytes).concat());
-    file.extend(payload);
-    file.resize((offset + size) as usize, 0);
-    file
+fn board_of(bytes: &[u8]) -> Option<Board> {
+    let elf = ElfBytes::<BigEndian>::minimal_parse(bytes).ok()?;
+    let is_client = matches!(elf.section_header_by_name(".openboot"), Ok(Some(_)));
+    match (elf.ehdr.e_type, elf.ehdr.e_machine) {
+        (ET_EXEC, EM_SPARC) => Some(Board::Leon3),
+        (ET_EXEC, EM_SPARCV9) => Some(if is_client { Board::OpenBoot } else { Board::Sun4u }),
+        _ => None,
+    }
 }

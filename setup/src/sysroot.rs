@@ -1,17 +1,18 @@
-//! The target's sysroot: rustc ships no bare-metal sparc64 target, so `core` is compiled here.
+//! The targets' sysroots: Rust ships no `core` for bare-metal SPARC, so it is compiled here.
 
+use crate::board::{Board, TARGET};
 use crate::cache::{install, keyed};
 use crate::conda::{conda_client, conda_package};
 use crate::process::{announce, on_path, output_of, path_from_env};
+use crate::tools::binutil;
 use anyhow::{Context, Result, anyhow, ensure};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// The name of the target, for `--target`.
-pub const TARGET: &str = "sparc64-none";
-
 const SPEC: &str = include_str!("sparc64-none.json");
+/// To LLVM this is a LEON3 with `casa`. Its `leon3` lacks that, and rustc warns of adding it.
+const LEON3_CPU: &str = "-Ctarget-cpu=gr712rc";
 
 const TEST_CRATE: &str = include_str!("test_crate.rs");
 
@@ -30,16 +31,6 @@ const LIBRARIES: [(&str, &str, &str); 3] = [
     ("alloc", "alloc", LIBRARY_FLAGS),
 ];
 
-/// A sysroot with the target's spec, `core` and `alloc`, for the `rustc` in use.
-pub fn sysroot() -> Result<PathBuf> {
-    Compiler::default().sysroot()
-}
-
-/// [`Compiler::flags`] for the `rustc` in use.
-pub fn target_rustflags() -> Result<Vec<String>> {
-    Compiler::default().flags()
-}
-
 /// A `rustc`, each version of which has its own sysroot. The default is the one that Cargo finds.
 #[derive(Clone, Debug)]
 pub struct Compiler(PathBuf);
@@ -56,32 +47,44 @@ impl Compiler {
         Self(rustc.into())
     }
 
-    /// What it needs for the target, beside `--target` and `RUSTC_BOOTSTRAP=1`.
-    pub fn flags(&self) -> Result<Vec<String>> {
-        Ok(flags_for(&self.sysroot()?))
+    /// What it needs for the board, beside `--target` and `RUSTC_BOOTSTRAP=1`.
+    pub fn flags(&self, board: Board) -> Result<Vec<String>> {
+        let mut flags = flags_for(board, &self.sysroot(board)?);
+        if board == Board::Leon3 {
+            // rust-lld cannot link 32-bit SPARC.
+            flags.push(format!("-Clinker={}", binutil("ld")?.get_program().display()));
+            flags.extend(["-Clinker-flavor=ld", "-Clink-arg=-melf32_sparc"].map(String::from));
+        }
+        Ok(flags)
     }
 
     /// As [`flags`](Self::flags), but enough only for `--print`: `core` is not installed.
-    pub fn query_flags(&self) -> Result<Vec<String>> {
-        let fill = |root: &Path| write_spec(root).map(drop);
-        Ok(flags_for(&install(&keyed("sysroot-spec", SPEC), "the target's spec", fill)?))
+    pub fn query_flags(&self, board: Board) -> Result<Vec<String>> {
+        let fill = |root: &Path| write_spec(root);
+        Ok(flags_for(board, &install(&keyed("sysroot-spec", SPEC), "the target's spec", fill)?))
     }
 
-    /// The name of its sysroot in the cache, which changes whenever the contents would.
-    pub fn sysroot_name(&self) -> Result<String> {
+    /// The name of the board's sysroot in the cache, which changes whenever the contents would.
+    pub fn sysroot_name(&self, board: Board) -> Result<String> {
         let version = self.ask("-V")?;
-        Ok(keyed("sysroot", (version, SPEC, TEST_CRATE, COMMON_FLAGS, LIBRARIES)))
+        let cpu = if board == Board::Leon3 { LEON3_CPU } else { SPEC };
+        Ok(keyed("sysroot", (version, cpu, TEST_CRATE, COMMON_FLAGS, LIBRARIES)))
     }
 
-    fn sysroot(&self) -> Result<PathBuf> {
-        install(&self.sysroot_name()?, "Rust's core library, compiled for sparc64", |root| {
+    fn sysroot(&self, board: Board) -> Result<PathBuf> {
+        let what = format!("Rust's core library, compiled for {}", board.target());
+        install(&self.sysroot_name(board)?, &what, |root| {
             let library = self.library_source()?;
-            let target = write_spec(root)?;
+            let target = root.join("lib/rustlib").join(board.target());
+            fs::create_dir_all(target.join("lib"))?;
+            if board.target() == TARGET {
+                write_spec(root)?;
+            }
             fs::write(target.join("test.rs"), TEST_CRATE)?;
             let compile = |name: &str, source: &Path, flags: &str| {
                 let mut rustc = Command::new(&self.0);
-                rustc.env("RUSTC_BOOTSTRAP", "1").arg(source).arg("--sysroot").arg(root);
-                rustc.args(["--target", TARGET, "--crate-name", name]);
+                rustc.env("RUSTC_BOOTSTRAP", "1").arg(source).args(flags_for(board, root));
+                rustc.args(["--target", board.target(), "--crate-name", name]);
                 rustc.args(COMMON_FLAGS.split_whitespace()).args(flags.split_whitespace());
                 output_of(rustc.arg("--out-dir").arg(target.join("lib"))).map(drop)
             };
@@ -126,14 +129,14 @@ impl Compiler {
     }
 }
 
-/// Starts a sysroot, and returns the target's folder in it.
-fn write_spec(root: &Path) -> Result<PathBuf> {
+/// Teaches a sysroot the V9 boards' target.
+fn write_spec(root: &Path) -> Result<()> {
     let target = root.join("lib/rustlib").join(TARGET);
     fs::create_dir_all(target.join("lib"))?;
-    fs::write(target.join("target.json"), SPEC)?;
-    Ok(target)
+    Ok(fs::write(target.join("target.json"), SPEC)?)
 }
 
-fn flags_for(sysroot: &Path) -> Vec<String> {
-    vec!["-Zunstable-options".into(), format!("--sysroot={}", sysroot.display())]
+fn flags_for(board: Board, sysroot: &Path) -> Vec<String> {
+    let target = if board == Board::Leon3 { LEON3_CPU } else { "-Zunstable-options" };
+    vec![target.into(), format!("--sysroot={}", sysroot.display())]
 }

@@ -110,7 +110,7 @@ fn a_run_without_the_closing_word_is_an_error() {
     assert!(error(Boot { timeout, ..probe(&["hang"]) }).contains("timed out"));
     assert!(error(probe(&["reset"])).contains("reset"));
     assert!(error(Boot { cpu: Some("none-such".into()), ..probe(&[]) }).contains("QEMU died"));
-    assert!(error(Boot::new("Cargo.toml")).contains("not a sparc64 ELF"));
+    assert!(error(Boot::new("Cargo.toml")).contains("not a SPARC ELF"));
 }
 
 #[test]

@@ -15,7 +15,7 @@ mod suite;
 mod workspace;
 
 use clap::Parser;
-use hotcore_setup::jvm_environment;
+use hotcore_setup::{Board, jvm_environment};
 use std::process::ExitCode;
 pub(crate) use workspace::{exit_code, hotcore_tool, in_workspace, sparc64, with_runner};
 
@@ -56,9 +56,11 @@ enum Task {
     Fetcher,
     /// Fuzz the readers
     Fuzz(fuzz::Fuzz),
-    /// Run a Cargo command for bare-metal sparc64; `cargo sparc64` is short for this
+    /// Run a Cargo command for a board; `cargo sparc64`, `cargo openboot` and `cargo leon3` do this
     #[command(disable_help_flag = true)]
-    Sparc64 {
+    Cargo {
+        /// sun4u, openboot or leon3
+        board: Board,
         /// Such as build, clippy, run or test
         subcommand: String,
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
@@ -81,8 +83,8 @@ fn main() -> ExitCode {
         Task::Fetcher => fetcher::check_online().map(|()| ExitCode::SUCCESS),
         Task::Fuzz(fuzz) => fuzz.run().map(|()| ExitCode::SUCCESS),
         // clap swallows a leading `--`, which Cargo must see.
-        Task::Sparc64 { subcommand, .. } => sparc64(&subcommand)
-            .and_then(|mut cargo| exit_code(cargo.args(std::env::args_os().skip(3)))),
+        Task::Cargo { board, subcommand, .. } => workspace::cargo_for(board, &subcommand)
+            .and_then(|mut cargo| exit_code(cargo.args(std::env::args_os().skip(4)))),
     };
     result.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

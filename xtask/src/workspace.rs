@@ -1,7 +1,7 @@
 //! The checkout: its paths, its `hotcore` tool, and Cargo for the target.
 
 use anyhow::Result;
-use hotcore_setup::{build_executable, host_cargo, target_cargo};
+use hotcore_setup::{Board, build_executable, host_cargo};
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -27,20 +27,30 @@ pub fn path_with(folder: &Path) -> Result<OsString> {
     Ok(env::join_paths([folder.to_owned()].into_iter().chain(env::split_paths(&path)))?)
 }
 
-/// Cargo for the target, with `hotcore qemu` as the runner where something will run.
-pub fn sparc64(subcommand: &str) -> Result<Command> {
+/// Cargo for a board, with `hotcore qemu` as the runner where something will run.
+pub fn cargo_for(board: Board, subcommand: &str) -> Result<Command> {
     match subcommand {
-        "run" | "test" => with_runner(subcommand, &hotcore_tool()?),
-        _ => target_cargo(subcommand),
+        "run" | "test" => with_runner_on(board, subcommand, &hotcore_tool()?),
+        _ => board.cargo(subcommand),
     }
 }
 
-/// `cargo run` or `cargo test` for the target, through this build of the tool.
-pub fn with_runner(subcommand: &str, tool: &Path) -> Result<Command> {
+/// [`cargo_for`] `sun4u`.
+pub fn sparc64(subcommand: &str) -> Result<Command> {
+    cargo_for(Board::Sun4u, subcommand)
+}
+
+/// `cargo run` or `cargo test` for a board, through this build of the tool.
+pub fn with_runner_on(board: Board, subcommand: &str, tool: &Path) -> Result<Command> {
     let options = if subcommand == "test" { r#", "--icount", "--timeout=300""# } else { "" };
-    let (mut cargo, target) = (target_cargo(subcommand)?, hotcore_setup::TARGET);
+    let (mut cargo, target) = (board.cargo(subcommand)?, board.target());
     cargo.arg(format!(r#"--config=target.{target}.runner=[{tool:?}, "qemu"{options}]"#));
     Ok(cargo)
+}
+
+/// [`with_runner_on`] `sun4u`.
+pub fn with_runner(subcommand: &str, tool: &Path) -> Result<Command> {
+    with_runner_on(Board::Sun4u, subcommand, tool)
 }
 
 /// Runs a command that reports its own errors, and passes its status on.
