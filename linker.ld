@@ -1,5 +1,5 @@
-/* The firmware's memory map. Virtual addresses equal physical ones, but for the stack's mirror
- * in src/rt/cpu/v9/stack.rs. Each part starts a 4 MB page, which is what the MMU protects:
+/* The firmware's memory map. The addresses are virtual; src/rt/cpu/v9/ram.rs says what
+ * backs them. Each part starts a 4 MB page, which is what the MMU protects:
  *
  *   nothing | stack, trap stack | code, constants | data, then free memory
  *
@@ -37,13 +37,10 @@ SECTIONS
     *(.init .fini .ctors .ctors.* .dtors .dtors.*)
   }
 
-  . = __ram_start;
-  .stack (NOLOAD) : {
-    . += __stack_size;
-    __stack_top = .;
-    . += __trap_stack_size;
-    __trap_stack_top = .;
-  }
+  /* The stacks are no section, so no loader claims their room and `size` does not count it. */
+  __stack_top = ABSOLUTE(__ram_start + __stack_size);
+  __trap_stack_top = ABSOLUTE(__stack_top + __trap_stack_size);
+  . = __trap_stack_top;
 
   /* Where a section's name and its flags disagree, the flags decide. */
   . = ALIGN(4M);
@@ -58,17 +55,23 @@ SECTIONS
     /* Compiled Java. To rustc it is a constant. */
     *(.java_code)
   }
-  .loader : { KEEP(*(.loader)) }
-  .rodata : ALIGN(8K) {
+  /* lld still drops an SHF_LINK_ORDER entry with its function, in spite of KEEP. */
+  .fixups : ALIGN(8K) {
     __text_end = .;
+    __fixups_start = .;
+    KEEP(*(.fixups .fixups.*))
+    __fixups_end = .;
+  }
+  .rodata : {
     INPUT_SECTION_FLAGS(!SHF_WRITE) *(.text .text.* .rodata .rodata.*)
   }
-  /* lld still drops an SHF_LINK_ORDER entry with its function, in spite of KEEP. */
-  .fixups : ALIGN(8) { __fixups_start = .; KEEP(*(.fixups .fixups.*)) __fixups_end = .; }
   .rel.dyn : { *(.rel.dyn .rela.dyn) }
 
+  __constants_end = ALIGN(8);
   . = ALIGN(4M);
   __read_only_end = .;
+  /* What the TLB miss handlers read. Start-up locks this page. */
+  .locked : { *(.data.locked.*) }
   .got : { *(.got .got.*) }
   .data : ALIGN(8) {
     __constructors_start = .;
@@ -87,6 +90,9 @@ SECTIONS
 
   /* If no section followed .bss, lld would put those like it at the very end, in free memory. */
   .shstrtab 0 : { *(.shstrtab) }
+  /* The packer reads these from the file. */
+  .loader 0 : { KEEP(*(.loader)) }
+  .openboot 0 : { KEEP(*(.openboot)) }
   /* A later script's section would lie there too, unless it says INSERT. Now it overlaps by name. */
   . = __ram_start;
 
@@ -101,7 +107,7 @@ ASSERT(__trap_stack_size >= 8K && __trap_stack_size % 16 == 0,
   "hotcore: make __trap_stack_size a multiple of 16, and at least 8K")
 ASSERT(__stack_top / 4M == (__trap_stack_top - 1) / 4M,
   "hotcore: the trap stack crosses a 4M boundary; make __stack_size a multiple of 4M, or lower __trap_stack_size")
-ASSERT(__text_end - __text_start <= 4M,
+ASSERT(__fixups_end - __text_start <= 4M,
   "hotcore: the code must fit in 4M; build with --release or opt-level = 's'")
 ASSERT(__firmware_end <= 2048M,
   "hotcore: the firmware must end below 2 GB; lower __ram_start, or pass data with --image")

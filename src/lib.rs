@@ -30,7 +30,8 @@
 //! The crate never allocates: the caller supplies storage. It never panics or loops for ever on
 //! bytes from a VM. By default it exports no global symbol.
 #![no_std]
-#![cfg_attr(cpu = "v9", feature(asm_experimental_arch, core_float_math))]
+#![cfg_attr(bare_metal, feature(asm_experimental_arch))]
+#![cfg_attr(cpu = "v9", feature(core_float_math))]
 #![cfg_attr(
     all(cpu = "v9", threaded_code),
     feature(explicit_tail_calls),

@@ -24,6 +24,17 @@ pub unsafe fn set_interrupts(enabled: bool) {
     unsafe { asm!("wrpr {}, 0, %pstate", in(reg) pstate, options(nostack, preserves_flags)) };
 }
 
+/// Runs `work` with interrupts off.
+pub fn without_interrupts<T>(work: impl FnOnce() -> T) -> T {
+    let were_enabled = interrupts_are_enabled();
+    // SAFETY: turning them off ends no critical section.
+    unsafe { set_interrupts(false) };
+    let result = work();
+    // SAFETY: if they were on, there is no critical section around this one.
+    unsafe { set_interrupts(were_enabled) };
+    result
+}
+
 /// Lets every interrupt level through, once interrupts are on.
 pub fn unmask_levels() {
     // SAFETY: critical sections rest on IE, and not on the level.
@@ -31,9 +42,21 @@ pub fn unmask_levels() {
 }
 
 /// Interrupts at level 14 when `%tick` equals `tick`. Bit 63 turns the comparison off.
+#[inline(never)]
 pub fn set_tick_compare(tick: u64) {
     // SAFETY: at most causes an interrupt.
-    unsafe { asm!("wr {}, 0, %asr23", in(reg) tick, options(nostack, preserves_flags)) };
+    unsafe {
+        asm!(
+            // Blackbird, an UltraSPARC II, can lose the write unless it starts a line of the
+            // instruction cache and is read back.
+            "ba,a 2f",
+            ".balign 64",
+            "2: wr {}, 0, %asr23",
+            "rd %asr23, %g0",
+            in(reg) tick,
+            options(nostack, preserves_flags),
+        );
+    }
 }
 
 /// Sets bits of `SOFTINT`: bit `n` asks for level `n`, and bit 0 is the tick timer's.
@@ -46,6 +69,18 @@ pub fn raise_soft_interrupts(bits: u64) {
 pub fn clear_soft_interrupts(bits: u64) {
     // SAFETY: at most withdraws an interrupt.
     unsafe { asm!("wr {}, 0, %asr21", in(reg) bits, options(nostack, preserves_flags)) };
+}
+
+/// The number in the interrupt vector that has arrived, until it is finished.
+pub fn pending_interrupt_vector() -> Option<u64> {
+    const BUSY: u64 = 0x20;
+    let (status, number): (u64, u64);
+    // SAFETY: the reads have no effect.
+    unsafe {
+        asm!("ldxa [%g0] 0x49, {}", out(reg) status, options(nostack, preserves_flags));
+        asm!("ldxa [{0}] 0x7f, {0}", inout(reg) 0x40_u64 => number, options(nostack, preserves_flags));
+    }
+    (status & BUSY != 0).then_some(number)
 }
 
 /// Clears the busy bit of the interrupt receive register, so that another vector can arrive.

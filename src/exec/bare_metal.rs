@@ -40,10 +40,7 @@ impl Host for BareMetal {
     }
 
     fn sleep(&mut self, time: Duration) -> Result<(), Error> {
-        let start = timer::now();
-        while timer::now() - start < time {
-            core::hint::spin_loop();
-        }
+        timer::spin(time);
         Ok(())
     }
 

@@ -34,11 +34,11 @@ pub(crate) unsafe fn catch(
     let scope = Scope { body, landing, verdict, is_expected, is_overdue };
     SCOPE.store(ptr::from_ref(&scope).cast_mut().cast(), Relaxed);
     fatal::set_catcher(Some(&Catcher { notice, resume }));
-    let has_returned = scope.landing.run(run_body);
+    let has_returned = scope.landing.run(run_body, 0);
     interrupts::disable();
     // An interrupt that the body left pending would fail the next one.
     console::stop_input_interrupt();
-    cpu::reset_interrupts();
+    interrupts::reset();
     fatal::set_catcher(None);
     SCOPE.store(ptr::null_mut(), Relaxed);
     cpu::reset_fpu();
@@ -49,7 +49,7 @@ pub(crate) unsafe fn catch(
 }
 
 /// An interrupt may fail, so they are on only while there is a landing to come back to.
-extern "C" fn run_body() {
+extern "C" fn run_body(_: usize) {
     let Some(scope) = scope() else { return };
     // SAFETY: the caller of `catch` is in no critical section.
     unsafe { interrupts::enable() };

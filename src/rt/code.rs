@@ -1,6 +1,6 @@
 //! Making spare RAM into code.
 
-use super::cpu::{CODE_PAGE, MAX_CODE_PAGES, make_executable};
+use super::cpu::{CODE_PAGE, MAX_CODE_PAGES, add_code_pages, make_executable};
 use super::interrupts;
 use core::fmt;
 
@@ -48,8 +48,9 @@ pub unsafe fn map_code(
     let pages = kept.and_then(|kept| memory.split_off_mut(kept..));
     let copy = &mut pages.ok_or(MapCodeError::NoRoom(bytes))?[..code.len()];
     copy.copy_from_slice(code);
-    let (start, count) = (copy.as_ptr().addr(), bytes / CODE_PAGE);
+    let pages = || copy.as_ptr().addr()..copy.as_ptr().addr() + bytes;
     // SAFETY: the pages are RAM, and have been taken from their owner for good.
-    let is_mapped = interrupts::free(|| unsafe { make_executable(start, count) });
+    let map = || unsafe { make_executable(pages()) };
+    let is_mapped = interrupts::free(|| add_code_pages(pages(), map));
     if is_mapped { Ok(copy) } else { Err(MapCodeError::TooMuchCode) }
 }

@@ -1,13 +1,14 @@
 //! Counting instructions under QEMU.
 
-use super::board::{Board, ThisBoard};
+use super::board::{self, Board, board};
+use super::timer;
 
 /// The runner's `-icount shift=10` makes an instruction take this long.
 const NANOSECONDS_PER_INSTRUCTION: u64 = 1024;
 
 /// Whether the firmware runs under `hotcore qemu --icount`, where [`count_instructions`] is exact.
 pub fn can_count_instructions() -> bool {
-    ThisBoard::counts_instructions()
+    board::has("icount")
 }
 
 /// Calls `work`, and returns its result and the number of instructions that it ran.
@@ -15,14 +16,17 @@ pub fn can_count_instructions() -> bool {
 /// The count is exact under `hotcore qemu --icount`, and meaningless otherwise. It includes any
 /// traps, and the few instructions that fetch the closure's captures and keep its result.
 pub fn count_instructions<T>(work: impl FnOnce() -> T) -> (T, u64) {
+    let (result, count) = measure(work);
+    (result, count.saturating_sub(measure(|| ()).1))
+}
+
+fn measure<T>(work: impl FnOnce() -> T) -> (T, u64) {
     // Out of line, or the compiler would schedule the caller's instructions between the reads.
     #[inline(never)]
     fn between_ticks<T>(work: impl FnOnce() -> T) -> (u64, T, u64) {
-        (ThisBoard::ticks(), core::hint::black_box(work()), ThisBoard::ticks())
+        (board().ticks(), core::hint::black_box(work()), board().ticks())
     }
     let (start, result, end) = between_ticks(work);
-    let nanoseconds = (end - start) * ThisBoard::NANOSECONDS_PER_TICK;
-    let count = (nanoseconds + NANOSECONDS_PER_INSTRUCTION / 2) / NANOSECONDS_PER_INSTRUCTION;
-    // One instruction is the second read of the counter.
-    (result, count.saturating_sub(1))
+    let nanoseconds = timer::duration_of(end - start).as_nanos() as u64;
+    (result, (nanoseconds + NANOSECONDS_PER_INSTRUCTION / 2) / NANOSECONDS_PER_INSTRUCTION)
 }

@@ -28,7 +28,7 @@ macro_rules! entry {
             #[unsafe(export_name = "main")]
             extern "C" fn __hotcore_main() -> i32 {
                 const _: fn() -> u8 = $main;
-                std::eprintln!("this is sparc64 firmware; boot it with `cargo sparc64 run`");
+                std::eprintln!("this is SPARC firmware; boot it with `cargo sparc64 run`");
                 2
             }
         };

@@ -1,8 +1,9 @@
 //! The end of a firmware that traps or panics: the cause, a backtrace, and the exit.
 
+use super::board::{Board, board};
 use super::cpu::{self, FatalTrap};
 use super::halt::{FAILURE, halt};
-use super::trap::{Kind, Trap};
+use super::trap::Trap;
 use super::{interrupts, report};
 use crate::eprintln;
 use core::fmt::Display;
@@ -44,7 +45,7 @@ pub(crate) fn set_catcher(catcher: Option<&'static Catcher>) {
 }
 
 /// Has `namer` see each address of a backtrace, to print what it knows of it on the same line.
-#[cfg(feature = "exec")]
+#[cfg(all(cpu = "v9", feature = "exec"))]
 pub(crate) fn set_frame_namer(namer: fn(usize)) {
     NAMER.store(namer as *mut (), Relaxed);
 }
@@ -152,9 +153,15 @@ fn describe(trap: &Trap) {
     report::hex(" at ", trap.pc);
     report::text(": ");
     report::text(trap.kind().name());
+    let (before, after) = trap.kind().words_around_address();
     if let Some(address) = trap.address() {
-        let is_page = matches!(trap.kind(), Kind::DATA_TLB_MISS | Kind::WRITE_PROTECTION);
-        report::hex(if is_page { ", page " } else { " " }, address);
+        report::hex(before, address);
+        report::text(after);
+    } else if let Some(source) =
+        board().interrupt_controller().and_then(|it| it.pending(trap.kind()))
+    {
+        report::decimal(" from source ", source.into());
+        report::text(", which has no handler");
     }
-    report::text(if trap.kind() == Kind::DATA_TLB_MISS { " is unmapped\n" } else { "\n" });
+    report::text("\n");
 }

@@ -1,6 +1,6 @@
 //! The last thing that a firmware does.
 
-use super::board::{Board, ThisBoard};
+use super::board::{Board, board};
 use super::console;
 
 /// The exit status after a panic or an unhandled trap.
@@ -9,6 +9,6 @@ pub const FAILURE: u8 = 1;
 /// Reports `status` to the runner, and powers the machine off.
 pub fn halt(status: u8) -> ! {
     console::close(status);
-    ThisBoard::flush();
-    ThisBoard::power_off()
+    board().flush();
+    board().power_off()
 }

@@ -1,4 +1,4 @@
-//! The bare-metal runtime: start-up, traps, console and what the runner passes in.
+//! The bare-metal runtime: start-up, traps, console, devices and what the runner passes in.
 //!
 //! ```no_run
 //! #![no_std]
@@ -12,7 +12,7 @@
 //! }
 //! ```
 //!
-//! `_start` sets up the register windows, the trap table and the FPU, turns the MMU on, clears
+//! `_start` sets up the register windows, the trap table and the FPU, turns any MMU on, clears
 //! `.bss`, runs any constructors in `.init_array` and calls the function given to
 //! [`entry!`](crate::entry). Its result is the exit status.
 //!
@@ -23,19 +23,25 @@
 //! its functions panic when they would touch the machine.
 
 // `trap`, `cpu` and `board` are all that differs between machines. The rest stands on them.
-pub(crate) mod board;
+pub mod board;
 #[cfg(bare_metal)]
 pub(crate) mod catch;
 mod code;
 pub(crate) mod console;
 #[cfg(bare_metal)]
 mod constructors;
+pub mod context;
 mod count;
 pub(crate) mod cpu;
+pub mod device;
+#[cfg(feature = "embassy-time")]
+mod embassy;
 mod entry;
 mod exit;
 #[cfg(bare_metal)]
 pub(crate) mod fatal;
+#[cfg(feature = "embedded-hal")]
+mod hal;
 mod halt;
 pub mod interrupts;
 mod parameters;
@@ -59,6 +65,8 @@ pub use cpu::{deepest_stack_use, paint_stack};
 pub use exit::exit;
 #[cfg(bare_metal)]
 pub use fatal::report_panic;
+#[cfg(feature = "embedded-hal")]
+pub use hal::Delay;
 pub use halt::FAILURE;
 pub use parameters::{args, command_line, is_terminal, seed};
 pub use ram::{carve, image, take_free_memory};

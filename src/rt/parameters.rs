@@ -1,9 +1,9 @@
 //! What the runner passes in: the command line, a random seed, and whether it has a terminal.
 
-use super::board::{ARGUMENT_END, Board, ThisBoard};
+use super::board::{self, ARGUMENT_END, Board, board};
 use super::interrupts;
 use core::cell::{Cell, UnsafeCell};
-use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 const MAX_COMMAND_LINE: usize = 4096;
 
@@ -20,18 +20,19 @@ pub fn command_line() -> &'static str {
 }
 
 /// Whether the console's input is typed at a terminal, and not read from a file or a pipe.
+/// Without the runner it is.
 pub fn is_terminal() -> bool {
-    ThisBoard::is_terminal()
+    !board().has_runner() || board::has("terminal")
 }
 
 /// A seed for a random number generator, which differs at each call and each boot. It is no secret.
 ///
-/// `None` if QEMU was started without the runner, and without a `-uuid` of its own.
+/// `None` without the runner, unless the board is `sun4u` and QEMU has a `-uuid`.
 pub fn seed() -> Option<u64> {
-    static CALLS: AtomicU64 = AtomicU64::new(0);
+    static CALLS: AtomicUsize = AtomicUsize::new(0);
     // An odd step, 2^64 over the golden ratio, visits every value and changes many bits.
-    let offset = CALLS.fetch_add(1, Relaxed).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    ThisBoard::boot_seed().map(|seed| seed.wrapping_add(offset))
+    let offset = (CALLS.fetch_add(1, Relaxed) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    board::numbers(board(), "seed").map(|[seed]| seed.wrapping_add(offset))
 }
 
 /// The command line, read on first use.
@@ -60,9 +61,8 @@ impl Line {
     fn read(&self, terminator: u8) -> usize {
         // SAFETY: no shared reference is made until `length` is set.
         let bytes = unsafe { &mut *self.bytes.get() };
-        let Some(length) = ThisBoard::read_arguments(bytes) else {
-            panic!("the command line is too long")
-        };
+        let length = board().parameter("args", bytes).unwrap_or(0);
+        assert!(length <= bytes.len(), "the command line is too long");
         let ends = bytes.iter_mut().take(length).filter(|byte| **byte == ARGUMENT_END);
         ends.for_each(|end| *end = terminator);
         self.length.set(Some(length));

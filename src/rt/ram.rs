@@ -1,13 +1,13 @@
 //! The RAM above the firmware: free memory first, and the image at the top.
 
-use super::board::{Board, ThisBoard};
+use super::board::{Board, board};
 use super::cpu::spare_ram;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use core::{mem, ptr, slice};
 
 /// The file given to the runner with `--image`, aligned to 8 KB.
 pub fn image() -> Option<&'static [u8]> {
-    let range = ThisBoard::image()?;
+    let range = board().image()?;
     let ram = spare_ram();
     assert!(ram.start <= range.start && range.end <= ram.end, "the image lies outside free RAM");
     // SAFETY: the range is RAM outside the firmware, and `take_free_memory` stops below it.

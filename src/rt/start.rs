@@ -1,6 +1,6 @@
 //! From the CPU's start-up code to the firmware's `main`.
 
-use super::board::{Board, ThisBoard};
+use super::board::{Board, board};
 use super::halt::halt;
 use super::{constructors, cpu};
 
@@ -13,8 +13,8 @@ unsafe extern "C" {
 extern "C" fn hotcore_start() -> ! {
     // SAFETY: nothing has run yet, and the size is the board's own.
     unsafe {
-        ThisBoard::init();
-        cpu::map_ram(ThisBoard::ram_size());
+        board().init();
+        cpu::map_ram(board().ram_end());
     }
     constructors::construct();
     let status = hotcore_main();

@@ -12,125 +12,159 @@
 //! unsafe { interrupts::enable() };
 //! ```
 
-use super::board::{Board, NEVER, ThisBoard};
+use super::board::{self, Board, NEVER, board};
 use super::interrupts;
 use super::trap::{self, Action, Trap};
 use core::cell::Cell;
-use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use core::time::Duration;
 
-static FIRMWARE: Timer<fn()> = Timer::new(|| ());
-/// The test harness's own, so that tests can use the other.
-pub(crate) static HARNESS: Timer<fn()> = Timer::new(|| ());
-/// That of a Java machine's time limit.
-pub(crate) static TIME_LIMIT: Timer<fn(&mut Trap)> = Timer::new(|_| ());
+const NANOSECONDS: u64 = 1_000_000_000;
 
-/// The time since the CPU's reset. Under `--icount`, an instruction takes 1024 ns.
+/// Those who share the board's alarm. When several are due, the first here rings first.
+#[derive(Clone, Copy)]
+#[allow(dead_code, reason = "the features and the target decide which are used")]
+pub(crate) enum Slot {
+    Harness,
+    TimeLimit,
+    Console,
+    Embassy,
+    Firmware,
+}
+
+struct Timers {
+    /// Each is [`NEVER`] unless it is set.
+    deadlines: [Cell<u64>; SLOTS],
+    /// 0 for one that rings once.
+    periods: [Cell<u64>; SLOTS],
+    callbacks: [Cell<fn(&mut Trap)>; SLOTS],
+    firmwares_callback: Cell<fn()>,
+    unix_time_at_reset: Cell<Option<Duration>>,
+}
+
+const SLOTS: usize = Slot::Firmware as usize + 1;
+
+// SAFETY: there is one CPU, and each access is made with interrupts off.
+unsafe impl Sync for Timers {}
+
+static TIMERS: Timers = Timers {
+    deadlines: [const { Cell::new(NEVER) }; _],
+    periods: [const { Cell::new(0) }; _],
+    callbacks: [const { Cell::new(|_| ()) }; _],
+    firmwares_callback: Cell::new(|| ()),
+    unix_time_at_reset: Cell::new(None),
+};
+
+/// The time since the board's timer started. Under `--icount`, an instruction takes 1024 ns.
 pub fn now() -> Duration {
-    Duration::from_nanos(ticks() * ThisBoard::NANOSECONDS_PER_TICK)
+    duration_of(ticks())
 }
 
 /// The time since 1970 began in UTC. It never goes back, and may be up to a second behind.
 ///
-/// The first call reads the board's clock, which counts whole seconds. Later ones add the ticks.
+/// The first call reads the board's clock, which counts whole seconds. Later ones add the ticks. On
+/// a board with no clock the runner gives the time, and with neither it is the same as [`now`].
 pub fn unix_time() -> Duration {
-    static NANOSECONDS_AT_RESET: AtomicU64 = AtomicU64::new(0);
+    let read_clock = || match board().unix_seconds() {
+        Some(seconds) => Duration::from_secs(seconds).saturating_sub(now()),
+        None => Duration::from_secs(board::numbers(board(), "time").map_or(0, |[time]| time)),
+    };
     interrupts::free(|| {
-        if NANOSECONDS_AT_RESET.load(Relaxed) == 0 {
-            let at_reset = Duration::from_secs(ThisBoard::unix_seconds()).saturating_sub(now());
-            NANOSECONDS_AT_RESET.store(at_reset.as_nanos() as u64, Relaxed);
-        }
-        Duration::from_nanos(NANOSECONDS_AT_RESET.load(Relaxed)) + now()
+        let at_reset = TIMERS.unix_time_at_reset.get().unwrap_or_else(read_clock);
+        TIMERS.unix_time_at_reset.set(Some(at_reset));
+        at_reset + now()
     })
+}
+
+/// Waits at least this long, without the timer's interrupt.
+pub fn spin(time: Duration) {
+    // The first tick may be nearly over.
+    let end = ticks() + ticks_in(time) + 1;
+    while ticks() < end {
+        core::hint::spin_loop();
+    }
 }
 
 /// Calls `callback` once, after `delay`. It replaces whatever the timer was set to do.
 pub fn once(delay: Duration, callback: fn()) {
-    FIRMWARE.start(delay, None, callback);
+    start_for_firmware(delay, false, callback);
 }
 
 /// Calls `callback` every `period`. It replaces whatever the timer was set to do.
 ///
 /// The calls do not drift. Those that are missed are dropped, so a slow callback cannot queue up.
+/// A callback may [switch contexts](super::context).
 pub fn periodic(period: Duration, callback: fn()) {
-    FIRMWARE.start(period, Some(period), callback);
+    start_for_firmware(period, true, callback);
 }
 
 /// Stops the timer. A call that is due is not made.
 pub fn cancel() {
-    FIRMWARE.cancel();
+    stop(Slot::Firmware);
 }
 
-pub(crate) struct Timer<Callback> {
-    /// [`NEVER`] unless it is set.
-    deadline: Cell<u64>,
-    /// 0 if it rings once.
-    period: Cell<u64>,
-    callback: Cell<Callback>,
+fn start_for_firmware(delay: Duration, repeats: bool, callback: fn()) {
+    interrupts::free(|| {
+        TIMERS.firmwares_callback.set(callback);
+        start(Slot::Firmware, delay, repeats, |_| TIMERS.firmwares_callback.get()());
+    });
 }
 
-// SAFETY: there is one CPU, and each access is made with interrupts off.
-unsafe impl<Callback> Sync for Timer<Callback> {}
-
-impl<Callback: Copy> Timer<Callback> {
-    const fn new(callback: Callback) -> Self {
-        Self { deadline: Cell::new(NEVER), period: Cell::new(0), callback: Cell::new(callback) }
-    }
-
-    pub(crate) fn start(&self, delay: Duration, period: Option<Duration>, callback: Callback) {
-        trap::set_handler(ThisBoard::ALARM_INTERRUPT, on_tick);
-        let (delay, period) = (ticks_in(delay), period.map_or(0, ticks_in));
-        interrupts::free(|| {
-            self.deadline.set(ticks() + delay);
-            self.period.set(period);
-            self.callback.set(callback);
-            arm();
-        });
-    }
-
-    pub(crate) fn cancel(&self) {
-        interrupts::free(|| {
-            self.deadline.set(NEVER);
-            arm();
-        });
-    }
-
-    /// Interrupts must be off.
-    #[cfg(all(bare_metal, feature = "exec"))]
-    pub(crate) fn is_set(&self) -> bool {
-        self.deadline.get() != NEVER
-    }
-
-    #[inline(always)]
-    fn ring_if_due(&self, now: u64, ring: impl FnOnce(Callback)) {
-        if let Some(late) = now.checked_sub(self.deadline.get()) {
-            let period = self.period.get();
-            self.deadline.set(late.checked_rem(period).map_or(NEVER, |late| now - late + period));
-            ring(self.callback.get());
-        }
-    }
+pub(crate) fn start(slot: Slot, delay: Duration, repeats: bool, callback: fn(&mut Trap)) {
+    trap::set_handler(board().alarm_trap(), on_alarm);
+    let delay = ticks_in(delay);
+    interrupts::free(|| {
+        TIMERS.deadlines[slot as usize].set(ticks() + delay);
+        TIMERS.periods[slot as usize].set(if repeats { delay } else { 0 });
+        TIMERS.callbacks[slot as usize].set(callback);
+        arm();
+    });
 }
 
-fn on_tick(trap: &mut Trap) -> Action {
+pub(crate) fn stop(slot: Slot) {
+    interrupts::free(|| {
+        TIMERS.deadlines[slot as usize].set(NEVER);
+        arm();
+    });
+}
+
+/// Interrupts must be off.
+#[cfg(all(cpu = "v9", feature = "exec"))]
+pub(crate) fn is_set(slot: Slot) -> bool {
+    TIMERS.deadlines[slot as usize].get() != NEVER
+}
+
+/// Rings one timer, and last of all, since its callback may leave for another stack.
+fn on_alarm(trap: &mut Trap) -> Action {
     let now = ticks();
-    HARNESS.ring_if_due(now, |callback| callback());
-    FIRMWARE.ring_if_due(now, |callback| callback());
-    TIME_LIMIT.ring_if_due(now, |callback| callback(trap));
+    let due = TIMERS.deadlines.iter().position(|deadline| deadline.get() <= now);
+    if let Some(slot) = due {
+        let (late, period) = (now - TIMERS.deadlines[slot].get(), TIMERS.periods[slot].get());
+        TIMERS.deadlines[slot]
+            .set(late.checked_rem(period).map_or(NEVER, |late| now - late + period));
+    }
     arm();
+    if let Some(slot) = due {
+        TIMERS.callbacks[slot].get()(trap);
+    }
     Action::RETRY
 }
 
 fn arm() {
-    let own = HARNESS.deadline.get().min(TIME_LIMIT.deadline.get());
-    ThisBoard::set_alarm(FIRMWARE.deadline.get().min(own));
+    board().set_alarm(TIMERS.deadlines.iter().map(Cell::get).fold(NEVER, u64::min));
 }
 
 fn ticks() -> u64 {
-    ThisBoard::ticks() & !NEVER
+    board().ticks() & !NEVER
+}
+
+pub(super) fn duration_of(ticks: u64) -> Duration {
+    let rate = board().ticks_per_second();
+    Duration::new(ticks / rate, (ticks % rate * NANOSECONDS / rate) as u32)
 }
 
 fn ticks_in(time: Duration) -> u64 {
     // Beyond some 290 years QEMU's clock overflows, and the alarm would ring without end.
-    let nanoseconds = time.as_nanos().min(1 << 62) as u64;
-    nanoseconds.div_ceil(ThisBoard::NANOSECONDS_PER_TICK).max(1)
+    let (seconds, rate) = (time.as_secs().min(1 << 32), board().ticks_per_second());
+    let fraction = (u64::from(time.subsec_nanos()) * rate).div_ceil(NANOSECONDS);
+    (seconds.saturating_mul(rate).min(NEVER / 2) + fraction).max(1)
 }

@@ -1,9 +1,11 @@
 //! Runs one test, and comes back however it ends.
 
 use super::{Ending, Test};
-use crate::rt::board::{Board, ThisBoard};
+use crate::rt::board::{self, Board, board};
 use crate::rt::catch::{self, Cause};
-use crate::rt::{console, timer};
+use crate::rt::timer::{self, Slot};
+use crate::rt::trap::Trap;
+use crate::rt::{can_count_instructions, console};
 use crate::{eprintln, println};
 use core::fmt::{self, Display, Write};
 use core::time::Duration;
@@ -31,8 +33,8 @@ pub unsafe fn passes(test: &Test, terse: bool) -> bool {
             Ending::StackOverflow => eprintln!("the test should overflow the stack"),
         }
     };
-    let started = ThisBoard::clock_seconds();
-    let is_overdue = || (ThisBoard::clock_seconds() + 3600 - started) % 3600 > test.timeout.into();
+    let started = real_seconds();
+    let is_overdue = || real_seconds().saturating_sub(started) > test.timeout.into();
     let is_expected = |cause: Cause| {
         let is_expected = match (test.ending, cause) {
             (Ending::Panic(text), Cause::Panic(message)) => contains(message, text),
@@ -53,15 +55,14 @@ pub unsafe fn passes(test: &Test, terse: bool) -> bool {
 
     console::watchdog(test.timeout.saturating_add(WATCHDOG_GRACE));
     // Ticks outrun real time under `--icount`, so they only say when to look at the clock.
-    let (first, period) = (Duration::from_secs(test.timeout.into()), Duration::from_secs(1));
-    if !ThisBoard::is_debugged() {
-        timer::HARNESS.start(first, Some(period), catch::stop_if_overdue);
+    if !board::has("debugger") {
+        timer::start(Slot::Harness, Duration::from_secs(test.timeout.into()), false, look_at_clock);
     }
     // SAFETY: the caller's promise.
     let outcome = unsafe { catch::catch(test.body, &is_expected, &is_overdue) };
-    timer::HARNESS.cancel();
-    timer::TIME_LIMIT.cancel();
-    timer::cancel();
+    [Slot::Harness, Slot::TimeLimit, Slot::Console, Slot::Firmware]
+        .into_iter()
+        .for_each(timer::stop);
     console::watchdog(0);
 
     match outcome {
@@ -72,6 +73,18 @@ pub unsafe fn passes(test: &Test, terse: bool) -> bool {
         }
         Err(was_expected) => was_expected,
     }
+}
+
+fn look_at_clock(_: &mut Trap) {
+    timer::start(Slot::Harness, Duration::from_secs(1), false, look_at_clock);
+    catch::stop_if_overdue();
+}
+
+/// Real time, from any start. Counted instructions on a board with no clock do not tell it, so
+/// then it stands still, and a hang is left to the runner's watchdog.
+fn real_seconds() -> u64 {
+    let by_ticks = || if can_count_instructions() { 0 } else { timer::now().as_secs() };
+    board().unix_seconds().unwrap_or_else(by_ticks)
 }
 
 /// Searches a message of any length as it is formatted.

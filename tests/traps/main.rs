@@ -2,16 +2,14 @@
 #![cfg_attr(target_os = "none", no_std, no_main, feature(asm_experimental_arch))]
 
 #[cfg(target_os = "none")]
-mod faults;
-#[cfg(target_os = "none")]
-mod interrupted;
-#[cfg(target_os = "none")]
-mod switching;
-#[cfg(target_os = "none")]
 mod timing;
+#[cfg(cpu = "v9")]
+mod v9;
 
 use core::hint::black_box;
 use hotcore::rt::trap::Kind;
+#[cfg(cpu = "v9")]
+use v9::{faults, interrupted, switching};
 
 hotcore::tests! {
     #[should_panic(expected = "aab 7")]

@@ -101,17 +101,27 @@ pub(super) unsafe fn load<'a>(
     Ok(machine)
 }
 
-/// The `%sp` at the bottom of the firmware's stack.
+/// The `%sp` at the bottom of the firmware's main stack.
 fn bottom() -> usize {
-    cpu::stack_bottom() - STACK_BIAS as usize
+    cpu::main_stack_bottom() - STACK_BIAS as usize
 }
 
 impl Compiled<'_> {
-    /// The stack's limit for an outermost call, if that is on the firmware's stack and has room.
+    /// The stack's limit for an outermost call, if that is on the main stack and has room.
     #[inline(always)]
     fn usual_limit(&self, stack_pointer: usize) -> Option<usize> {
-        (stack_pointer >= self.least_limit)
+        // Further stacks have negative addresses.
+        (stack_pointer.cast_signed() >= self.least_limit.cast_signed())
             .then(|| (stack_pointer - self.stack_bytes).max(self.least_limit))
+    }
+
+    fn limit_on_any_stack(&self, stack_pointer: usize) -> usize {
+        let (stack, wanted) = (cpu::stack_bounds(), stack_pointer.saturating_sub(self.stack_bytes));
+        match stack.contains(&(stack_pointer + STACK_BIAS as usize)) {
+            true => wanted.max(stack.start + (self.least_limit - cpu::main_stack_bottom())),
+            // The firmware has made this stack by itself, so its bottom is not known.
+            false => wanted,
+        }
     }
 
     #[inline(never)]
@@ -198,11 +208,8 @@ impl Backend for Compiled<'_> {
             let outer = words.activation();
             let limit = if !outer.is_null() {
                 words.get(Word::StackLimit)
-            } else if stack_pointer < bottom() {
-                // The firmware has made this stack, so its bottom is not known.
-                stack_pointer.saturating_sub(self.stack_bytes)
             } else {
-                self.usual_limit(stack_pointer).unwrap_or(usize::MAX)
+                self.limit_on_any_stack(stack_pointer)
             };
             if words.is_overdue() {
                 return Err(Error::TimedOut);

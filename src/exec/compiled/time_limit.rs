@@ -12,7 +12,7 @@ use crate::exec::image::machine_code::abi::Word;
 use crate::exec::runtime::{Error, INTERPRETED, Machine};
 use crate::rt::cpu::{Trapped, flush_windows};
 use crate::rt::interrupts;
-use crate::rt::timer::TIME_LIMIT;
+use crate::rt::timer::{self, Slot};
 use crate::rt::trap::Trap;
 
 /// The timer rings again after this long, in case it came just after a test of the word.
@@ -42,18 +42,18 @@ fn start(machine: &mut Machine<'_>, limit: Duration) -> Result<Words, Error> {
         return Err(Error::NoTimeLimit(reason));
     }
     interrupts::free(|| {
-        if TIME_LIMIT.is_set() {
+        if timer::is_set(Slot::TimeLimit) {
             return Err(Error::NoTimeLimit("another is running"));
         }
         LIMITED.store(words.0, Relaxed);
-        TIME_LIMIT.start(limit, None, on_overdue);
+        timer::start(Slot::TimeLimit, limit, false, on_overdue);
         Ok(words)
     })
 }
 
 /// Stops the timer, and makes the machine fit for another call.
 fn finish(machine: &mut Machine<'_>, words: Words) -> Result<(), Error> {
-    TIME_LIMIT.cancel();
+    timer::stop(Slot::TimeLimit);
     if machine.heap.as_mut_ptr().addr() != words.0 {
         return Err(Error::Reentered);
     }
@@ -81,7 +81,7 @@ fn on_overdue(trap: &mut Trap) {
         }
     }
     // Counted from here, it leaves even the slowest CPU time to finish a native.
-    TIME_LIMIT.start(RETRY, None, on_overdue);
+    timer::start(Slot::TimeLimit, RETRY, false, on_overdue);
 }
 
 /// # Safety

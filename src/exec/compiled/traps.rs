@@ -35,12 +35,16 @@ unsafe fn serve(words: Words, trapped: Trapped) -> bool {
         };
         cpu::set_interrupts(trapped.had_interrupts());
         let machine = &mut *(*activation).caller.machine;
+        let leave = |error| {
+            trapped.abandon();
+            unwind(activation, error)
+        };
         if let Err(error) = perform(machine, words, &frame) {
-            unwind(activation, error);
+            leave(error);
         }
         machine.handles.release_locals();
         if words.is_overdue() {
-            unwind(activation, Error::TimedOut);
+            leave(Error::TimedOut);
         }
         trapped.resume_at(frame.pc.wrapping_add_signed(frame.site.distance as isize));
     }

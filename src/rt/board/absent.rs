@@ -3,88 +3,43 @@
 use super::Board;
 use crate::rt::cpu::absent;
 use crate::rt::trap::Kind;
-use core::ops::Range;
 
+/// The board that the target and the features choose: `sun4u`, `openboot` or `leon3`. On a host
+/// its methods panic.
+#[derive(Clone, Copy, Debug)]
 pub struct Absent;
 
-impl Board for Absent {
-    const INPUT_INTERRUPT: Kind = Kind::INTERRUPT_VECTOR;
-    const ALARM_INTERRUPT: Kind = Kind::TICK;
-    const NANOSECONDS_PER_TICK: u64 = 1;
-
-    unsafe fn init() {
+// SAFETY: it names no memory.
+unsafe impl Board for Absent {
+    fn ram_end(&self) -> usize {
         absent()
     }
 
-    fn ram_size() -> usize {
+    fn power_off(&self) -> ! {
         absent()
     }
 
-    fn power_off() -> ! {
+    fn send(&self, _: &[u8]) {
         absent()
     }
 
-    fn send(_: u8) {
+    fn try_receive(&self) -> Option<u8> {
         absent()
     }
 
-    fn flush() {
+    fn ticks(&self) -> u64 {
         absent()
     }
 
-    fn try_receive() -> Option<u8> {
+    fn ticks_per_second(&self) -> u64 {
         absent()
     }
 
-    fn route_input_interrupt() {
+    fn alarm_trap(&self) -> Kind {
         absent()
     }
 
-    fn interrupt_on_input(_: bool) {
-        absent()
-    }
-
-    fn acknowledge_input_interrupt() {
-        absent()
-    }
-
-    fn ticks() -> u64 {
-        absent()
-    }
-
-    fn set_alarm(_: u64) {
-        absent()
-    }
-
-    fn clock_seconds() -> u32 {
-        absent()
-    }
-
-    fn unix_seconds() -> u64 {
-        absent()
-    }
-
-    fn boot_seed() -> Option<u64> {
-        absent()
-    }
-
-    fn read_arguments(_: &mut [u8]) -> Option<usize> {
-        absent()
-    }
-
-    fn image() -> Option<Range<usize>> {
-        absent()
-    }
-
-    fn is_terminal() -> bool {
-        absent()
-    }
-
-    fn counts_instructions() -> bool {
-        absent()
-    }
-
-    fn is_debugged() -> bool {
+    fn set_alarm(&self, _: u64) {
         absent()
     }
 }

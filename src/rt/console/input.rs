@@ -5,11 +5,14 @@
 use core::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize, Ordering::Relaxed};
 
 use super::output::{self, ESCAPE};
-use crate::rt::board::{Board, ThisBoard};
-use crate::rt::interrupts;
-use crate::rt::trap::{self, Action};
+use crate::rt::board::{Board, board};
+use crate::rt::interrupts::{self, Source};
+use crate::rt::timer::{self, Slot};
+use core::time::Duration;
 
 const QUEUE: usize = 256;
+/// How often the timer polls a console that has no interrupt.
+const POLLING_PERIOD: Duration = Duration::from_millis(10);
 
 // These are only touched with interrupts off.
 static BYTES: [AtomicU8; QUEUE] = [const { AtomicU8::new(0) }; QUEUE];
@@ -79,32 +82,30 @@ impl Stdin {
 
     /// Has the UART's interrupt fetch input, up to 256 bytes ahead, while the firmware is busy.
     ///
-    /// This takes the handler of [`INTERRUPT_VECTOR`](trap::Kind::INTERRUPT_VECTOR), and works while
-    /// interrupts are on.
+    /// It works while interrupts are on, and takes only the console's own [`Source`]. Where a PROM
+    /// owns the UART, the timer polls it every 10 ms instead.
     pub fn use_interrupt(self) {
-        trap::set_handler(ThisBoard::INPUT_INTERRUPT, |_| {
-            receive();
-            ThisBoard::acknowledge_input_interrupt();
-            Action::RETRY
+        interrupts::free(|| {
+            BY_INTERRUPT.store(true, Relaxed);
+            match board().interrupt_on_input(true) {
+                Some(source) => Source::new(source).attach(receive),
+                None => timer::start(Slot::Console, POLLING_PERIOD, true, |_| receive()),
+            }
         });
-        BY_INTERRUPT.store(true, Relaxed);
-        ThisBoard::route_input_interrupt();
-        ThisBoard::interrupt_on_input(true);
     }
 }
 
-/// Goes back to polling, and withdraws the UART's interrupt.
+/// Goes back to polling, and withdraws the UART's interrupt. Interrupts must be off.
 #[cfg(bare_metal)]
 pub fn stop_input_interrupt() {
     if BY_INTERRUPT.swap(false, Relaxed) {
-        ThisBoard::interrupt_on_input(false);
-        ThisBoard::acknowledge_input_interrupt();
+        board().interrupt_on_input(false);
     }
 }
 
 fn take() -> Option<u8> {
     (queued() > 0).then(|| {
-        ThisBoard::interrupt_on_input(BY_INTERRUPT.load(Relaxed));
+        board().interrupt_on_input(BY_INTERRUPT.load(Relaxed));
         BYTES[TAKEN.fetch_add(1, Relaxed) % QUEUE].load(Relaxed)
     })
 }
@@ -116,14 +117,14 @@ fn queued() -> usize {
 /// Moves what has arrived into the queue. When that is full the rest waits in the UART.
 fn receive() {
     while queued() < QUEUE {
-        let Some(byte) = ThisBoard::try_receive() else { return };
+        let Some(byte) = board().try_receive() else { return };
         match (ESCAPED.swap(false, Relaxed), byte) {
-            (false, ESCAPE) => ESCAPED.store(true, Relaxed),
+            (false, ESCAPE) if board().has_runner() => ESCAPED.store(true, Relaxed),
             (false, _) | (true, ESCAPE) => {
                 BYTES[PUT.fetch_add(1, Relaxed) % QUEUE].store(byte, Relaxed)
             }
             (true, _) => ENDED.store(true, Relaxed),
         }
     }
-    ThisBoard::interrupt_on_input(false);
+    board().interrupt_on_input(false);
 }

@@ -5,7 +5,7 @@ use core::convert::Infallible;
 use embedded_io::{ErrorType, Read, ReadReady, Write};
 
 use super::{Stdin, Stream};
-use crate::rt::board::{Board, ThisBoard};
+use crate::rt::board::{Board, board};
 
 impl ErrorType for Stream {
     type Error = Infallible;
@@ -18,7 +18,7 @@ impl Write for Stream {
     }
 
     fn flush(&mut self) -> Result<(), Infallible> {
-        ThisBoard::flush();
+        board().flush();
         Ok(())
     }
 }

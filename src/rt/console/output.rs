@@ -2,8 +2,9 @@
 //!
 //! Text is UTF-8, in which the byte 0xff never occurs, so that byte starts a control word that no
 //! printed text can forge; as data it is doubled. The runner in `hotcore-setup` is the other end.
+//! Without it there is a terminal, which gets plain text with its own line ends.
 
-use crate::rt::board::{Board, ThisBoard};
+use crate::rt::board::{Board, board};
 use crate::rt::interrupts;
 use core::fmt;
 use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
@@ -61,11 +62,13 @@ impl Stream {
             if CURRENT_STREAM.swap(self.0, Relaxed) != self.0 {
                 control(&[self.0]);
             }
+            let (special, prefix) =
+                if board().has_runner() { (ESCAPE, ESCAPE) } else { (b'\n', b'\r') };
             for &byte in bytes {
-                if byte == ESCAPE {
-                    ThisBoard::send(ESCAPE);
+                if byte == special {
+                    board().send(&[prefix]);
                 }
-                ThisBoard::send(byte);
+                board().send(&[byte]);
             }
         });
     }
@@ -112,10 +115,12 @@ pub fn close(status: u8) {
 }
 
 fn control(word: &[u8]) {
-    interrupts::free(|| {
-        ThisBoard::send(ESCAPE);
-        word.iter().copied().for_each(ThisBoard::send);
-    });
+    if board().has_runner() {
+        interrupts::free(|| {
+            board().send(&[ESCAPE]);
+            board().send(word);
+        });
+    }
 }
 
 /// Prints to [`rt::stdout`](crate::rt::stdout).

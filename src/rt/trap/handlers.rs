@@ -29,7 +29,7 @@ impl Action {
 /// Runs on the trapped code's stack with interrupts off. It may use floats, trap and panic.
 pub type Handler = fn(&mut Trap) -> Action;
 
-/// An address, or zero, for each type. All code lies below 2 GB.
+/// An address, or zero, for each type. All code lies below 4 GB.
 pub(in crate::rt) static HANDLERS: [AtomicU32; Kind::COUNT] =
     [const { AtomicU32::new(0) }; Kind::COUNT];
 
@@ -38,7 +38,7 @@ pub(in crate::rt) static HANDLERS: [AtomicU32; Kind::COUNT] =
 /// No handler sees a stack overflow, or a TLB miss that the runtime can fill.
 pub fn set_handler(kind: Kind, handler: Handler) -> Option<Handler> {
     let address = u32::try_from((handler as *const ()).expose_provenance()).ok();
-    replace(kind, address.expect("hotcore::rt runs on bare-metal sparc64 only"))
+    replace(kind, address.expect("hotcore::rt runs on bare-metal SPARC only"))
 }
 
 /// Makes this kind of trap fatal again, and returns the handler that it had.
@@ -46,8 +46,8 @@ pub fn remove_handler(kind: Kind) -> Option<Handler> {
     replace(kind, 0)
 }
 
-/// Gives a trap that was intercepted to the handler of its kind.
-#[cfg(all(bare_metal, feature = "exec"))]
+/// Gives a trap that the runtime has seen first to the handler of its kind.
+#[cfg(cpu = "v9")]
 pub(crate) fn pass_on(trap: &mut Trap) -> Action {
     let entry = HANDLERS.get(usize::from(trap.kind().number()));
     entry.and_then(|it| handler_at(it.load(SeqCst))).map_or(Action::FAIL, |handler| handler(trap))

@@ -10,14 +10,18 @@
 //! ```
 
 mod handlers;
+#[cfg(cpu = "v8")]
+mod v8;
 // A host documents and checks firmware against V9's traps.
-#[cfg(any(cpu = "v9", not(bare_metal)))]
+#[cfg(not(cpu = "v8"))]
 mod v9;
 
 #[cfg(bare_metal)]
 pub(super) use handlers::HANDLERS;
-#[cfg(all(bare_metal, feature = "exec"))]
+#[cfg(cpu = "v9")]
 pub(crate) use handlers::pass_on;
 pub use handlers::{Action, Handler, remove_handler, set_handler};
-#[cfg(any(cpu = "v9", not(bare_metal)))]
+#[cfg(cpu = "v8")]
+pub use v8::{Kind, Trap};
+#[cfg(not(cpu = "v8"))]
 pub use v9::{Kind, Trap};

@@ -82,6 +82,16 @@ impl Kind {
             _ => "unexpected",
         }
     }
+
+    /// What a report prints before and after the address at fault.
+    #[cfg(bare_metal)]
+    pub(in crate::rt) fn words_around_address(self) -> (&'static str, &'static str) {
+        match self {
+            Self::DATA_TLB_MISS => (", page ", " is unmapped"),
+            Self::WRITE_PROTECTION => (", page ", ""),
+            _ => (" ", ""),
+        }
+    }
 }
 
 /// A trap that has been taken.
@@ -90,8 +100,7 @@ pub struct Trap {
     pub(in crate::rt) kind: u64,
     pub(in crate::rt) pc: usize,
     pub(in crate::rt) address: usize,
-    /// The rest of the trapped code's state is out of a handler's reach, in registers.
-    pub(in crate::rt) added_fprs: u64,
+    pub(in crate::rt) fprs: u64,
 }
 
 impl Trap {
@@ -117,6 +126,12 @@ impl Trap {
     /// Lets the trapped code use the FPU when it resumes.
     pub fn enable_fpu(&mut self) {
         const FPRS_FEF: u64 = 4;
-        self.added_fprs = FPRS_FEF;
+        self.fprs |= FPRS_FEF;
+    }
+
+    /// Whether a stack that has run out raises such a trap.
+    #[cfg(bare_metal)]
+    pub(in crate::rt) fn may_be_overflow(&self) -> bool {
+        self.address().is_some()
     }
 }

@@ -14,7 +14,7 @@ const FIRST_YEAR: u32 = 1968;
 const DAYS_BEFORE_MONTH: [u32; 12] = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334];
 
 /// Seconds past the hour.
-pub fn seconds() -> u32 {
+fn seconds() -> u32 {
     open_bridge();
     loop {
         let (minutes, seconds) = (read(MINUTES, 0x7f), read(SECONDS, 0x7f));

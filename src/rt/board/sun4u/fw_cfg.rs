@@ -4,8 +4,7 @@
 //! section.
 
 use super::registers::{PCI_IO, Register};
-use crate::rt::interrupts;
-use core::ops::Range;
+use crate::arch::cpu::without_interrupts;
 
 const SELECTOR: Register<u16> = Register::at(PCI_IO + 0x510);
 const DATA: Register<u8> = Register::at(PCI_IO + 0x511);
@@ -19,34 +18,25 @@ pub fn ram_size() -> usize {
     usize::from_le_bytes(bytes())
 }
 
-/// The start of the machine's UUID, which the runner draws for each boot. QEMU's default is 0.
-pub fn seed() -> Option<u64> {
-    interrupts::free(|| {
+/// The start of the machine's UUID in hex. The runner draws it for each boot, and QEMU's default is 0.
+pub fn seed(buffer: &mut [u8]) -> Option<usize> {
+    let bits = without_interrupts(|| {
         select(UUID);
-        Some(u64::from_be_bytes(bytes())).filter(|&bits| bits != 0)
-    })
+        u64::from_be_bytes(bytes())
+    });
+    for (digit, shift) in buffer.iter_mut().zip((0..64).step_by(4).rev()) {
+        *digit = b"0123456789abcdef"[(bits >> shift) as usize % 16];
+    }
+    (bits != 0).then_some(16)
 }
 
-pub fn has(name: &str) -> bool {
-    interrupts::free(|| open(name).is_some())
-}
-
-/// Copies an item, and returns its length. One that is missing is empty. `None` if it does not fit.
+/// Copies as much of the runner's item as fits, and returns its length.
 pub fn read(name: &str, buffer: &mut [u8]) -> Option<usize> {
-    interrupts::free(|| {
-        let length = open(name).unwrap_or(0);
-        fill(buffer.get_mut(..length)?);
+    without_interrupts(|| {
+        let length = open(name)?;
+        let room = buffer.len();
+        fill(&mut buffer[..length.min(room)]);
         Some(length)
-    })
-}
-
-/// Where the image lies. The runner gives its address and length, as 16 hex digits each.
-pub fn image() -> Option<Range<usize>> {
-    interrupts::free(|| {
-        open("opt/hotcore/image")?;
-        let number = || usize::from_str_radix(str::from_utf8(&bytes::<16>()).ok()?, 16).ok();
-        let start = number()?;
-        Some(start..start.checked_add(number()?)?)
     })
 }
 
@@ -56,7 +46,8 @@ fn open(name: &str) -> Option<usize> {
     for _ in 0..u32::from_be_bytes(bytes()) {
         let (length, key) = (u32::from_be_bytes(bytes()), u16::from_be_bytes(bytes()));
         let (_reserved, padded_name) = (bytes::<2>(), bytes::<56>());
-        if let Some([0, ..]) = padded_name.strip_prefix(name.as_bytes()) {
+        let rest = padded_name.strip_prefix(b"opt/hotcore/");
+        if let Some([0, ..]) = rest.and_then(|rest| rest.strip_prefix(name.as_bytes())) {
             select(key);
             return Some(length as usize);
         }

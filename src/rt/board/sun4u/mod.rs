@@ -5,31 +5,40 @@ mod fw_cfg;
 mod registers;
 mod uart;
 
-use super::Board;
-use crate::rt::cpu;
+use super::sabre::{self, Sabre};
+use super::{Board, InterruptController, PciHost};
+use crate::rt::cpu::{self, Region};
 use crate::rt::trap::Kind;
-use core::ops::Range;
-use registers::{PCI_IO, Register};
+use registers::{HOST_BRIDGE, PCI_IO, PCI_MEMORY, Register};
 
 const POWER_CONTROL: Register<u32> = Register::at(PCI_IO + 0x7240);
 
+/// QEMU's sun4u machine, with no PROM below the firmware.
+#[derive(Clone, Copy, Debug)]
 pub struct Sun4u;
 
-impl Board for Sun4u {
-    const INPUT_INTERRUPT: Kind = Kind::INTERRUPT_VECTOR;
-    const ALARM_INTERRUPT: Kind = Kind::TICK;
-    const NANOSECONDS_PER_TICK: u64 = 10;
+struct HostBridge;
 
-    unsafe fn init() {
+impl Sabre for HostBridge {
+    fn base(&self) -> usize {
+        HOST_BRIDGE
+    }
+}
+
+// SAFETY: QEMU's RAM starts at 0 and has no hole, and the runner puts the image in it.
+unsafe impl Board for Sun4u {
+    unsafe fn init(&self) {
+        #[unsafe(link_section = ".data.locked.devices")]
+        static DEVICES: Region = Region::devices(registers::PAGES);
         // SAFETY: these are device pages, and the caller promises the rest.
-        unsafe { cpu::map_devices(&registers::PAGES) }
+        unsafe { DEVICES.publish() }
     }
 
-    fn ram_size() -> usize {
+    fn ram_end(&self) -> usize {
         fw_cfg::ram_size()
     }
 
-    fn power_off() -> ! {
+    fn power_off(&self) -> ! {
         registers::open_bridge();
         POWER_CONTROL.access().write(0x0100_0000);
         loop {
@@ -37,68 +46,57 @@ impl Board for Sun4u {
         }
     }
 
-    fn send(byte: u8) {
-        uart::send(byte);
+    fn send(&self, bytes: &[u8]) {
+        bytes.iter().copied().for_each(uart::send);
     }
 
-    fn flush() {
+    fn flush(&self) {
         uart::flush();
     }
 
-    fn try_receive() -> Option<u8> {
+    fn try_receive(&self) -> Option<u8> {
         uart::try_receive()
     }
 
-    fn route_input_interrupt() {
-        uart::route_interrupt();
-    }
-
-    fn interrupt_on_input(is_on: bool) {
-        uart::interrupt_on_input(is_on);
-    }
-
-    fn acknowledge_input_interrupt() {
-        uart::acknowledge_interrupt();
-    }
-
     #[inline(always)]
-    fn ticks() -> u64 {
+    fn ticks(&self) -> u64 {
         crate::arch::tick()
     }
 
-    fn set_alarm(deadline: u64) {
+    fn ticks_per_second(&self) -> u64 {
+        100_000_000
+    }
+
+    fn alarm_trap(&self) -> Kind {
+        Kind::TICK
+    }
+
+    fn set_alarm(&self, deadline: u64) {
         cpu::set_tick_alarm(deadline);
     }
 
-    fn clock_seconds() -> u32 {
-        clock::seconds()
+    fn interrupt_controller(&self) -> Option<&dyn InterruptController> {
+        Some(&HostBridge)
     }
 
-    fn unix_seconds() -> u64 {
-        clock::unix_seconds()
+    fn interrupt_on_input(&self, is_on: bool) -> Option<u8> {
+        uart::interrupt_on_input(is_on);
+        Some(uart::SOURCE)
     }
 
-    fn boot_seed() -> Option<u64> {
-        fw_cfg::seed()
+    fn pci_host(&self) -> Option<PciHost> {
+        Some(sabre::pci_host(HOST_BRIDGE as u64, PCI_MEMORY))
     }
 
-    fn read_arguments(buffer: &mut [u8]) -> Option<usize> {
-        fw_cfg::read("opt/hotcore/args", buffer)
+    fn unix_seconds(&self) -> Option<u64> {
+        Some(clock::unix_seconds())
     }
 
-    fn image() -> Option<Range<usize>> {
-        fw_cfg::image()
+    fn has_runner(&self) -> bool {
+        true
     }
 
-    fn is_terminal() -> bool {
-        fw_cfg::has("opt/hotcore/terminal")
-    }
-
-    fn counts_instructions() -> bool {
-        fw_cfg::has("opt/hotcore/icount")
-    }
-
-    fn is_debugged() -> bool {
-        fw_cfg::has("opt/hotcore/debugger")
+    fn parameter(&self, name: &str, buffer: &mut [u8]) -> Option<usize> {
+        if name == "seed" { fw_cfg::seed(buffer) } else { fw_cfg::read(name, buffer) }
     }
 }

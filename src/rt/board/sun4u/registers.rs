@@ -1,5 +1,6 @@
 //! Where the devices are, and access to their registers.
 
+use core::ops::Range;
 use core::ptr::{self, NonNull};
 use volatile::VolatilePtr;
 
@@ -9,8 +10,10 @@ pub const HOST_BRIDGE: usize = 0x1fe_0000_0000;
 const PCI_CONFIG: usize = 0x1fe_0100_0000;
 /// PCI I/O space.
 pub const PCI_IO: usize = 0x1fe_0200_0000;
-/// Start-up maps 4 MB from each of these.
-pub const PAGES: [usize; 3] = [PCI_CONFIG, PCI_IO, HOST_BRIDGE];
+/// PCI memory space.
+pub const PCI_MEMORY: u64 = 0x1ff_0000_0000;
+/// What start-up maps.
+pub const PAGES: Range<usize> = HOST_BRIDGE..PCI_IO + (4 << 20);
 
 const BRIDGE_IO_LIMIT: Register<u8> = Register::at(PCI_CONFIG + 0x91d);
 
@@ -23,7 +26,7 @@ impl<T> Register<T> {
     }
 
     pub fn access(self) -> VolatilePtr<'static, T> {
-        // SAFETY: each `Register` of this board is a device register of its width in one of
+        // SAFETY: each `Register` of this board is a device register of its width in
         // `PAGES`, and no Rust object lives there.
         unsafe { VolatilePtr::new(self.0) }
     }

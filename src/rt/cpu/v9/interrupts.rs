@@ -8,20 +8,12 @@ const TIMER_OFF: u64 = 1 << 63;
 const TICK_MATCH: u64 = 1;
 const TICK_LEVEL: u8 = 14;
 
-/// Asks for the interrupt of a level from 1 to 15.
-pub fn request_level(level: u8) {
-    cpu::raise_soft_interrupts(1 << level);
-}
-
-pub fn withdraw_level(level: u8) {
-    cpu::clear_soft_interrupts(1 << level);
-}
-
-/// Stops the tick timer, withdraws every request, and masks no level.
-pub fn reset_interrupts() {
-    cpu::set_tick_compare(TIMER_OFF);
-    cpu::clear_soft_interrupts(0x1_ffff);
-    cpu::unmask_levels();
+/// Asks for the interrupt of a level from 1 to 15, or withdraws it.
+pub fn force_level(level: u8, is_on: bool) {
+    match is_on {
+        true => cpu::raise_soft_interrupts(1 << level),
+        false => cpu::clear_soft_interrupts(1 << level),
+    }
 }
 
 /// Withdraws the timer's interrupt, and asks for it again at `deadline`: from 2⁶³ on, never.
@@ -31,6 +23,6 @@ pub fn set_tick_alarm(deadline: u64) {
     cpu::set_tick_compare(deadline);
     // The CPU tests for equality, so it would never see a deadline that has passed.
     if deadline <= arch::tick() & !TIMER_OFF {
-        request_level(TICK_LEVEL);
+        force_level(TICK_LEVEL, true);
     }
 }

@@ -1,11 +1,12 @@
 ! The head of a packed firmware, which runs wherever the PROM or OpenBIOS put it. It copies the
-! segments into RAM, turns the MMU off and jumps to the entry.
+! segments into RAM, maps the code and jumps to the entry. Only the packed file holds it in memory.
 !
 ! The packer in hotcore-setup appends 64-bit words: the entry; for each segment its length, its
 ! offset from here and its address; and a zero. Copying goes downwards, so a segment may move up
 ! over itself.
 
-    .pushsection .loader, "ax", @progbits
+    .if {is_client} == 0
+    .pushsection .loader, "", @progbits
     .balign 8
 .Lloader:
     .rept 8                         ! OpenBIOS enters at 0, and a power-on reset at 0x20
@@ -29,8 +30,10 @@
     ba 2b
      add %o1, 24, %o1
 4:  membar #Sync
-    jmp %o5
-     stxa %g0, [%g0] ASI_LSU_CONTROL
+    flush %o0
+    large_page %o5, %o0
+    enter_code
     .balign 8
 .Lloader_end:
     .popsection
+    .endif

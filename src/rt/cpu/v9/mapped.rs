@@ -5,7 +5,7 @@ use core::fmt;
 use core::marker::PhantomData;
 use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use super::stack::physical;
+use super::regions::{in_ram, physical_address};
 use crate::memory::{
     Address, ByteOrder, Extent, Memory, MemoryError, Scalar, Segments, Span, Window,
 };
@@ -18,10 +18,9 @@ const HOLE: Span = Span::new(Address::new(1 << 43), Address::new(u64::MAX << 43)
 
 static IN_USE: AtomicBool = AtomicBool::new(false);
 
-unsafe extern "C" {
-    /// Where `mapped.s` finds the runs, and how many there are.
-    safe static __hotcore_runs: [AtomicUsize; 2];
-}
+/// The physical address at which `mapped.s` finds the runs, and how many there are.
+#[unsafe(link_section = ".data.locked.runs")]
+pub(super) static RUNS: [AtomicUsize; 2] = [const { AtomicUsize::new(0) }; 2];
 
 /// Whole pages that are contiguous in the VM and in RAM. `mapped.s` reads this layout.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +28,7 @@ unsafe extern "C" {
 pub struct Run {
     start: Address,
     end: Address,
-    physical_less_virtual: u64,
+    ram_less_vm: u64,
 }
 
 static_assertions::assert_eq_size!(Run, [u64; 3]);
@@ -67,20 +66,25 @@ impl<'a> Mapped<'a> {
             // Where segments overlap, the segment reader takes the later one.
             let next = list.get(index + 1).map_or(u64::MAX, |next| next.span().start.get());
             let (first, end) = (segment.span().start.get(), segment.span().end.get().min(next));
-            let bytes = physical(segment.bytes().as_ptr().expose_provenance());
+            let bytes = in_ram(segment.bytes().as_ptr().expose_provenance());
             let shift = (bytes as u64).wrapping_sub(first);
             let start = Address::new(first.checked_next_multiple_of(PAGE).unwrap_or(u64::MAX));
             let end = Address::new(end / PAGE * PAGE);
             let in_hole = has_hole && start < HOLE.end && HOLE.start < end;
             let in_order = runs.last().is_none_or(|last| last.end <= start);
             if start < end && shift.is_multiple_of(PAGE) && !in_hole && in_order {
-                let run = Run { start, end, physical_less_virtual: shift };
+                let run = Run { start, end, ram_less_vm: shift };
                 runs.push(run).map_err(|_| MapError::Full { capacity })?;
             }
         }
         if IN_USE.swap(true, Relaxed) {
             return Err(MapError::InUse);
         }
+        // The segment reader serves any run whose entry lies beyond a hole in physical memory.
+        let distance = |at: usize| physical_address(at).map(|it| it.wrapping_sub(at as u64));
+        let first = distance(runs.as_ptr().addr());
+        let last_byte = |run: &Run| (&raw const *run).addr() + size_of::<Run>() - 1;
+        runs.truncate(runs.iter().take_while(|run| distance(last_byte(run)) == first).count());
         publish(runs);
         Ok(Self { segments, runs })
     }
@@ -116,8 +120,9 @@ impl Drop for Mapped<'_> {
 fn publish(runs: &[Run]) {
     const SECONDARY_CONTEXT_REGISTER: u64 = 0x10;
     const DEMAP_SECONDARY_CONTEXT: u64 = 0x50;
-    __hotcore_runs[0].store(physical(runs.as_ptr().expose_provenance()), Relaxed);
-    __hotcore_runs[1].store(runs.len(), Relaxed);
+    let first = physical_address(runs.as_ptr().expose_provenance());
+    RUNS[0].store(first.unwrap_or(0) as usize, Relaxed);
+    RUNS[1].store(runs.len(), Relaxed);
     // SAFETY: the firmware's own accesses are in the primary context, which this leaves alone.
     unsafe {
         asm!(

@@ -1,28 +1,33 @@
 //! An UltraSPARC in privileged mode: start-up, traps, register windows and the MMU.
 //!
-//! Beside what every CPU gives, it has device pages and the tick timer for its boards, and
+//! Beside what every CPU gives, it has the tick timer and interrupt vectors for its boards, and
 //! [`Mapped`].
 
-mod backtrace;
-mod code;
-mod dispatch;
-mod fatal_trap;
+mod emulator;
+mod fpu;
 mod interrupts;
-mod landing;
 mod mapped;
-mod mmu;
-mod stack;
+mod ram;
+mod regions;
 mod start;
+mod trapped;
 #[cfg(feature = "exec")]
 mod windows;
 
-pub use crate::arch::cpu::{finish_interrupt_vector, interrupts_are_enabled, set_interrupts};
-pub use code::{CODE_PAGE, MAX_CODE_PAGES, make_executable};
-pub use fatal_trap::{FatalTrap, abort};
-pub use interrupts::{request_level, reset_interrupts, set_tick_alarm, withdraw_level};
-pub use landing::{Landing, reset_fpu};
+pub use crate::arch::cpu::{interrupts_are_enabled, set_interrupts, unmask_levels};
+pub use fpu::{reset_fpu, settle_fpu};
+pub use interrupts::{force_level, set_tick_alarm};
 pub use mapped::{MapError, Mapped, MappedWindow, Run};
-pub use mmu::{map_devices, map_ram, spare_ram};
-pub use stack::{deepest_stack_use, paint_stack};
+#[cfg(board = "openboot")]
+pub use ram::{LARGE_PAGE, physical_in_ram, place_page, ram};
+pub use ram::{map_ram, spare_ram};
+#[cfg(board = "sun4u")]
+pub use regions::Region;
+pub use regions::{
+    STACK_ALIGN, guard_stack, make_executable, map_device, physical_address,
+};
 #[cfg(feature = "exec")]
-pub use {code::is_code, dispatch::INTERCEPTED_TRAP, windows::*};
+pub use {
+    trapped::{INTERCEPTED_TRAP, Trapped, Window, flush_windows},
+    windows::*,
+};

@@ -1,28 +1,99 @@
-! From reset to Rust. Continues traps.s.
+! From the entry to Rust.
 
-    .org .Ltrap_table + 32768
-
-    .set PSTATE_PRIVILEGED_FPU, 0x14
-    .set FPRS_ENABLE, 4
-    .set ASI_LSU_CONTROL, 0x45
-    .set BOTH_MMUS, 0xc
-    .set MINIMAL_FRAME, 192
-
-    ! The default memory map. Being weak, it yields to a linker script in any position.
+    ! The default memory map. Being weak, it yields to a linker script in any position. A PROM reads
+    ! the whole ELF file into the first 8 MB, and then moves its segments.
     .weak __ram_start, __stack_size, __trap_stack_size
-    .set __ram_start, 4 << 20
+    .set __ram_start, (4 + 8 * {is_client}) << 20
     .ifndef __stack_size            ! with LTO, a firmware's own assembly may come first
     .set __stack_size, 3 << 20
     .endif
     .set __trap_stack_size, 64 << 10
 
-    .macro address_of symbol, register
-    sethi %hi(\symbol), \register
-    or \register, %lo(\symbol), \register
+    ! Marks every line of a cache as empty. Its tags' addresses go from `first` up to %g2.
+    .macro clear_tags asi, first, step
+    mov \first, %g1
+1:  stxa %g0, [%g1] \asi
+    add %g1, \step, %g1
+    cmp %g1, %g2
+    blu %xcc, 1b
+     membar #Sync
     .endm
 
-    ! Frees every window and empties the stack. Leaves the mirror's address in %g4.
-    .macro reset_stack
+    ! Turns both MMUs and both level-1 caches on. The data cache writes through, so emptying it
+    ! loses nothing, and it has not seen what was copied by physical address.
+    .macro enable_caches
+    ldxa [%g0] ASI_LSU_CONTROL, %g6
+    sethi %hi(64 << 10), %g2
+    mov 0x10, %g3
+    mov 64, %g4
+    compare_model %g1
+    bge 2f
+     nop
+    sethi %hi(16 << 10), %g2
+    clr %g3
+    mov 32, %g4
+2:  clear_tags ASI_DCACHE_TAG, 0, 32
+    btst LSU_ICACHE, %g6
+    bnz 3f
+     or %g6, LSU_ICACHE + LSU_DCACHE + LSU_IMMU + LSU_DMMU, %g6
+    clear_tags ASI_ICACHE_TAG, %g3, %g4
+3:  stxa %g6, [%g0] ASI_LSU_CONTROL
+    membar #Sync
+    sethi %hi(__text_start), %g1
+    flush %g1
+    .endm
+
+    .macro start_up
+    .global _start
+    .type _start, @function
+_start:
+    .if {is_client}
+    ! On the PROM's stack, pages and trap table, Rust claims memory and copies the firmware there.
+    ! It comes back through hotcore_enter_copy, with three physical pages in %o0 to %o2.
+    wrpr %g0, 15, %pil
+    wr %g0, FPRS_ENABLE, %fprs
+    mov %o4, %o0
+    call hotcore_move_in
+     sub %sp, {minimal_frame}, %sp
+.Lin_copy:
+    mov PAGE_LOCKED, %g4
+    mov -1, %g5
+    sweep_tlbs
+    .else
+    ! Entered with the MMU off, or from loader.s with just the code mapped.
+    wrpr %g0, PSTATE_PRIVILEGED + PSTATE_FPU, %pstate
+    sethi %hi(__text_start), %o0
+    sethi %hi(__read_only_end), %o1
+    sethi %hi(__stack_top), %o2
+    large_page %o2, %o2
+    ldxa [%g0] ASI_LSU_CONTROL, %g6
+    and %g6, LSU_IMMU, %g6
+    clr %g4
+    mov -1, %g5
+    movrnz %g6, %o0, %g5
+    sweep_tlbs
+    brnz %g6, 4f
+     nop
+    lock_page %o0, %o0, PAGE_READ_ONLY, ASI_IMMU, ASI_ITLB_IN
+4:
+    .endif
+    wrpr %g0, 0, %tl
+    address_of .Ltrap_table, %g1
+    wrpr %g1, 0, %tba
+    mov PRIMARY_CONTEXT, %g1
+    stxa %g0, [%g1] ASI_DMMU
+    sethi %hi(__text_start), %g2
+    lock_page %g2, %o0, PAGE_READ_ONLY
+    sethi %hi(__read_only_end), %g2
+    lock_page %g2, %o1, PAGE_RAM
+    address_of __stack_top, %g5     ! all of the trap stack, and by default of the stack
+    mirror %g7
+    add %g5, %g7, %g5
+    large_page %g5, %g2
+    lock_page %g2, %o2, PAGE_RAM
+    enable_caches
+
+    ! Free every window and empty the stack.
     wrpr %g0, 0, %cwp
     rdpr %ver, %g1
     and %g1, 0x1f, %g1              ! the number of windows, less one
@@ -32,66 +103,53 @@
     wrpr %g0, 0, %canrestore
     wrpr %g0, 0, %otherwin
     wrpr %g0, 0, %wstate
-    address_of __stack_top, %g1
-    mirror %g4
-    add %g1, %g4, %g1
-    sub %g1, STACK_BIAS + MINIMAL_FRAME, %sp
+    sub %g5, STACK_BIAS + {minimal_frame} + 16, %sp
     clr %fp
-    .endm
-
-    ! Puts the number of the 4 MB page that holds `address` in %g1.
-    .macro page_of address
-    sethi %hi(\address), %g1
-    srlx %g1, LARGE_PAGE_BITS, %g1
-    .endm
-
-    ! Entered with the MMU off, from reset or from loader.s.
-    .global _start
-    .type _start, @function
-_start:
-    wrpr %g0, PSTATE_PRIVILEGED_FPU, %pstate
-    wrpr %g0, 0, %tl
-    wr %g0, FPRS_ENABLE, %fprs
-    address_of .Ltrap_table, %g1
-    wrpr %g1, 0, %tba
-    reset_stack
     clr %g6                         ! no compiled Java is running
-
-    ! OpenBIOS leaves its timer running, and its pages in the TLBs.
-    mov 1, %g1
-    sllx %g1, 63, %g1
-    wr %g1, 0, %asr23               ! no tick interrupt
-    wr %g0, -1, %asr21              ! none pending
-    wrpr %g0, 0, %pil
-    clear_tlbs
-    mov PRIMARY_CONTEXT, %g1
-    stxa %g0, [%g1] ASI_DMMU
-
-    page_of __text_start
-    lock_page PAGE_READ_ONLY, 63, ASI_IMMU, ASI_ITLB_ACCESS
-    page_of __stack_top             ! all of the trap stack, and by default of the stack
-    lock_page PAGE_RAM, 63, offset=%g4
-    mov BOTH_MMUS, %g1
-    stxa %g1, [%g0] ASI_LSU_CONTROL
-    membar #Sync
+    wrpr %g0, PSTATE_PRIVILEGED + PSTATE_ALTERNATE_GLOBALS, %pstate
+    clr %g7                         ! no floats are owed
+    wrpr %g0, PSTATE_PRIVILEGED + PSTATE_FPU, %pstate
+    wr %g0, FPRS_ENABLE, %fprs
+    sethi %hi(.Ltrap_table), %g1
+    ldx [%g1 + 8], %fsr             ! zeros: round to nearest, with no traps or flags
+    wr %g0, 0, %asr19               ! GSR
 
     address_of __bss_start, %l0
     address_of __bss_end, %l1
-    ba .Lbss_left
+    ba 6f
      nop
-.Lclear_bss:
-    stx %g0, [%l0 - 8]
-.Lbss_left:
-    cmp %l0, %l1
-    blu %xcc, .Lclear_bss
+5:  stx %g0, [%l0 - 8]
+6:  cmp %l0, %l1
+    blu %xcc, 5b
      add %l0, 8, %l0
 
-    stx %g0, [%sp + STACK_BIAS]     ! round to nearest, with no traps or flags
-    ldx [%sp + STACK_BIAS], %fsr
-    wr %g0, 0, %asr19               ! GSR
+    address_of {stack_bounds}, %g1
+    sethi %hi(__stack_guard_end), %g2
+    add %g2, %g7, %g2
+    stx %g2, [%g1]
+    stx %g5, [%g1 + 8]
 
+    ! A PROM leaves its timer running.
+    mov 1, %g1
+    sllx %g1, 63, %g1
+    ba,a 7f
+    .balign 64                      ! see set_tick_compare
+7:  wr %g1, 0, %asr23
+    rd %asr23, %g0
+    wr %g0, -1, %asr21              ! no interrupt is pending
     call hotcore_start
-     nop
+     wrpr %g0, 0, %pil
     .size _start, . - _start
+    .endm
 
-    .text
+    .if {is_client}
+    ! A PROM maps the data too, and so this runs from there while the code's page is replaced.
+    .pushsection .data.locked.enter, "aw", @progbits
+    .balign 512                     ! in one small page, so that no miss comes between two stores
+    .global hotcore_enter_copy
+hotcore_enter_copy:
+    flushw
+    address_of .Lin_copy, %o5
+    enter_code
+    .popsection
+    .endif

@@ -1,23 +1,26 @@
 ! The trap table: 512 entries of 8 instructions for traps from normal code, then 512 for traps
-! from a handler. It shares a section with start.s, as rust-lld cannot branch between sections.
-!
-! An UltraSPARC has no trap type above 0x17f, so the handlers that fit no entry lie in the last 128.
+! from a handler. An UltraSPARC has no trap type above 0x17f, so the rest of the runtime's assembly
+! lies in the last 128 entries of each half. rust-lld could not branch to another section anyway.
 
     .section .text.traps, "ax", @progbits
-    .set STACK_BIAS, 2047
 
-    ! Sends the entries from `first` up to `end` to dispatch.s.
-    .macro generic_entries half, first, end
+    ! Sends the entries from `first` up to `end` to a label.
+    .macro entries half, first, end, label=.Ldispatch
     .org \half + 32 * \first
     .rept \end - \first
-    ba,a .Lfatal
+    ba,a \label
     .skip 28
     .endr
     .endm
 
     ! Both halves handle windows and TLB misses: dispatch can spill, and a spill can miss.
     .macro trap_entries half, data_access
-    generic_entries \half, 0, 0x24
+    entries \half, 0, 0x10
+    entries \half, 0x10, 0x11, .Lemulated
+    entries \half, 0x11, 0x20
+    entries \half, 0x20, 0x21, .Lfpu_disabled
+    entries \half, 0x21, 0x23, .Lemulated
+    entries \half, 0x23, 0x24
 
     .irp n, 0, 1, 2, 3, 4, 5, 6, 7  ! 0x24, clean window
     clr %l\n
@@ -28,19 +31,25 @@
     wrpr %g1, 0, %cleanwin
     retry
 
-    .org \half + 32 * 0x28
-    ba,a .Lintercepted              ! 0x28, division by zero
-    generic_entries \half, 0x29, 0x30
-    ba,a \data_access               ! 0x30, data access exception
+    entries \half, 0x28, 0x29, .Lintercepted
+    entries \half, 0x29, 0x30
+    entries \half, 0x30, 0x31, \data_access
+    entries \half, 0x31, 0x41
+    entries \half, 0x41, 0x50, .Linterrupt
+    entries \half, 0x50, 0x60
+    ba .Linterrupt                  ! 0x60, an interrupt vector, which has globals of its own
+     wrpr %g0, PSTATE_PRIVILEGED + PSTATE_ALTERNATE_GLOBALS, %pstate
+    entries \half, 0x61, 0x64
+    entries \half, 0x64, 0x68, .Linstruction_tlb_miss
 
-    generic_entries \half, 0x31, 0x64
-    instruction_tlb_miss            ! 0x64
-.Lunmapped\@:
-    unmapped_data
-    .org \half + 32 * 0x68
-    data_tlb_miss .Lunmapped\@      ! 0x68
+    mov TAG_ACCESS, %g1             ! 0x68, data TLB miss. The tag's low bits are its context
+    ldxa [%g1] ASI_DMMU, %g1
+    sllx %g1, 64 - SMALL_PAGE_BITS, %g2
+    brz %g2, .Ldata_tlb_miss
+     nop
+    ba,a .Lsecondary_miss
 
-    generic_entries \half, 0x6c, 0x80
+    entries \half, 0x6c, 0x80
     .irp n, 0, 1, 2, 3, 4, 5, 6, 7  ! 0x80, window spill
     stx %l\n, [%sp + STACK_BIAS + 8 * \n]
     stx %i\n, [%sp + STACK_BIAS + 64 + 8 * \n]
@@ -48,7 +57,7 @@
     saved
     retry
 
-    generic_entries \half, 0x84, 0xc0
+    entries \half, 0x84, 0xc0
     .irp n, 0, 1, 2, 3, 4, 5, 6, 7  ! 0xc0, window fill
     ldx [%sp + STACK_BIAS + 8 * \n], %l\n
     ldx [%sp + STACK_BIAS + 64 + 8 * \n], %i\n
@@ -56,30 +65,22 @@
     restored
     retry
 
-    generic_entries \half, 0xc4, {intercepted}
+    entries \half, 0xc4, {intercepted}
     ba,a .Lintercepted
-    generic_entries \half, ({intercepted} + 1), 0x180
+    entries \half, ({intercepted} + 1), 0x180
     .endm
 
     .balign 32768
 .Ltrap_table:
     trap_entries .Ltrap_table, .Lsecondary_fault
+    tlb_miss_handlers
+    secondary_handlers
+    start_up
     .org .Ltrap_table + 32 * 512
 .Lnested_traps:
-    trap_entries .Lnested_traps, .Lfatal
+    trap_entries .Lnested_traps, .Ldispatch
+    dispatch
+    report
+    .org .Ltrap_table + 32768
 
-    ! The traps that compiled Java takes on purpose. A TLB miss here would lose the fault's address.
-.Lintercepted:
-    sethi %hi({interceptor}), %g1
-    or %g1, %lo({interceptor}), %g1
-    lduwa [%g1] ASI_PHYSICAL, %g1
-    brz %g1, .Lfatal
-     nop
-    jmp %g1
-     nop
-
-    ! Where every trap goes that has no assembly of its own. Any set of trap globals will do.
-.Lfatal:
-    sethi %hi(hotcore_dispatch), %g1
-    jmp %g1 + %lo(hotcore_dispatch)
-     nop
+    .text

@@ -1,14 +1,6 @@
-//! Turning interrupts on and off. They are off when `main` starts.
-//!
-//! ```no_run
-//! use hotcore::rt::interrupts;
-//!
-//! // SAFETY: this is not inside a critical section.
-//! unsafe { interrupts::enable() };
-//! interrupts::free(|| assert!(!interrupts::are_enabled()));
-//! ```
+//! Critical sections.
 
-use super::cpu;
+use crate::rt::cpu;
 
 /// Whether an interrupt can be taken now.
 pub fn are_enabled() -> bool {
@@ -40,22 +32,6 @@ pub fn free<T>(work: impl FnOnce() -> T) -> T {
     // SAFETY: if they were on, there is no critical section around this one.
     unsafe { cpu::set_interrupts(were_enabled) };
     result
-}
-
-/// Asks for the interrupt of a `level` from 1 to 15, until [`withdraw`]. Panics on any other.
-pub fn request(level: u8) {
-    // Under `-icount`, QEMU aborts if the write itself causes the interrupt.
-    free(|| cpu::request_level(checked(level)));
-}
-
-/// Takes back a [`request`]. Its handler must, or it runs again at once.
-pub fn withdraw(level: u8) {
-    cpu::withdraw_level(checked(level));
-}
-
-fn checked(level: u8) -> u8 {
-    assert!(matches!(level, 1..=15), "interrupt levels go from 1 to 15");
-    level
 }
 
 #[cfg(all(bare_metal, feature = "critical-section"))]

@@ -6,11 +6,11 @@ use core::mem::MaybeUninit;
 use core::ptr;
 
 /// The offsets of `%fp` and `%i7` in a spilled window, and its size.
-const SAVED_FP: usize = 112;
-const SAVED_CALLER: usize = 120;
-const WINDOW_SIZE: usize = 128;
+const SAVED_FP: usize = 14 * size_of::<usize>();
+const SAVED_CALLER: usize = 15 * size_of::<usize>();
+const WINDOW_SIZE: usize = 16 * size_of::<usize>();
 
-/// What `dispatch.s` copies from the register windows.
+/// What the trap's assembly copies from the register windows.
 pub(super) struct Windows {
     /// `%o7`: the call to a function with no window of its own, or else stale.
     pub last_call: usize,
@@ -29,7 +29,7 @@ impl Windows {
             visit(self.last_call);
         }
         for caller in self.callers.iter().take(self.live) {
-            // SAFETY: `dispatch.s` has set the first `live`.
+            // SAFETY: the assembly has set the first `live`.
             let caller = unsafe { caller.assume_init() };
             if is_code(caller) {
                 visit(caller);
@@ -37,7 +37,7 @@ impl Windows {
         }
         // Frames must ascend, so a cycle ends the walk.
         let stack = stack::bounds();
-        let (mut floor, last) = (stack.start, stack.end - WINDOW_SIZE);
+        let (mut floor, last) = (stack.start, stack.end.saturating_sub(WINDOW_SIZE));
         let mut frame = self.spilled.wrapping_add(STACK_BIAS);
         while frame.is_multiple_of(8) && floor <= frame && frame <= last {
             // SAFETY: the window is aligned and inside the stack.

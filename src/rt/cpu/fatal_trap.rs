@@ -2,12 +2,12 @@
 
 use super::backtrace::Windows;
 use super::stack;
-use crate::rt::trap::Trap;
+use crate::rt::trap::{Kind, Trap};
 
 /// The software trap that [`abort`] raises.
-const ABORT: u64 = 127;
+const ABORT: u16 = 127;
 
-/// What `dispatch.s` leaves on the trap stack.
+/// What the trap's assembly leaves on the trap stack.
 pub struct FatalTrap {
     pub trap: Trap,
     pub(super) stack_pointer: usize,
@@ -16,11 +16,11 @@ pub struct FatalTrap {
 
 impl FatalTrap {
     pub fn is_stack_overflow(&self) -> bool {
-        self.trap.address().is_some() && stack::has_overflowed(self.stack_pointer)
+        self.trap.may_be_overflow() && stack::has_overflowed(self.stack_pointer)
     }
 
     pub fn is_abort(&self) -> bool {
-        self.trap.kind == 0x100 + ABORT
+        self.trap.kind().number() == Kind::software(0).number() + ABORT
     }
 
     /// Visits the trapped instruction, and then each call that led to it.

@@ -1,0 +1,1 @@
+//! A client of an IEEE 1275 PROM.
