@@ -78,8 +78,10 @@ enum Command {
         after_help = "Examples:\n  hotcore qemu fw.elf\n  hotcore qemu monitor --image core -- histo"
     )]
     Qemu(qemu::Args),
-    /// Write a firmware as a PROM image, or as a kernel for OpenBIOS
-    #[command(after_help = "Examples:\n  hotcore pack fw.elf --boot prom -o fw.rom")]
+    /// Write a firmware as a PROM image, a kernel for OpenBIOS or a boot disk
+    #[command(
+        after_help = "Examples:\n  hotcore pack fw.elf --boot prom -o fw.rom\n  hotcore pack fw.elf --boot disk -o fw.img"
+    )]
     Pack(pack::Args),
 }
 

@@ -11,7 +11,7 @@ use hotcore_host::whole_file::write_to_file_or_stream;
 pub struct Args {
     /// The firmware's ELF file
     firmware: PathBuf,
-    /// prom for a raw PROM image, or openbios for a kernel's ELF file
+    /// For sun4u, prom (a raw PROM image) or openbios (a kernel's ELF file); for openboot, disk
     #[arg(long, value_name = "WAY")]
     boot: BootMode,
     /// The file to write

@@ -24,7 +24,7 @@ pub struct Args {
     image: Option<PathBuf>,
     #[command(flatten)]
     options: Options,
-    /// How the firmware gets into memory: direct, prom or openbios
+    /// How the firmware gets into memory: direct; on sun4u also prom or openbios
     #[arg(long, value_name = "WAY", env = "HOTCORE_BOOT", default_value = "direct")]
     boot: BootMode,
     /// The CPU, as QEMU's `-cpu help` names it

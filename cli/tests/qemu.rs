@@ -38,7 +38,7 @@ fn variables_stand_in_for_options() {
     assert_eq!(four.stdout, b"4\n");
     let wrong = probe(&[]).env("HOTCORE_BOOT", "floppy").output().unwrap();
     assert_eq!(wrong.status.code(), Some(2));
-    assert!(String::from_utf8_lossy(&wrong.stderr).contains("direct, prom and openbios"));
+    assert!(String::from_utf8_lossy(&wrong.stderr).contains("direct, prom, openbios and disk"));
 }
 
 #[test]

@@ -3,11 +3,12 @@
 //! Firmware prints UTF-8, in which the byte 0xff never occurs, so that byte starts a control word.
 //! As data, in either direction, it is doubled.
 
-use crate::pack::BootMode;
 use std::io::{self, Write};
 use std::time::Duration;
 
 const ESCAPE: u8 = 0xff;
+/// How many bytes of the PROM's text are kept for an error.
+const PROM_TEXT: usize = 2048;
 
 /// Sends all of `input` down the line with each 0xff doubled, and then the word for its end.
 pub(crate) fn forward_input(input: &mut dyn io::Read, line: &mut dyn io::Write) -> io::Result<()> {
@@ -35,12 +36,12 @@ pub(crate) enum Request {
 /// Splits the serial line into standard output, standard error and control words.
 pub(crate) struct Console {
     state: State,
-    /// None while the text is OpenBIOS's, which is dropped.
-    stream: Option<Stream>,
+    stream: Stream,
 }
 
-#[derive(Clone, Copy)]
 enum Stream {
+    /// The firmware has not started, and this is the end of what the PROM has said.
+    Prom(Vec<u8>),
     Out,
     Error,
 }
@@ -55,8 +56,23 @@ enum State {
 }
 
 impl Console {
-    pub fn new(mode: BootMode) -> Self {
-        Self { state: State::Text, stream: (mode != BootMode::OpenBios).then_some(Stream::Out) }
+    pub fn new(has_prom: bool) -> Self {
+        let stream = if has_prom { Stream::Prom(Vec::new()) } else { Stream::Out };
+        Self { state: State::Text, stream }
+    }
+
+    /// The PROM's last words, indented, if it has spoken and the firmware has not.
+    pub fn prom_text(&self) -> Option<String> {
+        let Stream::Prom(text) = &self.stream else { return None };
+        let text = String::from_utf8_lossy(text);
+        let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+        Some(lines.map(|line| format!("\n  {line}")).collect()).filter(|it: &String| !it.is_empty())
+    }
+
+    /// Whether OpenBIOS waits at its prompt, or has halted, in place of starting the firmware.
+    pub fn has_prom_given_up(&self) -> bool {
+        let Stream::Prom(text) = &self.stream else { return false };
+        text.ends_with(b" > ") || text.trim_ascii_end().ends_with(b"Stopping execution")
     }
 
     pub fn feed(
@@ -72,16 +88,19 @@ impl Console {
                 (State::Text, ESCAPE) => self.state = State::Control,
                 (State::Text, _) | (State::Control, ESCAPE) => {
                     used += bytes[1..].iter().take_while(|&&byte| byte != ESCAPE).count();
-                    let stream: &mut dyn Write = match self.stream {
-                        Some(Stream::Out) => stdout,
-                        Some(Stream::Error) => stderr,
-                        None => &mut io::sink(),
+                    let stream: &mut dyn Write = match &mut self.stream {
+                        Stream::Out => stdout,
+                        Stream::Error => stderr,
+                        Stream::Prom(text) => {
+                            text.drain(..text.len().saturating_sub(PROM_TEXT));
+                            text
+                        }
                     };
                     stream.write_all(&bytes[..used])?;
                     stream.flush()?;
                 }
-                (State::Control, b'1') => self.stream = Some(Stream::Out),
-                (State::Control, b'2') => self.stream = Some(Stream::Error),
+                (State::Control, b'1') => self.stream = Stream::Out,
+                (State::Control, b'2') => self.stream = Stream::Error,
                 (State::Control, b'<') => requests.push(Request::Input),
                 (State::Control, b'R' | b'r') => requests.push(Request::Raw(byte == b'R')),
                 (State::Control, b'T') => self.state = State::Seconds,
@@ -111,8 +130,7 @@ mod tests {
         let longest = Request::Watchdog(Some(Duration::from_secs(255)));
         let expected = [longest, Request::Raw(true), Request::Watchdog(None), Request::Exit(255)];
         for size in 1..=line.len() {
-            let (mut console, mut stdout, mut stderr) =
-                (Console::new(BootMode::OpenBios), vec![], vec![]);
+            let (mut console, mut stdout, mut stderr) = (Console::new(true), vec![], vec![]);
             let feed = |chunk| console.feed(chunk, &mut stdout, &mut stderr).unwrap();
             assert_eq!(line.chunks(size).flat_map(feed).collect::<Vec<_>>(), expected);
             assert_eq!((&stdout[..], &stderr[..]), (&b"output"[..], &b"err"[..]));

@@ -4,7 +4,7 @@ use crate::board::Board;
 use crate::boot::Boot;
 use crate::firmware::Firmware;
 use crate::options::Options;
-use crate::{leon3, parameters, sun4u};
+use crate::{leon3, openboot, parameters, sun4u};
 use anyhow::{Context, Result};
 use nix::sys::{prctl, signal::Signal};
 use nix::unistd::{getpid, getppid};
@@ -51,9 +51,11 @@ impl Drop for Machine {
 }
 
 fn options(boot: &Boot, firmware: &Firmware, is_terminal: bool) -> Result<Options> {
+    firmware.ensure_boots(boot.mode)?;
     let switches = parameters::switches(boot, is_terminal);
     let mut qemu = match firmware.board() {
-        Board::Sun4u | Board::OpenBoot => sun4u::options(boot, firmware, switches),
+        Board::Sun4u => sun4u::options(boot, firmware, switches),
+        Board::OpenBoot => openboot::options(boot, firmware, switches),
         Board::Leon3 => leon3::options(boot, firmware, switches),
     }?;
     if let Some(model) = &boot.cpu {

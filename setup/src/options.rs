@@ -6,8 +6,8 @@ use std::io::Write;
 use std::os::fd::AsRawFd;
 use std::path::{Path, PathBuf};
 
-/// The channels of the V9 machine's IDE controller, each with a master and a slave.
-pub(crate) const IDE_DRIVES: usize = 4;
+/// The V9 machine's IDE controller has two channels, each with a master and a slave.
+const IDE_DRIVES: usize = 4;
 
 /// Options for QEMU, which keep their temporary files open.
 #[derive(Default)]
@@ -23,11 +23,7 @@ impl Options {
 
     /// Keeps the bytes in a file with no name, and returns the path by which QEMU opens it.
     pub fn hold(&mut self, bytes: &[u8]) -> Result<String> {
-        let file =
-            tempfile::tempfile()
-                .and_then(|mut file| file.write_all(bytes).map(|()| file))
-                .with_context(|| format!("cannot write to {}", std::env::temp_dir().display()))?;
-        Ok(self.keep(file))
+        Ok(self.keep(temporary_file(bytes)?))
     }
 
     /// Keeps the file open, and returns the path by which QEMU opens it.
@@ -46,20 +42,15 @@ impl Options {
         self.add("-m", format!("{}M", bytes >> 20));
     }
 
-    /// Makes a raw file an IDE disk. Place 0 is the primary master.
-    pub fn drive(&mut self, place: usize, path: &str) {
-        // With the driver named, a colon in the path is not taken for a protocol.
-        let file = format!("file.driver=file,file.filename={}", escape(path));
-        self.add("-drive", format!("if=ide,index={place},media=disk,format=raw,{file}"));
-    }
-
-    /// Attaches the user's disks, of which the board takes `most`.
-    pub fn disks(&mut self, disks: &[PathBuf], most: usize) -> Result<()> {
-        ensure!(disks.len() <= most, "this board takes at most {most} disks");
-        for (place, disk) in disks.iter().enumerate() {
-            let disk = Input::open(disk)?;
-            ensure!(disk.length > 0, "the disk {} is empty", disk.path);
-            self.drive(place, disk.path);
+    /// Attaches raw files as IDE disks, from the primary master on.
+    pub fn disks(&mut self, disks: &[PathBuf]) -> Result<()> {
+        ensure!(disks.len() <= IDE_DRIVES, "the machine takes at most {IDE_DRIVES} disks");
+        for (index, disk) in disks.iter().enumerate() {
+            let Input { path, length } = Input::open(disk)?;
+            ensure!(length > 0, "the disk {path} is empty");
+            // With the driver named, a colon in the path is not taken for a protocol.
+            let file = format!("file.driver=file,file.filename={}", escape(path));
+            self.add("-drive", format!("if=ide,index={index},media=disk,format=raw,{file}"));
         }
         Ok(())
     }
@@ -78,6 +69,13 @@ impl<'a> Input<'a> {
         ensure!(file.is_file(), "{path} is not a file");
         Ok(Self { path, length: file.len() })
     }
+}
+
+/// A file with no name, which nothing can leave behind.
+pub(crate) fn temporary_file(bytes: &[u8]) -> Result<File> {
+    tempfile::tempfile()
+        .and_then(|mut file| file.write_all(bytes).map(|()| file))
+        .with_context(|| format!("cannot write to {}", std::env::temp_dir().display()))
 }
 
 /// How another process opens a file that has no name.

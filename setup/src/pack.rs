@@ -1,10 +1,14 @@
 //! The ways to boot, and the file that each takes.
 
 use crate::board::Board;
+use crate::disk::boot_disk;
+use crate::executable::executable;
 use crate::firmware::Firmware;
+use crate::options::path_of;
 use anyhow::{Context, Result, bail, ensure};
-use elf::abi::{EM_SPARCV9, ET_EXEC, PF_R, PF_X, PT_LOAD};
-use std::str::FromStr;
+use elf::abi::{PF_R, PF_X, PT_LOAD};
+use elf::segment::ProgramHeader;
+use std::{fs, str::FromStr};
 
 const PROM_SIZE: usize = 4 << 20;
 /// Where OpenBIOS expects a kernel, in RAM and in its own address space.
@@ -14,13 +18,15 @@ const KERNEL_VIRTUAL_ADDRESS: u64 = 0x4000_4000;
 /// How a firmware gets into memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum BootMode {
-    /// QEMU loads the ELF file and starts at its entry.
+    /// The ELF file is loaded as it is: by QEMU, or on `openboot` by the PROM from a disk.
     #[default]
     Direct,
-    /// The firmware is the boot PROM.
+    /// On `sun4u`, the firmware is the boot PROM.
     Prom,
-    /// OpenBIOS starts the firmware as it would a kernel.
+    /// On `sun4u`, OpenBIOS starts the firmware as it would a kernel.
     OpenBios,
+    /// On `openboot`, the PROM reads the ELF file from a disk.
+    Disk,
 }
 
 impl FromStr for BootMode {
@@ -31,23 +37,23 @@ impl FromStr for BootMode {
             "direct" => Ok(Self::Direct),
             "prom" => Ok(Self::Prom),
             "openbios" => Ok(Self::OpenBios),
-            _ => bail!("the ways to boot are direct, prom and openbios"),
+            "disk" => Ok(Self::Disk),
+            _ => bail!("the ways to boot are direct, prom, openbios and disk"),
         }
     }
 }
 
 impl Firmware {
-    /// The file that boots this way: the ELF file itself, a raw PROM image, or a kernel's ELF file.
+    /// The file that boots this way: the ELF file itself, a PROM image, a kernel or a disk.
     pub fn pack(&self, mode: BootMode) -> Result<Vec<u8>> {
         let name = self.path.display();
         let payload = || self.payload().with_context(|| format!("cannot pack {name}"));
-        match (self.board(), mode) {
-            (_, BootMode::Direct) => Ok(self.bytes.clone()),
-            (board @ (Board::Leon3 | Board::OpenBoot), _) => {
-                bail!("{name} is for {board}, which boots only the ELF file itself")
-            }
-            (Board::Sun4u, BootMode::OpenBios) => Ok(kernel_around(&payload()?)),
-            (Board::Sun4u, BootMode::Prom) => {
+        self.ensure_boots(mode)?;
+        match mode {
+            BootMode::Direct => Ok(self.bytes.clone()),
+            BootMode::Disk => Ok(fs::read(path_of(&boot_disk(self, None)?))?),
+            BootMode::OpenBios => Ok(kernel_around(payload()?)),
+            BootMode::Prom => {
                 let image = payload()?;
                 ensure!(
                     image.len() <= PROM_SIZE,
@@ -58,6 +64,20 @@ impl Firmware {
                 Ok(image)
             }
         }
+    }
+
+    /// Refuses a way to boot that the firmware's board lacks.
+    pub(crate) fn ensure_boots(&self, mode: BootMode) -> Result<()> {
+        use BootMode::{Direct, Disk, OpenBios, Prom};
+        let ways = match (self.board(), mode) {
+            (_, Direct) | (Board::Sun4u, Prom | OpenBios) | (Board::OpenBoot, Disk) => {
+                return Ok(());
+            }
+            (Board::Sun4u, _) => "--boot takes direct, prom or openbios",
+            (Board::OpenBoot, _) => "--boot takes only disk",
+            (Board::Leon3, _) => "the ELF file itself is loaded, so --boot takes only direct",
+        };
+        bail!("{} is for {}, where {ways}", self.path.display(), self.board())
     }
 
     /// The firmware's own loader, the table that `loader.s` describes, and the segments.
@@ -87,20 +107,18 @@ impl Firmware {
 }
 
 /// An ELF file of one segment, entered at its first byte.
-fn kernel_around(payload: &[u8]) -> Vec<u8> {
-    const FILE_HEADER: u16 = 64;
-    const SEGMENT_HEADER: u16 = 56;
-    let offset = u64::from(FILE_HEADER + SEGMENT_HEADER);
+fn kernel_around(mut payload: Vec<u8>) -> Vec<u8> {
     // OpenBIOS maps as many bytes as the kernel has, but starts 16 KB below it.
-    let size = payload.len() as u64 + 0x4000;
-    let mut file = b"\x7fELF\x02\x02\x01\0\0\0\0\0\0\0\0\0".to_vec();
-    file.extend([ET_EXEC, EM_SPARCV9, 0, 1].map(u16::to_be_bytes).concat());
-    file.extend([KERNEL_ADDRESS, FILE_HEADER.into(), 0].map(u64::to_be_bytes).concat());
-    file.extend([0, 0, FILE_HEADER, SEGMENT_HEADER, 1, 0, 0, 0].map(u16::to_be_bytes).concat());
-    file.extend([PT_LOAD, PF_R | PF_X].map(u32::to_be_bytes).concat());
-    let segment = [offset, KERNEL_VIRTUAL_ADDRESS, KERNEL_ADDRESS, size, size, 8];
-    file.extend(segment.map(u64::to_be_bytes).concat());
-    file.extend(payload);
-    file.resize((offset + size) as usize, 0);
-    file
+    payload.resize(payload.len() + 0x4000, 0);
+    let segment = ProgramHeader {
+        p_type: PT_LOAD,
+        p_flags: PF_R | PF_X,
+        p_vaddr: KERNEL_VIRTUAL_ADDRESS,
+        p_paddr: KERNEL_ADDRESS,
+        p_memsz: payload.len() as u64,
+        p_filesz: 0,
+        p_offset: 0,
+        p_align: 0,
+    };
+    executable(KERNEL_VIRTUAL_ADDRESS, &[(segment, &payload)])
 }

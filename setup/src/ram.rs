@@ -7,6 +7,8 @@ use anyhow::{Context, Result, ensure};
 
 /// RAM comes in whole pages of the size that V9 firmware maps.
 pub(crate) const LARGE_PAGE: u64 = 4 << 20;
+/// RAM must end below the guard of a V9 firmware's stack, which is mirrored at 30 GB.
+pub(crate) const MAX_V9_RAM: u64 = 28 << 30;
 
 /// A machine's RAM, which the runner fills from the top down.
 pub(crate) struct Ram {

@@ -1,12 +1,14 @@
 //! Booting firmware under QEMU.
 
 use crate::backtrace::Annotated;
+use crate::board::Board;
 use crate::boot::Boot;
 use crate::console::{self, Console, Request};
 use crate::firmware::Firmware;
 use crate::machine::Machine;
+use crate::pack::BootMode;
 use crate::terminal::RawMode;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::io::{self, IsTerminal, Read, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
@@ -41,13 +43,31 @@ impl Boot {
 
     fn run_with(
         &self,
-        mut input: impl Read + Send + 'static,
+        input: impl Read + Send + 'static,
         is_terminal: bool,
         stdout: &mut dyn Write,
         stderr: &mut dyn Write,
     ) -> Result<u8> {
         let firmware = Firmware::open(&self.firmware)?;
-        let mut machine = Machine::start(self, &firmware, is_terminal)?;
+        let has_prom = firmware.board() == Board::OpenBoot || self.mode == BootMode::OpenBios;
+        let mut console = Console::new(has_prom);
+        let status = self.converse(&firmware, &mut console, input, is_terminal, stdout, stderr);
+        status.map_err(|error| match console.prom_text() {
+            Some(text) => anyhow!("{error:#}. The PROM said:{text}"),
+            None => error,
+        })
+    }
+
+    fn converse(
+        &self,
+        firmware: &Firmware,
+        console: &mut Console,
+        mut input: impl Read + Send + 'static,
+        is_terminal: bool,
+        stdout: &mut dyn Write,
+        stderr: &mut dyn Write,
+    ) -> Result<u8> {
+        let mut machine = Machine::start(self, firmware, is_terminal)?;
         let qemu = &mut machine.process;
         let pipes = (qemu.stdin.take(), qemu.stdout.take(), qemu.stderr.take());
         let (Some(mut keyboard), Some(serial), Some(messages)) = pipes else {
@@ -62,8 +82,7 @@ impl Boot {
         let chunks = read_in_background(serial);
         // Started on demand, so a firmware that reads nothing leaves the caller's input alone.
         let mut forward_input = Some(move || console::forward_input(&mut input, &mut keyboard));
-        let (mut console, mut stderr) =
-            (Console::new(self.mode), Annotated::new(&firmware, stderr));
+        let mut stderr = Annotated::new(firmware, stderr);
         let limit = |length: Option<Duration>| Limit::new(length.filter(|_| self.gdb.is_none()));
         let (run, mut watchdog, mut raw_mode) = (limit(self.timeout), limit(None), None);
         loop {
@@ -86,6 +105,7 @@ impl Boot {
                     Request::Exit(status) => return Ok(status),
                 }
             }
+            ensure!(!console.has_prom_given_up(), "the firmware did not start");
         }
         let status = qemu.wait()?;
         ensure!(!status.success(), "the machine reset or stopped before the firmware had finished");

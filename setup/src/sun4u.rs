@@ -2,18 +2,16 @@
 
 use crate::boot::Boot;
 use crate::firmware::Firmware;
-use crate::options::{IDE_DRIVES, Input, Options, escape};
+use crate::options::{Input, Options, escape};
 use crate::pack::BootMode;
 use crate::parameters::{self, Parameter};
-use crate::ram::{LARGE_PAGE, Ram};
+use crate::ram::{LARGE_PAGE, MAX_V9_RAM, Ram};
 use anyhow::{Result, ensure};
 
 /// The RAM for the firmware and its free memory. The host pays only for the pages touched.
 const WORKING_RAM: u64 = 2 << 30;
 /// OpenBIOS works at the top of RAM, which must therefore lie above the image.
 const OPENBIOS_RAM: u64 = 64 << 20;
-/// RAM must end below the guard of the firmware's stack, which is mirrored at 30 GB.
-const MAX_RAM: u64 = 28 << 30;
 const MAX_IMAGE: u64 = 25 << 30;
 
 pub(crate) fn options(
@@ -35,7 +33,7 @@ pub(crate) fn options(
     let openbios = if boot.mode == BootMode::OpenBios { OPENBIOS_RAM } else { 0 };
     let size =
         boot.ram.unwrap_or(WORKING_RAM + image_length.next_multiple_of(LARGE_PAGE) + openbios);
-    let mut ram = Ram::new(0, size, MAX_RAM, firmware)?;
+    let mut ram = Ram::new(0, size, MAX_V9_RAM, firmware)?;
     ram.take(openbios, LARGE_PAGE, "OpenBIOS")?;
     qemu.ram(size);
     values.extend(image.map(|image| ram.load(&image, LARGE_PAGE, &mut qemu)).transpose()?);
@@ -46,6 +44,6 @@ pub(crate) fn options(
     }
     let (_, seed) = parameters::seed();
     qemu.add("-uuid", format!("{}-{}-{}-0000-000000000000", &seed[..8], &seed[8..12], &seed[12..]));
-    qemu.disks(&boot.disks, IDE_DRIVES)?;
+    qemu.disks(&boot.disks)?;
     Ok(qemu)
 }

@@ -1,4 +1,4 @@
-//! QEMU, the C cross compiler and its binutils.
+//! QEMU, the C cross compiler, its binutils and the maker of disks.
 
 use crate::board::Board;
 use crate::debian::{self, Packages};
@@ -46,6 +46,11 @@ pub fn sparc64_gcc() -> Result<PathBuf> {
 /// One of GNU's binutils for SPARC, such as `nm`. They need no C compiler.
 pub fn binutil(name: &str) -> Result<Command> {
     program(&format!("sparc64-linux-gnu-{name}"), "binutils-sparc64-linux-gnu").map(Command::new)
+}
+
+/// `genisoimage`, which makes boot disks.
+pub(crate) fn genisoimage() -> Result<Command> {
+    program("genisoimage", "genisoimage").map(Command::new)
 }
 
 /// A program on the path, or else from its Debian package.
