@@ -46,6 +46,8 @@ impl Stack {
     pub fn new(memory: &mut &'static mut [u8], bytes: usize) -> Result<Self, StackError> {
         let padding = memory.as_ptr().addr().wrapping_neg() % STACK_ALIGN;
         let size = bytes.max(SMALLEST_STACK).checked_next_multiple_of(STACK_ALIGN);
+        #[cfg(cpu = "v8")]
+        let size = size.and_then(|size| size.checked_add(cpu::guard_bytes(size)));
         let room = size.and_then(|size| memory.split_off_mut(..size.checked_add(padding)?));
         let room = &mut room.ok_or(StackError::NoRoom(bytes))?[padding..];
         cpu::guard_stack(room).map(Self).ok_or(StackError::TooMany)

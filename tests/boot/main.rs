@@ -10,7 +10,7 @@ mod moves;
 mod sections;
 
 use core::hint::black_box;
-use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// Keeps `depth` in a register across the call, so each level must survive a spill and a fill.
 fn sum_of_squares(depth: u64) -> u64 {
@@ -52,9 +52,10 @@ mod heap {
 
 hotcore::tests! {
     fn statics_start_with_their_values() {
-        static DATA: AtomicU64 = AtomicU64::new(0x0123_4567_89ab_cdef);
-        static BSS: [AtomicU64; 100] = [const { AtomicU64::new(0) }; 100];
-        assert_eq!(black_box(&DATA).load(Relaxed), 0x0123_4567_89ab_cdef);
+        const VALUE: usize = 0x0123_4567_89ab_cdef_u64 as usize;
+        static DATA: AtomicUsize = AtomicUsize::new(VALUE);
+        static BSS: [AtomicUsize; 100] = [const { AtomicUsize::new(0) }; 100];
+        assert_eq!(black_box(&DATA).load(Relaxed), VALUE);
         assert!(black_box(&BSS).iter().all(|word| word.load(Relaxed) == 0));
     }
 
@@ -73,7 +74,8 @@ hotcore::tests! {
         sections::code_runs();
     }
 
-    #[should_trap(WRITE_PROTECTION)]
+    #[cfg_attr(cpu = "v8", should_trap(DATA_ACCESS))]
+    #[cfg_attr(not(cpu = "v8"), should_trap(WRITE_PROTECTION))]
     fn a_constant_in_a_section_of_any_name_is_protected() {
         sections::write_to_a_constant();
     }

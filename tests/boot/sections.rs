@@ -2,9 +2,9 @@
 
 use core::arch::global_asm;
 use core::hint::black_box;
-use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-static ORDER: AtomicU64 = AtomicU64::new(0);
+static ORDER: AtomicUsize = AtomicUsize::new(0);
 
 /// Puts a function in each section, which appends its digit to `ORDER`.
 macro_rules! constructors {
@@ -33,18 +33,18 @@ pub fn constructors_ran_in_order() {
 }
 
 /// Large enough to cross the end of a page.
-type Words = [AtomicU64; 2048];
+type Words = [AtomicUsize; 16384 / size_of::<usize>()];
 
 #[unsafe(link_section = ".sbss")]
-static SMALL_BSS: Words = [const { AtomicU64::new(0) }; _];
+static SMALL_BSS: Words = [const { AtomicUsize::new(0) }; _];
 #[unsafe(link_section = ".sdata")]
-static SMALL_DATA: Words = [const { AtomicU64::new(7) }; _];
+static SMALL_DATA: Words = [const { AtomicUsize::new(7) }; _];
 #[unsafe(link_section = "registry")]
-static REGISTERED: Words = [const { AtomicU64::new(7) }; _];
+static REGISTERED: Words = [const { AtomicUsize::new(7) }; _];
 #[unsafe(link_section = ".rodata.counters")]
-static AMONG_CONSTANTS: Words = [const { AtomicU64::new(7) }; _];
+static AMONG_CONSTANTS: Words = [const { AtomicUsize::new(7) }; _];
 #[unsafe(link_section = ".text.counters")]
-static AMONG_CODE: Words = [const { AtomicU64::new(7) }; _];
+static AMONG_CODE: Words = [const { AtomicUsize::new(7) }; _];
 
 global_asm!(
     r#".pushsection .ring, "aw", @nobits
@@ -95,5 +95,5 @@ pub fn write_to_a_constant() {
     static TABLE: [u64; 4] = [1, 2, 3, 4];
     assert_eq!(*black_box(&TABLE), [1, 2, 3, 4]);
     // SAFETY: the store traps, and so changes nothing.
-    unsafe { core::arch::asm!("stx %g0, [{}]", in(reg) &TABLE) };
+    unsafe { core::arch::asm!("st %g0, [{}]", in(reg) &TABLE) };
 }

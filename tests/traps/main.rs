@@ -3,11 +3,15 @@
 
 #[cfg(target_os = "none")]
 mod timing;
+#[cfg(cpu = "v8")]
+mod v8;
 #[cfg(cpu = "v9")]
 mod v9;
 
 use core::hint::black_box;
 use hotcore::rt::trap::Kind;
+#[cfg(cpu = "v8")]
+use v8::{faults, interrupted, switching};
 #[cfg(cpu = "v9")]
 use v9::{faults, interrupted, switching};
 
@@ -39,6 +43,22 @@ hotcore::tests! {
     #[cfg(any())]
     fn a_result_that_is_left_out_is_not_compiled() -> Absent {}
 
+    #[cfg(cpu = "v8")]
+    fn kinds_have_the_manuals_numbers_and_a_name() {
+        let describe = |kind: Kind| (kind.number(), kind.name());
+        assert_eq!(describe(Kind::DIVISION_BY_ZERO), (0x2a, "division by zero"));
+        assert_eq!(describe(Kind::STORE_ERROR), (0x2b, "store error"));
+        assert_eq!(describe(Kind::interrupt(14)), (0x1e, "interrupt"));
+        assert_eq!(describe(Kind::software(4)), (0x84, "software trap"));
+    }
+
+    #[cfg(cpu = "v8")]
+    #[should_panic(expected = "3 flushes the windows")]
+    fn the_runtime_keeps_its_own_software_traps() {
+        Kind::software(black_box(3));
+    }
+
+    #[cfg(not(cpu = "v8"))]
     fn kinds_have_the_manuals_numbers_and_a_name() {
         let describe = |kind: Kind| (kind.number(), kind.name());
         assert_eq!(describe(Kind::DIVISION_BY_ZERO), (0x28, "division by zero"));
@@ -67,7 +87,23 @@ hotcore::tests! {
         switching::from_every_window();
     }
 
-    #[cfg(target_os = "none")]
+    #[cfg(cpu = "v8")]
+    fn window_traps_keep_the_condition_codes() {
+        switching::keep_the_condition_codes();
+    }
+
+    #[cfg(cpu = "v8")]
+    fn a_deferred_float_exception_names_its_cause_and_is_skipped() {
+        faults::skip_a_float_exception();
+    }
+
+    #[cfg(cpu = "v8")]
+    #[should_trap(FP_IEEE_754)]
+    fn a_float_exception_without_a_handler_is_fatal() {
+        faults::raise_a_float_exception();
+    }
+
+    #[cfg(cpu = "v9")]
     fn dirty_windows_are_cleaned() {
         faults::clean_a_window();
     }
@@ -82,7 +118,8 @@ hotcore::tests! {
         faults::misalign();
     }
 
-    #[should_trap(INSTRUCTION_TLB_MISS)]
+    #[cfg_attr(cpu = "v8", should_trap(INSTRUCTION_ACCESS))]
+    #[cfg_attr(not(cpu = "v8"), should_trap(INSTRUCTION_TLB_MISS))]
     fn a_jump_to_null_is_fatal() {
         faults::jump_to_null();
     }
@@ -145,7 +182,7 @@ hotcore::tests! {
     }
 
     #[cfg(target_os = "none")]
-    fn vis_kernels_survive_interrupts() {
+    fn float_kernels_survive_interrupts() {
         interrupted::kernels();
     }
 

@@ -2,6 +2,7 @@
 
 use core::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use core::time::Duration;
+use hotcore::rt::board::{Board, BuiltIn};
 use hotcore::rt::trap::{self, Action, Kind};
 use hotcore::rt::{interrupts, timer};
 
@@ -57,9 +58,9 @@ pub fn critical_section() {
 }
 
 pub fn levels() {
-    for level in (1..=15).filter(|&level| Kind::interrupt(level) != Kind::TICK) {
+    for level in (1..=15).filter(|&level| Kind::interrupt(level) != BuiltIn.alarm_trap()) {
         trap::set_handler(Kind::interrupt(level), |trap| {
-            let level = trap.kind().number() - 0x40;
+            let level = trap.kind().number() % 16;
             interrupts::withdraw(level as u8);
             RINGS.fetch_add(level.into(), SeqCst);
             Action::RETRY

@@ -43,7 +43,7 @@ pub use absent::Absent as BuiltIn;
 pub(super) use interface::numbers;
 pub use interface::{ARGUMENT_END, Board, InterruptController, NEVER, PciHost};
 #[cfg(board = "leon3")]
-pub use leon3::Leon3 as BuiltIn;
+pub use leon3::{Leon3 as BuiltIn, amba};
 #[cfg(board = "openboot")]
 pub use openboot::OpenBoot as BuiltIn;
 #[cfg(board = "sun4u")]

@@ -1,6 +1,6 @@
 //! A back end for the `log` crate.
 
-use crate::rt::board::{Board, ThisBoard};
+use crate::rt::board::{Board, board};
 use crate::rt::interrupts;
 use log::{LevelFilter, Log, Metadata, Record, SetLoggerError};
 
@@ -21,7 +21,7 @@ impl Log for Console {
     }
 
     fn flush(&self) {
-        ThisBoard::flush();
+        board().flush();
     }
 }
 

@@ -47,7 +47,7 @@ pub fn remove_handler(kind: Kind) -> Option<Handler> {
 }
 
 /// Gives a trap that the runtime has seen first to the handler of its kind.
-#[cfg(cpu = "v9")]
+#[cfg(bare_metal)]
 pub(crate) fn pass_on(trap: &mut Trap) -> Action {
     let entry = HANDLERS.get(usize::from(trap.kind().number()));
     entry.and_then(|it| handler_at(it.load(SeqCst))).map_or(Action::FAIL, |handler| handler(trap))

@@ -10,6 +10,7 @@
 //! ```
 
 mod handlers;
+mod kinds;
 #[cfg(cpu = "v8")]
 mod v8;
 // A host documents and checks firmware against V9's traps.
@@ -18,7 +19,7 @@ mod v9;
 
 #[cfg(bare_metal)]
 pub(super) use handlers::HANDLERS;
-#[cfg(cpu = "v9")]
+#[cfg(bare_metal)]
 pub(crate) use handlers::pass_on;
 pub use handlers::{Action, Handler, remove_handler, set_handler};
 #[cfg(cpu = "v8")]

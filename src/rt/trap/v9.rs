@@ -1,26 +1,6 @@
 //! SPARC V9's trap types, and what the CPU says of a trap.
 
-/// A trap type: the index of an entry in the trap table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Kind(u16);
-
-macro_rules! kinds {
-    ($($constant:ident = $number:literal $name:literal,)*) => {
-        impl Kind {
-            $(
-                #[doc = concat!("Trap ", stringify!($number), ": ", $name, ".")]
-                pub const $constant: Self = Self($number);
-            )*
-        }
-
-        // Every firmware holds these, and a table of `&str` would be larger than the text.
-        const NUMBERS: &[u8] = &[$($number),*];
-        const NAMES: &str = concat!($($name),*);
-        const NAME_LENGTHS: &[u8] = &[$($name.len() as u8),*];
-    };
-}
-
-kinds! {
+super::kinds::kinds! {
     INSTRUCTION_ACCESS = 0x08 "instruction access exception",
     INSTRUCTION_ERROR = 0x0a "instruction access error",
     ILLEGAL_INSTRUCTION = 0x10 "illegal instruction",
@@ -61,21 +41,8 @@ impl Kind {
         Self(0x100 + number as u16)
     }
 
-    /// The value of the `%tt` register.
-    pub const fn number(self) -> u16 {
-        self.0
-    }
-
-    /// What the trap means, in a few words.
-    pub fn name(self) -> &'static str {
-        let mut names = NAMES;
-        for (&number, &length) in NUMBERS.iter().zip(NAME_LENGTHS) {
-            let (name, rest) = names.split_at_checked(length.into()).unwrap_or_default();
-            if self.0 == number.into() {
-                return name;
-            }
-            names = rest;
-        }
+    /// The name of a type that has no constant.
+    fn family(self) -> &'static str {
         match self.0 {
             0x41..=0x4f => "interrupt",
             0x100.. => "software trap",

@@ -23,9 +23,7 @@ pub use ram::{LARGE_PAGE, physical_in_ram, place_page, ram};
 pub use ram::{map_ram, spare_ram};
 #[cfg(board = "sun4u")]
 pub use regions::Region;
-pub use regions::{
-    STACK_ALIGN, guard_stack, make_executable, map_device, physical_address,
-};
+pub use regions::{STACK_ALIGN, guard_stack, make_executable, map_device, physical_address};
 #[cfg(feature = "exec")]
 pub use {
     trapped::{INTERCEPTED_TRAP, Trapped, Window, flush_windows},
