@@ -9,15 +9,15 @@ use hotcore::rt::{interrupts, timer};
 use hotcore::{println, rt};
 
 unsafe extern "C" {
-    safe fn c_descend(depth: u64) -> u64;
+    safe fn c_descend(depth: usize) -> usize;
 }
 
-extern "C" fn descend(depth: u64) -> u64 {
-    if depth == 0 { 0 } else { black_box(descend as extern "C" fn(u64) -> u64)(depth - 1) + 1 }
+extern "C" fn descend(depth: usize) -> usize {
+    if depth == 0 { 0 } else { black_box(descend as extern "C" fn(usize) -> usize)(depth - 1) + 1 }
 }
 
 /// What one more level costs at this depth.
-fn level(function: extern "C" fn(u64) -> u64, depth: u64) -> u64 {
+fn level(function: extern "C" fn(usize) -> usize, depth: usize) -> u64 {
     let cost = |depth| {
         // The first descent leaves the callers' windows spilled, and the others free.
         assert_eq!(black_box(function)(depth + 16), depth + 16);
@@ -50,6 +50,15 @@ fn request_level_1() {
     interrupts::request(1);
 }
 
+fn request_level_1_with_floats() {
+    trap::set_handler(Kind::interrupt(1), |_| {
+        black_box(black_box(1.5_f32) + 1.0);
+        interrupts::withdraw(1);
+        Action::RETRY
+    });
+    interrupts::request(1);
+}
+
 hotcore::entry!(main);
 
 fn main() -> u8 {
@@ -57,6 +66,7 @@ fn main() -> u8 {
     println!("c_level {}", level(c_descend, 100));
     println!("spill_and_fill {}", level(descend, 100) - level(descend, 1));
     println!("interrupt {}", interrupt(request_level_1));
+    println!("float_interrupt {}", interrupt(request_level_1_with_floats));
     println!("timer {}", interrupt(|| timer::once(Duration::ZERO, || ())));
     0
 }

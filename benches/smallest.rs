@@ -8,7 +8,7 @@ use core::ptr;
 hotcore::entry!(main);
 
 fn main() -> u8 {
-    hotcore::println!("Hello from SPARC V9!");
+    hotcore::println!("Hello from SPARC!");
     // SAFETY: the address is outside every allocation, and the trap ends the firmware.
     unsafe { black_box(ptr::null::<u8>()).read_volatile() }
 }

@@ -82,8 +82,8 @@ unsafe extern "C" {
     safe fn hold_registers(values: &Registers, found: &mut Registers, counter: &AtomicU32);
 }
 
-/// The FSR's field that only says what the FPU is.
-const VERSION: u32 = 7 << 17;
+/// The FSR's fields that a load cannot change: the FPU's version, and its last trap's type.
+const READ_ONLY: u32 = 0x3f << 14;
 
 static INTERRUPTS: AtomicU32 = AtomicU32::new(0);
 
@@ -94,7 +94,7 @@ fn clobber() {
     let junk = Registers { floats, globals, fsr: 3 << 30 | 0x400, y: JUNK, conditions: 1 };
     sum_to(10);
     if INTERRUPTS.fetch_add(1, SeqCst).is_multiple_of(2) {
-        assert_eq!(read_fsr() & !VERSION, 0, "a handler rounds to nearest");
+        assert_eq!(read_fsr() & !READ_ONLY, 0, "a handler rounds to nearest");
         set_floats(&junk);
     }
     set_integers(&junk);
@@ -125,7 +125,7 @@ pub fn registers() {
             let mut found = Registers::default();
             hold_registers(&values, &mut found, &INTERRUPTS);
             assert_eq!(found.conditions >> 20 & 0xf, codes);
-            assert_eq!(Registers { fsr: found.fsr & !VERSION, conditions, ..found }, values);
+            assert_eq!(Registers { fsr: found.fsr & !READ_ONLY, conditions, ..found }, values);
         });
     }
 }

@@ -2,19 +2,25 @@
 
 use crate::in_workspace;
 use anyhow::{Context, Result, ensure};
-use hotcore_setup::{Boot, build_executable, compile_c, target_cargo};
+use hotcore_setup::{Board, Boot, build_executable};
 use std::path::PathBuf;
 
 /// The lines `NAME VALUE` that a firmware printed.
 pub struct Figures(String);
 
 impl Figures {
-    /// Builds the firmware for release and runs it, counting instructions.
+    /// [`measure_on`](Self::measure_on) `sun4u`.
     pub fn measure(name: &str, image: Option<PathBuf>) -> Result<Self> {
+        Self::measure_on(Board::Sun4u, name, image)
+    }
+
+    /// Builds the firmware for release and runs it, counting instructions.
+    pub fn measure_on(board: Board, name: &str, image: Option<PathBuf>) -> Result<Self> {
+        let vis: &[_] = if board == Board::Leon3 { &[] } else { &["-mvis", "-Wa,-Av9a"] };
         let peer = Some(in_workspace(&format!("benches/{name}.c"))).filter(|it| it.exists());
-        let object = peer.map(|it| compile_c(&it, &["-mvis", "-Wa,-Av9a", "-fno-math-errno"]));
-        let firmware = build_with(name, object.transpose()?.as_slice(), &[])?;
-        Self::of(firmware, image).with_context(|| format!("benchmark {name}"))
+        let object = peer.map(|it| board.compile_c(&it, &[vis, &["-fno-math-errno"]].concat()));
+        let firmware = build_on(board, name, object.transpose()?.as_slice(), &[])?;
+        Self::of(firmware, image).with_context(|| format!("benchmark {name} on {board}"))
     }
 
     /// Runs a firmware, counting instructions.
@@ -47,9 +53,19 @@ impl Figures {
     }
 }
 
-/// Builds a benchmark's firmware for release, and links these objects in.
+/// [`build_on`] `sun4u`.
 pub fn build_with(name: &str, objects: &[PathBuf], rustc_flags: &[&str]) -> Result<PathBuf> {
-    let mut cargo = target_cargo("rustc")?;
+    build_on(Board::Sun4u, name, objects, rustc_flags)
+}
+
+/// Builds a benchmark's firmware for release, and links these objects in.
+pub fn build_on(
+    board: Board,
+    name: &str,
+    objects: &[PathBuf],
+    rustc_flags: &[&str],
+) -> Result<PathBuf> {
+    let mut cargo = board.cargo("rustc")?;
     cargo.args(["-q", "--message-format=json-render-diagnostics", "--profile=release"]);
     cargo.args(["-p", "hotcore", "--bench", name, "--"]).args(rustc_flags);
     build_executable(cargo.args(objects.iter().map(|it| format!("-Clink-arg={}", it.display()))))

@@ -33,6 +33,7 @@ const TOPICS: &[Topic] = &[
     ("histo", histo::measure),
     ("monitor", monitor::measure),
     ("runtime", runtime::measure),
+    ("runtime-leon3", runtime::measure_leon3),
     ("size", size::measure),
     ("vectors", vectors::measure),
 ];

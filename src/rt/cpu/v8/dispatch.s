@@ -7,6 +7,8 @@
     .set .LADDRESS_IS_VALID, 2
     .set .LWINDOW_NUMBER, 0x1f
 
+    .type hotcore_dispatch, @function
+hotcore_dispatch:
 .Ldata_access:
     sethi %hi({mmu_is_on}), %l5
     ldub [%l5 + %lo({mmu_is_on})], %l5
@@ -159,3 +161,4 @@
     sethi %hi(hotcore_fatal_trap), %g2
     ba .Lenter_rust
      or %g2, %lo(hotcore_fatal_trap), %g2
+    .size hotcore_dispatch, . - hotcore_dispatch

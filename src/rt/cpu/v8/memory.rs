@@ -5,7 +5,6 @@
 //! nothing | stacks | code, constants | data, free memory | devices | further stacks | devices
 //! ```
 
-use super::super::code::add_code_pages;
 use super::mmu::{self, Access, PAGE};
 use super::psr::uninterrupted;
 use core::ops::Range;
@@ -79,14 +78,14 @@ pub fn spare_ram() -> Range<usize> {
     start..RAM_END.load(Relaxed).max(start)
 }
 
-/// Makes whole pages of RAM executable and read-only, unless there are too many.
+/// Makes whole pages of RAM executable and read-only, unless the tables are full.
 ///
 /// # Safety
 ///
 /// Nothing writes to the pages again, and interrupts are off.
 pub unsafe fn make_executable(pages: Range<usize>) -> bool {
     // SAFETY: the caller's promise.
-    add_code_pages(pages.clone(), || unsafe { remap(pages, Access::Code) })
+    unsafe { remap(pages, Access::Code) }
 }
 
 /// The address at which a device's registers can be used, uncached. `None` if they are beyond

@@ -2,7 +2,7 @@
 !
 ! The WIM has one bit set, for the invalid window. The low five bits of %asr17 are the count less
 ! one, and a shift uses no others, so two shifts rotate the WIM. A write to it or to the PSR may
-! take three instructions to have its effect. Each save or restore that soon is valid either way.
+! take three instructions to have its effect, so no save, restore or rett comes that soon.
 
     .macro move_window operation
     .irp n, 0, 2, 4, 6
@@ -28,14 +28,15 @@
     ! Frees the invalid window, which is the current one, by spilling the oldest.
     .macro spill_oldest
     rd %wim, %l6
-    wr %g0, 0, %wim
     rd %asr17, %l7
-    save
-    move_window store
-    restore
     sll %l6, %l7, %l7
     srl %l6, 1, %l6
-    wr %l6, %l7, %wim
+    mov %g1, %l5
+    save %l6, %l7, %g1
+    wr %g1, 0, %wim
+    move_window store
+    restore
+    mov %l5, %g1
     .endm
 
 .Loverflow:
@@ -45,6 +46,7 @@
     jmp %l1
      rett %l2
 
+    ! With three windows the trap's own becomes the invalid one, so the WIM is written last.
 .Lunderflow:
     srl %l6, %l7, %l7
     sll %l6, 1, %l6
@@ -54,6 +56,8 @@
     save
     save
     wr %l6, %l7, %wim
+    nop
+    nop
     jmp %l1
      rett %l2
 
