@@ -71,7 +71,9 @@ enum Command {
     )]
     Table(table::Args),
     /// Make a firmware crate that builds, boots and tests with plain Cargo
-    #[command(after_help = "Examples:\n  hotcore new fw\n  hotcore new fw --path ../hotcore")]
+    #[command(
+        after_help = "Examples:\n  hotcore new fw\n  hotcore new fw --board leon3 --path ../hotcore"
+    )]
     New(new::Args),
     /// Boot a firmware under QEMU
     #[command(

@@ -2,17 +2,23 @@
 
 use std::fs;
 use std::io;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use crate::output::note;
 use hotcore_host::whole_file::write_folder;
+use hotcore_setup::Board;
 
-/// The crate's files, in which `{name}` and `{source}` are filled in.
-const FILES: [(&str, &str); 6] = [
+/// The script that the crate's Cargo calls as rustc.
+const COMPILER: &str = ".cargo/rustc";
+
+/// The crate's files, in which [`fill`] replaces each `{word}`.
+const FILES: [(&str, &str); 7] = [
     ("Cargo.toml", include_str!("../templates/manifest.toml")),
     (".cargo/config.toml", include_str!("../templates/config.toml")),
+    (COMPILER, include_str!("../templates/rustc")),
     (".gitignore", include_str!("../templates/gitignore")),
     ("README.md", include_str!("../templates/README.md")),
     ("memory.x", include_str!("../templates/memory.x")),
@@ -42,6 +48,9 @@ pub struct Args {
     /// The folder to make, or an empty one
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// sun4u, openboot or leon3
+    #[arg(long, default_value_t)]
+    board: Board,
     /// The crate's name [default: the folder's]
     #[arg(long)]
     name: Option<String>,
@@ -69,13 +78,40 @@ pub fn run(args: &Args) -> Result<u8> {
     let name = args.name.as_deref().unwrap_or(&folder_name);
     check_name(name)?;
     let source = source(args, &folder)?;
-    let filled = |template: &str| template.replace("{name}", name).replace("{source}", &source);
+    let filled = |template| fill(template, name, args.board, &source);
     let files = FILES.iter().chain(if args.no_java { WITHOUT_JAVA } else { WITH_JAVA });
     let files: Vec<_> = files.map(|&(path, template)| (path, filled(template))).collect();
     write_folder(&folder, &files).with_context(cannot_write)?;
+    make_executable(&folder.join(COMPILER)).with_context(cannot_write)?;
     note(format_args!("hotcore: made the crate {name}, which depends on hotcore with {source}\n"));
     note(format_args!("hotcore: in {shown}, `cargo run` boots it and `cargo test` tests it\n"));
     Ok(0)
+}
+
+fn fill(template: &str, name: &str, board: Board, source: &str) -> String {
+    let (cpu, features, ram_start, stack_size) = match board {
+        Board::Sun4u => ("V9", r#"["rt", "quad"]"#, "4M", "3M"),
+        Board::OpenBoot => ("V9", r#"["rt", "quad", "openboot"]"#, "12M", "3M"),
+        Board::Leon3 => ("V8", r#"["rt"]"#, "0x40000000", "1M"),
+    };
+    let words = [
+        ("{name}", name),
+        ("{board}", board.name()),
+        ("{target}", board.target()),
+        ("{cpu}", cpu),
+        ("{features}", features),
+        ("{ram_start}", ram_start),
+        ("{stack_size}", stack_size),
+        // Last, since a path may hold any of the words above.
+        ("{source}", source),
+    ];
+    words.into_iter().fold(template.into(), |text, (word, value)| text.replace(word, value))
+}
+
+/// Lets those run a file who may read it.
+fn make_executable(file: &Path) -> io::Result<()> {
+    let mode = fs::metadata(file)?.permissions().mode();
+    fs::set_permissions(file, fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))
 }
 
 fn check_name(name: &str) -> Result<()> {

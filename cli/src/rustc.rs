@@ -1,7 +1,8 @@
-//! The tool as a firmware crate's `build.rustc-wrapper` and `build.rustdoc`.
+//! The tool as a firmware crate's `build.rustc`, `build.rustc-wrapper` and `build.rustdoc`.
 //!
 //! It adds the target to the calls that ask for it, so the crate needs no path of the cache, and
-//! build scripts and procedural macros are compiled as plain stable Rust.
+//! build scripts and procedural macros are compiled as plain stable Rust. A call may pass through
+//! here twice, to the wrapper and then to the compiler, and gets nothing twice.
 
 use std::env;
 use std::ffi::{OsStr, OsString};
@@ -17,6 +18,8 @@ use hotcore_setup::{Board, Compiler, output_of};
 use nix::unistd::dup2_stderr;
 
 const RUSTDOC: &str = "rustdoc";
+/// Starts the line that this adds to the compiler's version.
+const SYSROOTS: &str = "hotcore: ";
 
 /// A call that Cargo meant for rustc, clippy-driver or rustdoc.
 pub struct Call {
@@ -50,27 +53,44 @@ impl Call {
     pub fn run(self) -> Result<u8> {
         let Self { mut command, compiler } = self;
         let words: Vec<OsString> = command.get_args().map(Into::into).collect();
+        // sccache takes a compiler that accepts `+stable` for rustup's, and calls rustc past it.
+        ensure!(
+            !has(&words, "+stable"),
+            "give the toolchain to Cargo, as in `cargo +stable build`"
+        );
         if has(&words, "-vV") {
-            // Cargo rebuilds when this text changes, as it must when `core` does.
-            let [v9, v8] = [Board::Sun4u, Board::Leon3].map(|board| compiler.sysroot_name(board));
-            println!("{}hotcore: {} {}", output_of(&mut command)?, v9?, v8?);
+            print!("{}", with_sysroots(output_of(&mut command)?, &compiler)?);
             return Ok(0);
         }
         let is_named = |target| has(&words, target) || has(&words, &format!("--target={target}"));
-        if let Some(board) = Board::ALL.into_iter().find(|board| is_named(board.target())) {
+        let board = Board::ALL.into_iter().find(|board| is_named(board.target()));
+        if let Some(board) = board.filter(|_| !has_prefix(&words, "--sysroot")) {
             // rustdoc crashes when it runs an example for a target that is not built in.
             ensure!(
                 command.get_program() != RUSTDOC || !has(&words, "--test"),
                 "doc examples cannot run on bare metal; put `doctest = false` under `[lib]` in Cargo.toml"
             );
             // Cargo remembers even a failed query, so none may depend on a download.
-            let is_query = words.iter().any(|word| word.as_encoded_bytes().starts_with(b"--print"));
+            let is_query = has_prefix(&words, "--print");
             let flags = if is_query { Compiler::query_flags } else { Compiler::flags };
             command.args(on_terminal(|| flags(&compiler, board))?).env("RUSTC_BOOTSTRAP", "1");
         }
         let error = command.exec();
         Err(error).with_context(|| format!("cannot start {}", command.get_program().display()))
     }
+}
+
+/// Cargo rebuilds when the compiler's version changes, as it must when `core` does.
+fn with_sysroots(version: String, compiler: &Compiler) -> Result<String> {
+    if version.lines().any(|line| line.starts_with(SYSROOTS)) {
+        return Ok(version);
+    }
+    let [v9, v8] = [Board::Sun4u, Board::Leon3].map(|board| compiler.sysroot_name(board));
+    Ok(format!("{version}{SYSROOTS}{} {}\n", v9?, v8?))
+}
+
+fn has_prefix(words: &[OsString], prefix: &str) -> bool {
+    words.iter().any(|word| word.as_encoded_bytes().starts_with(prefix.as_bytes()))
 }
 
 fn has(words: &[OsString], wanted: &str) -> bool {

@@ -1,7 +1,7 @@
 /** Rust can call each public static method. */
 public final class App {
     public static void greet(String name) {
-        System.out.print("Hello from SPARC V9, ");
+        System.out.print("Hello from SPARC {cpu}, ");
         System.out.print(name);
         System.out.println("!");
     }

@@ -1,11 +1,11 @@
-//! Firmware for bare-metal SPARC V9, which runs the Java in the folder `java`.
+//! Firmware for bare-metal SPARC {cpu}, which runs the Java in the folder `java`.
 #![no_std]
 #![no_main]
 
 use hotcore::exec::{Console, Embedded, Error, Limits};
 use hotcore::{println, rt};
 
-/// build.rs compiles it to machine code.
+/// build.rs compiles it, and the firmware links it.
 static JAVA: Embedded = hotcore::include_java!();
 
 #[cfg(not(test))]

@@ -1,4 +1,4 @@
-//! Firmware for bare-metal SPARC V9.
+//! Firmware for bare-metal SPARC {cpu}.
 #![no_std]
 #![no_main]
 
@@ -9,7 +9,7 @@ hotcore::entry!(main);
 
 /// Returns the exit status.
 fn main() -> u8 {
-    println!("Hello from SPARC V9, {}!", who(rt::args()));
+    println!("Hello from SPARC {cpu}, {}!", who(rt::args()));
     0
 }
 

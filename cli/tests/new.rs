@@ -42,6 +42,24 @@ fn only_a_crate_with_java_needs_a_jdk() {
     }
 }
 
+/// Cargo would build everything twice if the two answers differed, and sccache would go past a
+/// compiler that took `+stable`.
+#[test]
+fn the_crates_compiler_is_the_same_under_any_wrapper() {
+    let home = tempdir().unwrap();
+    new(home.path(), &["fw"]).unwrap();
+    let tool = Path::new(env!("CARGO_BIN_EXE_hotcore"));
+    let path = format!("{}:{}", tool.parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let ask = |wrapper: &str, option| {
+        let compiler = home.path().join("fw/.cargo/rustc");
+        output_of(Command::new(wrapper).env("PATH", &path).arg(compiler).arg(option))
+    };
+    let version = ask("env", "-vV").unwrap();
+    assert!(version.starts_with("rustc ") && version.contains("\nhotcore: sysroot-"), "{version}");
+    assert_eq!(ask("hotcore", "-vV").unwrap(), version);
+    assert!(ask("env", "+stable").unwrap_err().to_string().contains("give the toolchain to Cargo"));
+}
+
 #[test]
 fn embed_names_the_cause_of_a_refusal() {
     let home = tempdir().unwrap();
@@ -92,6 +110,7 @@ fn a_refusal_names_its_cause_and_changes_nothing() {
         (&["build"], "reserved"),
         (&["fn"], "reserved"),
         (&["fw", "--path", env!("CARGO_MANIFEST_DIR")], "does not hold the hotcore crate"),
+        (&["fw", "--board=leon2"], "sun4u, openboot and leon3"),
         (&["fw", "--git=hotcore.git"], "takes a URL"),
         (&["fw", "--git=file:///hotcore.git", "--path=."], "cannot be used with"),
     ] {

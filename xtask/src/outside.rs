@@ -3,7 +3,9 @@
 
 use crate::workspace::{in_workspace, path_with};
 use anyhow::{Context, Result, ensure};
-use hotcore_setup::{cache_dir, host_cargo, jdk, output_of, run, write_files};
+use hotcore_setup::{
+    Board, Compiler, Firmware, cache_dir, host_cargo, jdk, output_of, run, write_files,
+};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -33,7 +35,15 @@ const LARGE_FRAME: &str = r#"#![no_std] #![no_main]
         0
     });"#;
 
-/// Installs the tool from the packages, and takes hotcore from its package and from git.
+/// The `.cargo/config.toml` of a crate from before `hotcore new` wrote `.cargo/rustc`.
+const WRAPPER_ALONE: &str = r#"[build]
+    target = "sparc64-none"
+    rustc-wrapper = "hotcore"
+    rustdoc = "hotcore"
+    [target.sparc64-none]
+    runner = "hotcore qemu""#;
+
+/// Installs the tool from the packages, and makes a crate for each board.
 pub fn check() -> Result<()> {
     eprintln!("==> a firmware outside the checkout");
     let home = tempfile::tempdir()?;
@@ -43,29 +53,52 @@ pub fn check() -> Result<()> {
     read_a_core(&packages, home)?;
     cache_without_core(&home.join("cache"))?;
 
+    let (package, repository) = (packages.join("hotcore"), commit_checkout(&home.join("git"))?);
+    let package = package.to_str().context("the checkout's path is not UTF-8")?;
     let new = |args: &[&str]| run(as_user("hotcore", home, "")?.arg("new").args(args));
-    let cargo = |folder, args: &str| {
-        output_of(as_user("cargo", home, folder)?.args(args.split(' ')).stderr(Stdio::inherit()))
-            .with_context(|| format!("cargo {args}"))
+    new(&["packaged", "--path", package])?;
+    new(&["cloned", "--board=openboot", "--no-java", "--git", &repository])?;
+    new(&["leon", "--board=leon3", "--path", package])?;
+    use_every_command(home)?;
+    run_and_test(home, "cloned", Board::OpenBoot, GREETING)?;
+    run_and_test(home, "leon", Board::Leon3, "Hello from SPARC V8, Ada!\n")
+}
+
+/// Runs and tests a crate under a wrapper of the user's, as with sccache or rust-analyzer.
+fn run_and_test(home: &Path, folder: &str, board: Board, greeting: &str) -> Result<()> {
+    for (args, wanted) in [("run -q -- Ada", greeting), ("test -q", "test result: ok. 2 passed")] {
+        let mut cargo = as_user("cargo", home, folder)?;
+        // Its hotcore is compiled anew, which is quicker unoptimised.
+        cargo.env("RUSTC_WRAPPER", "env").env("CARGO_PROFILE_DEV_OPT_LEVEL", "0");
+        let printed = output_of(cargo.args(args.split(' ')).stderr(Stdio::inherit()))?;
+        ensure!(printed.contains(wanted), "on {board}, cargo {args} printed {printed:?}");
+    }
+    let built = home.join("target").join(board.target()).join("debug").join(folder);
+    ensure!(Firmware::open(&built)?.board() == board, "the firmware is not for {board}");
+    Ok(())
+}
+
+/// Takes the crate for `sun4u` through Cargo's commands, and through a user's mistakes.
+fn use_every_command(home: &Path) -> Result<()> {
+    let cargo = |args: &str| {
+        output_of(
+            as_user("cargo", home, "packaged")?.args(args.split(' ')).stderr(Stdio::inherit()),
+        )
+        .with_context(|| format!("cargo {args}"))
     };
-    let expect = |folder, args, wanted: &str| {
-        let printed = cargo(folder, args)?;
+    let expect = |args, wanted: &str| {
+        let printed = cargo(args)?;
         ensure!(printed.contains(wanted), "cargo {args} printed {printed:?}, without {wanted:?}");
         Ok(())
     };
-    new(&["packaged", "--path", &packages.join("hotcore").to_string_lossy()])?;
-    new(&["cloned", "--no-java", "--git", &commit_checkout(&home.join("hotcore.git"))?])?;
-    expect("packaged", "run -q -- Ada", GREETING)?;
-    expect("packaged", "test -q", "test result: ok. 2 passed")?;
-    // Its hotcore is compiled anew, which is quicker unoptimised.
-    expect("cloned", "run -q --config=profile.dev.opt-level=0 -- Ada", GREETING)?;
-    expect("cloned", "test -q --config=profile.dev.opt-level=0", "test result: ok. 2 passed")?;
-    expect("packaged", "run -q --release -- Ada", GREETING)?;
-    expect("packaged", "run -q -- --icount --loud", "V9, --loud!")?;
-    expect("packaged", "test -q -- --nocapture greeted", "ok. 1 passed")?;
-    cargo("packaged", "fmt --check")?;
-    cargo("packaged", "clippy -q --all-targets -- -D warnings")?;
-    cargo("packaged", "doc -q --no-deps")?;
+    expect("run -q -- Ada", GREETING)?;
+    expect("test -q", "test result: ok. 2 passed")?;
+    expect("run -q --release -- Ada", GREETING)?;
+    expect("run -q -- --icount --loud", "V9, --loud!")?;
+    expect("test -q -- --nocapture greeted", "ok. 1 passed")?;
+    cargo("fmt --check")?;
+    cargo("clippy -q --all-targets -- -D warnings")?;
+    cargo("doc -q --no-deps")?;
 
     let write = |file, text: &str| fs::write(home.join("packaged").join(file), text);
     let refuse = |args: &str, wanted: &str| {
@@ -77,14 +110,15 @@ pub fn check() -> Result<()> {
     };
     write("src/lib.rs", LIBRARY)?;
     refuse("test --doc", "`doctest = false`")?;
-    expect("packaged", "test --lib", "test in_a_library ... ok")?;
+    expect("test --lib", "test in_a_library ... ok")?;
     write("src/main.rs", &(fs::read_to_string(home.join("packaged/src/main.rs"))? + PLAIN_TEST))?;
     refuse("test", "a plain `#[test]` cannot run")?;
 
+    write(".cargo/config.toml", WRAPPER_ALONE)?;
     // Cargo must see each change to the folder, and a new file too.
     write("src/main.rs", include_str!("../../tests/embedded/firmware.rs"))?;
     write("java/App.java", include_str!("../../tests/embedded/App.java"))?;
-    expect("packaged", "run -q", &(on_a_jvm(&home.join("packaged"))? + AFTER_MAIN))?;
+    expect("run -q", &(on_a_jvm(&home.join("packaged"))? + AFTER_MAIN))?;
     write("java/Slip.java", "class Slip { int count = true; }")?;
     refuse("build", "java/Slip.java:1: error: incompatible types")?;
     write("build.rs", &fs::read_to_string(home.join("cloned/build.rs"))?)?;
@@ -93,7 +127,7 @@ pub fn check() -> Result<()> {
     write("memory.x", "__stack_size = 100001;")?;
     refuse("build", "make __stack_size a multiple of 16")?;
     write("memory.x", "__stack_size = 16M;")?;
-    expect("packaged", "run -q", "12582912\n")?;
+    expect("run -q", "12582912\n")?;
 
     // A build script is stable Rust.
     write("build.rs", "#![feature(never_type)] fn main() {}")?;
@@ -163,13 +197,14 @@ fn read_a_core(packages: &Path, home: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A cache that shares the real one's downloads, and in which the tool must compile `core`.
+/// A cache that shares the real one's downloads, and in which the tool must compile `core` for V9.
 fn cache_without_core(cache: &Path) -> Result<()> {
+    let for_leon3 = Compiler::default().sysroot_name(Board::Leon3)?;
     fs::create_dir(cache)?;
     for entry in fs::read_dir(cache_dir()?)? {
         let entry = entry?;
         let name = entry.file_name().to_string_lossy().into_owned();
-        if !name.starts_with("sysroot") && !name.ends_with(".draft") {
+        if name == for_leon3 || !name.starts_with("sysroot") && !name.ends_with(".draft") {
             std::os::unix::fs::symlink(entry.path(), cache.join(entry.file_name()))?;
         }
     }
