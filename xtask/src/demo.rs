@@ -2,7 +2,7 @@
 
 use crate::{exit_code, hotcore_tool, in_workspace};
 use anyhow::Result;
-use hotcore_setup::{Profile, build_example};
+use hotcore_setup::{Board, Profile};
 use std::io::{self, ErrorKind::BrokenPipe, Write, stderr, stdout};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
@@ -11,7 +11,7 @@ pub const BUNDLED_SNAPSHOT: &str = "tests/vms/sparcv9-jdk11/snapshot.xz";
 
 /// What the tour says, the monitor's command, and how many lines of its answer are shown.
 const TOUR: &[(&str, &str, usize)] = &[
-    ("The VM. Every answer comes from firmware on QEMU's bare-metal SPARC V9.", "info", ALL),
+    ("The VM. Every answer comes from firmware on QEMU's bare-metal SPARC.", "info", ALL),
     ("Its largest classes.", "histo", 12),
     ("One object, from its header to its klass to its fields.", "object 0x7bf748fc0", ALL),
     ("The Graal graphs in the heap.", "graph", ALL),
@@ -24,12 +24,18 @@ const RUN: (&str, &str, usize) = (
     "run Primes.gaps 1000000 3",
     ALL,
 );
+/// What the tour says there on a board whose CPU cannot run the image's V9 code.
+const INTERPRETED: &str =
+    "Java with no JVM: examples/java/Primes.java, interpreted by the firmware.";
 const ALL: usize = usize::MAX;
 /// The steps that name no address, and so suit any heap.
 const STEPS_FOR_ANY_HEAP: usize = 2;
 
 #[derive(clap::Args)]
 pub struct Demo {
+    /// sun4u, openboot or leon3
+    #[arg(long, default_value_t)]
+    board: Board,
     /// The heap or image [default: a snapshot of a SPARC JDK 11, and for `run` a bundled program]
     #[arg(long, value_name = "SOURCE")]
     image: Option<PathBuf>,
@@ -54,7 +60,8 @@ impl Demo {
     }
 
     fn show(self) -> Result<ExitCode> {
-        let (tool, monitor) = (hotcore_tool()?, build_example("monitor", Profile::Release)?);
+        let (tool, monitor) =
+            (hotcore_tool()?, self.board.build_example("monitor", Profile::Release)?);
         let steps = if self.image.is_some() { STEPS_FOR_ANY_HEAP } else { TOUR.len() };
         let program = self.image.is_none().then(|| in_workspace(PROGRAM));
         let image = self.image.unwrap_or_else(|| in_workspace(BUNDLED_SNAPSHOT));
@@ -71,8 +78,9 @@ impl Demo {
             let image = program.filter(|_| self.command[0] == "run").unwrap_or(image);
             return exit_code(boot(&image).args(&self.command));
         }
+        let run = if self.board == Board::Leon3 { (INTERPRETED, RUN.1, RUN.2) } else { RUN };
         let tour = TOUR[..steps].iter().map(|step| (step, &image));
-        for (&(caption, command, shown), image) in tour.chain([&RUN].into_iter().zip(&program)) {
+        for (&(caption, command, shown), image) in tour.chain([&run].into_iter().zip(&program)) {
             let stats = if self.icount && command == RUN.1 { " --stats" } else { "" };
             let command = format!("{command}{stats}");
             writeln!(stdout(), "\n# {caption}\nhotcore> {command}")?;
