@@ -67,7 +67,8 @@ SECTIONS
   }
   .rel.dyn : { *(.rel.dyn .rela.dyn) }
 
-  __constants_end = ALIGN(8);
+  . = ALIGN(8);
+  __constants_end = .;
   . = ALIGN(4M);
   __read_only_end = .;
   /* What the TLB miss handlers read. Start-up locks this page. */

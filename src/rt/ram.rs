@@ -1,16 +1,18 @@
-//! The RAM above the firmware: free memory first, and the image at the top.
+//! The RAM above the firmware: free memory, with the image at one end.
 
 use super::board::{Board, board};
 use super::cpu::spare_ram;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use core::{mem, ptr, slice};
 
+const ALIGNMENT: usize = 8192;
+
 /// The file given to the runner with `--image`, aligned to 8 KB.
 pub fn image() -> Option<&'static [u8]> {
     let range = board().image()?;
     let ram = spare_ram();
     assert!(ram.start <= range.start && range.end <= ram.end, "the image lies outside free RAM");
-    // SAFETY: the range is RAM outside the firmware, and `take_free_memory` stops below it.
+    // SAFETY: the range is RAM outside the firmware, and `take_free_memory` leaves it out.
     Some(unsafe { slice::from_raw_parts(ptr::with_exposed_provenance(range.start), range.len()) })
 }
 
@@ -18,7 +20,11 @@ pub fn image() -> Option<&'static [u8]> {
 pub fn take_free_memory() -> &'static mut [u8] {
     static TAKEN: AtomicBool = AtomicBool::new(false);
     let ram = spare_ram();
-    let free = ram.start..image().map_or(ram.end, |image| image.as_ptr().addr());
+    let free = match image().map(<[u8]>::as_ptr_range) {
+        None => ram,
+        Some(image) if image.start.addr() > ram.start => ram.start..image.start.addr(),
+        Some(image) => image.end.addr().next_multiple_of(ALIGNMENT).min(ram.end)..ram.end,
+    };
     if TAKEN.swap(true, Relaxed) {
         return &mut [];
     }

@@ -115,7 +115,8 @@ hotcore::tests! {
         let memory = hotcore::rt::take_free_memory();
         assert!(hotcore::rt::take_free_memory().is_empty());
         sections::statics_are_writable_and_apart_from(memory);
-        assert!(memory.len() > 64 * (4 << 20));
+        // A PROM's client gets by with 256 MB.
+        assert!(memory.len() > if cfg!(board = "openboot") { 50 } else { 64 } * (4 << 20));
         for (index, chunk) in memory.chunks_mut(4 << 20).enumerate() {
             chunk[chunk.len() - 1] = index as u8;
         }

@@ -94,7 +94,7 @@ pub unsafe trait Board: Sync {
         None
     }
 
-    /// Where in RAM the firmware's input file lies. Free memory ends below it.
+    /// Where the firmware's input file lies: at the top of RAM, or straight after the firmware.
     fn image(&self) -> Option<Range<usize>> {
         let [start, length] = numbers(self, "image")?.map(usize::try_from);
         Some(start.ok()?..start.ok()?.checked_add(length.ok()?)?)

@@ -10,6 +10,8 @@ use core::ptr::{self, NonNull};
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use volatile::VolatilePtr;
 
+#[cfg(board = "openboot")]
+pub const REGISTERS_SIZE: usize = 0x2000;
 const SLOT_MAPS: usize = 0xc00;
 const ON_BOARD_MAPS: usize = 0x1000;
 const SLOT_CLEARS: usize = 0x1400;

@@ -1,6 +1,7 @@
 //! The real-time clock.
 
-use super::registers::{PCI_IO, Register, open_bridge};
+use super::bridges::open_on_board_io;
+use super::registers::{PCI_IO, Register};
 
 const SECONDS: Register<u8> = Register::at(PCI_IO + 0x3ff9);
 const MINUTES: Register<u8> = Register::at(PCI_IO + 0x3ffa);
@@ -15,7 +16,7 @@ const DAYS_BEFORE_MONTH: [u32; 12] = [0, 31, 59, 90, 120, 151, 181, 212, 243, 27
 
 /// Seconds past the hour.
 fn seconds() -> u32 {
-    open_bridge();
+    open_on_board_io();
     loop {
         let (minutes, seconds) = (read(MINUTES, 0x7f), read(SECONDS, 0x7f));
         if minutes == read(MINUTES, 0x7f) {

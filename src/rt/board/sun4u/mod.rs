@@ -1,5 +1,6 @@
 //! QEMU's sun4u machine.
 
+mod bridges;
 mod clock;
 mod fw_cfg;
 mod registers;
@@ -39,7 +40,7 @@ unsafe impl Board for Sun4u {
     }
 
     fn power_off(&self) -> ! {
-        registers::open_bridge();
+        bridges::open_on_board_io();
         POWER_CONTROL.access().write(0x0100_0000);
         loop {
             core::hint::spin_loop();
@@ -85,6 +86,7 @@ unsafe impl Board for Sun4u {
     }
 
     fn pci_host(&self) -> Option<PciHost> {
+        bridges::open_all();
         Some(sabre::pci_host(HOST_BRIDGE as u64, PCI_MEMORY))
     }
 

@@ -7,15 +7,13 @@ use volatile::VolatilePtr;
 /// The host bridge's own registers.
 pub const HOST_BRIDGE: usize = 0x1fe_0000_0000;
 /// PCI configuration space.
-const PCI_CONFIG: usize = 0x1fe_0100_0000;
+pub const PCI_CONFIG: usize = 0x1fe_0100_0000;
 /// PCI I/O space.
 pub const PCI_IO: usize = 0x1fe_0200_0000;
 /// PCI memory space.
 pub const PCI_MEMORY: u64 = 0x1ff_0000_0000;
 /// What start-up maps.
 pub const PAGES: Range<usize> = HOST_BRIDGE..PCI_IO + (4 << 20);
-
-const BRIDGE_IO_LIMIT: Register<u8> = Register::at(PCI_CONFIG + 0x91d);
 
 /// A device register that is as wide as a `T`.
 pub struct Register<T>(NonNull<T>);
@@ -30,9 +28,4 @@ impl<T> Register<T> {
         // `PAGES`, and no Rust object lives there.
         unsafe { VolatilePtr::new(self.0) }
     }
-}
-
-/// The clock and the power device are behind a bridge that passes nothing until it is opened.
-pub fn open_bridge() {
-    BRIDGE_IO_LIMIT.access().write(0xf0);
 }

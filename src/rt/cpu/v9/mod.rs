@@ -7,6 +7,8 @@ mod emulator;
 mod fpu;
 mod interrupts;
 mod mapped;
+#[cfg(board = "openboot")]
+pub mod prom;
 mod ram;
 mod regions;
 mod start;
@@ -19,7 +21,7 @@ pub use fpu::{reset_fpu, settle_fpu};
 pub use interrupts::{force_level, set_tick_alarm};
 pub use mapped::{MapError, Mapped, MappedWindow, Run};
 #[cfg(board = "openboot")]
-pub use ram::{LARGE_PAGE, physical_in_ram, place_page, ram};
+pub use ram::{LARGE_PAGE, physical_in_ram, place_page};
 pub use ram::{map_ram, spare_ram};
 #[cfg(board = "sun4u")]
 pub use regions::Region;
