@@ -1,13 +1,17 @@
 //! Real JVMs' heaps, against what the JVMs themselves said of them.
 #![cfg_attr(target_os = "none", no_std, no_main)]
 
-use hotcore::heap::Tally;
+use hotcore::heap::{Reached, Tally};
 use hotcore::jvm::{Attached, Jvm, OpenError, Storage};
-use hotcore::memory::{Address, CoreError, CoreFile, Memory, MemoryError, Segments};
+use hotcore::memory::{
+    Address, Buffer, ByteOrder, CoreError, CoreFile, Memory, MemoryError, RawMemory, Segment,
+    Segments, Span, Window,
+};
 use hotcore::monitor::{self, Answer, Command, Monitor};
 use hotcore::oops::{BasicType, Error, LockState, Value};
 use hotcore_fixtures::{
-    AMD64_JDK25, Patched, SPARCV9_JDK8, SPARCV9_JDK11, Vm, assert_same_histogram, columns,
+    AMD64_JDK25, PageAligned, Patched, SPARCV9_JDK8, SPARCV9_JDK11, Vm, assert_same_histogram,
+    columns,
 };
 
 static SPARC_VMS: [&Vm; 2] = [&SPARCV9_JDK8, &SPARCV9_JDK11];
@@ -47,6 +51,38 @@ fn with_string(
 }
 
 hotcore::tests! {
+    /// Each address here has the low half of one that can be read.
+    fn no_memory_wraps_an_address_to_32_bits() {
+        let words = [1_u64, 2];
+        let near = Address::new(words.as_ptr().expose_provenance() as u64);
+        let far = near + (1 << 32);
+        fn check(memory: &impl Memory, near: Address, far: Address) {
+            assert_eq!(memory.load::<u64>(near + 8), Ok(2));
+            assert_eq!(memory.load::<u64>(near + 4), Err(MemoryError::Misaligned(near + 4)));
+            assert_eq!(memory.load::<u64>(far), Err(MemoryError::Unmapped(far)));
+            assert_eq!(memory.probe::<u8>(far), u64::MAX);
+            assert_eq!(memory.window(Span::sized(far, 16)).remaining(), 0);
+        }
+        // Off by four, so that the CPU cannot load a `u64` from it in one instruction.
+        let mut aligned = PageAligned([0; 20]);
+        let bytes = &mut aligned.0[4..];
+        bytes.copy_from_slice(words.map(u64::to_ne_bytes).as_flattened());
+        check(&Segments::new(ByteOrder::NATIVE, &[Segment::new(near, bytes)]), near, far);
+        check(&Buffer::new(near, ByteOrder::NATIVE, bytes), near, far);
+        if usize::BITS == 32 {
+            // SAFETY: only `words` is read, since no other address here is a pointer.
+            let raw = unsafe { RawMemory::new(ByteOrder::NATIVE) };
+            check(&raw, near, far);
+            let words_to_the_top = (u64::from(u32::MAX) - near.get()) / 4;
+            assert_eq!(raw.window(Span::new(near, far)).remaining() as u64, words_to_the_top);
+        }
+    }
+
+    fn storage_for_a_huge_heap_is_not_underestimated() {
+        let needed = Reached::bytes_needed(Span::sized(Address::NULL, 1 << 37));
+        assert_eq!(needed, usize::try_from(1_u64 << 32).unwrap_or(usize::MAX));
+    }
+
     fn histo_equals_the_jvms_own() {
         for jvm in VMS {
             let mut out = heapless::String::<{ 96 << 10 }>::new();

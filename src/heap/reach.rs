@@ -1,6 +1,6 @@
 //! Which objects can be reached, for a collector that keeps no marks of its own.
 
-use crate::memory::{Address, Span};
+use crate::memory::{Address, Span, saturated};
 use crate::oops::{Backing, Error, References, Vm};
 
 /// A byte for four places that are [`Reach::Surely`].
@@ -38,9 +38,9 @@ pub struct Reached<B> {
 }
 
 impl Reached<()> {
-    /// How much storage the objects in `heap` need.
+    /// How much storage the objects in `heap` need: `usize::MAX` if this CPU cannot address so much.
     pub const fn bytes_needed(heap: Span) -> usize {
-        heap.len().div_ceil(32) as usize
+        saturated(heap.len().div_ceil(32))
     }
 }
 
@@ -124,6 +124,6 @@ impl<B: AsRef<[u8]>> Reached<B> {
 
     fn place(&self, at: Address) -> (usize, u64) {
         let place = at.get().wrapping_sub(self.start.get()) / 8;
-        (usize::try_from(place / 4).unwrap_or(usize::MAX), place % 4 * 2)
+        (saturated(place / 4), place % 4 * 2)
     }
 }

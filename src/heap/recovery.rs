@@ -3,7 +3,7 @@
 use super::area::Contents;
 use super::load_order::Standing;
 use super::{Area, Reach, Reason};
-use crate::memory::{Address, MemoryError, Span};
+use crate::memory::{Address, MemoryError, Span, saturated};
 use crate::oops::{Backing, BasicType, Error, Object, Shape, Vm};
 
 /// The bits of a mark that are 1 if its object is unlocked.
@@ -67,7 +67,7 @@ pub(super) fn after_orphans<M: Backing>(
     }
     // Without tracing, all objects of its class are dead as it is.
     let is_traced = reach(start) == Reach::Never;
-    let alignment = vm.encoding().alignment.max(8) as usize;
+    let alignment = saturated(vm.encoding().alignment.max(8));
     for at in (start.get()..end.get()).step_by(alignment).skip(1).map(Address::new) {
         vm.pointer(at).ok()?;
         if reach(at) == Reach::Surely {

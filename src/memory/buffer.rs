@@ -1,7 +1,7 @@
 //! One writable slice as an address space.
 
 use super::segments::leading_words;
-use super::{Address, ByteOrder, Memory, MemoryError, MemoryMut, Scalar, Span};
+use super::{Address, ByteOrder, Memory, MemoryError, MemoryMut, Scalar, Span, saturated};
 
 /// Writable memory over one slice. It is safe on any bytes.
 ///
@@ -48,7 +48,7 @@ impl<'a> Buffer<'a> {
         if !at.is_aligned(alignment) {
             return Err(MemoryError::Misaligned(at));
         }
-        Ok(usize::try_from(at.get().wrapping_sub(self.start.get())).unwrap_or(usize::MAX))
+        Ok(saturated(at.get().wrapping_sub(self.start.get())))
     }
 }
 

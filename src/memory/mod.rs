@@ -88,6 +88,13 @@ impl Address {
     }
 }
 
+/// A size or an offset from a VM as a `usize`. Where a cast would wrap on a 32-bit CPU, this gives
+/// one that no slice reaches.
+#[inline(always)]
+pub(crate) const fn saturated(number: u64) -> usize {
+    if number > usize::MAX as u64 { usize::MAX } else { number as usize }
+}
+
 /// Checks that every byte of `span` can be read, by whole windows where the memory has them.
 #[cfg(feature = "decoder")]
 pub(crate) fn check_readable(memory: &impl Memory, span: Span) -> Result<(), MemoryError> {

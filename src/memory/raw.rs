@@ -2,11 +2,12 @@
 
 use core::ptr;
 
-use super::{Address, ByteOrder, Extent, Memory, MemoryError, Scalar, Span, Window};
+use super::{Address, ByteOrder, Extent, Memory, MemoryError, Scalar, Span, Window, saturated};
 
 /// Memory in which an address is a pointer. A load is one machine load.
 ///
-/// Loads are volatile, since a live VM may change the bytes at any time.
+/// Loads are volatile, since a live VM may change the bytes at any time. On a 32-bit CPU an address
+/// beyond 32 bits is [`MemoryError::Unmapped`].
 ///
 /// ```
 /// use hotcore::memory::{Address, ByteOrder, Memory, RawMemory};
@@ -36,7 +37,7 @@ impl RawMemory {
 }
 
 /// SPARC takes up to 27 instructions to swap bytes, too many to repeat at every load.
-#[cfg_attr(target_arch = "sparc64", inline(never))]
+#[cfg_attr(any(target_arch = "sparc", target_arch = "sparc64"), inline(never))]
 fn swapped<T: Scalar>(value: T) -> T {
     value.swap_bytes()
 }
@@ -54,7 +55,8 @@ impl Memory for RawMemory {
         if !at.is_aligned(T::SIZE) {
             return Err(MemoryError::Misaligned(at));
         }
-        // SAFETY: `at` is aligned, and readable by the contract of `new`.
+        usize::try_from(at.get()).map_err(|_| MemoryError::Unmapped(at))?;
+        // SAFETY: `at` is an aligned pointer, and readable by the contract of `new`.
         Ok(unsafe { self.load_unchecked(at) })
     }
 
@@ -72,9 +74,9 @@ impl Memory for RawMemory {
 
     #[inline]
     fn window(&self, span: Span) -> RawWindow {
-        let remaining = if span.start.is_aligned(4) { span.len() / 4 } else { 0 };
-        let next = ptr::with_exposed_provenance(span.start.get() as usize);
-        RawWindow { next, remaining: remaining as usize }
+        let [start, end] = [span.start, span.end].map(|at| saturated(at.get()));
+        let remaining = if span.start.is_aligned(4) { end.saturating_sub(start) / 4 } else { 0 };
+        RawWindow { next: ptr::with_exposed_provenance(start), remaining }
     }
 }
 

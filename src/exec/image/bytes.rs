@@ -110,7 +110,8 @@ impl Memory for Bytes<'_> {
 pub fn read<T: Scalar>(bytes: &[u8]) -> Option<T> {
     let number = bytes.get(..T::SIZE as usize)?.as_ptr().cast::<T>();
     // SPARC takes ten instructions for an `int` that is not known to be aligned.
-    let stored = match cfg!(target_arch = "sparc64") && number.is_aligned() {
+    let is_sparc = cfg!(any(target_arch = "sparc", target_arch = "sparc64"));
+    let stored = match is_sparc && number.is_aligned() {
         // SAFETY: it is aligned and in the slice, and any bytes are a `T`. The read is volatile only
         // so that the compiler does not merge the two arms.
         true => unsafe { number.read_volatile() },

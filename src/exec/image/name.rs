@@ -3,7 +3,7 @@
 use core::fmt;
 
 use super::bytes::Bytes;
-use crate::memory::{Address, Memory};
+use crate::memory::{Address, Memory, saturated};
 use crate::oops::{Coder, Error, Symbol, write_escaped};
 
 /// Text in an image. It displays as [`write_escaped`] writes it.
@@ -53,7 +53,8 @@ impl<'a> Name<'a> {
 
     /// The first `units`, and the rest.
     pub(crate) fn split_at(self, units: usize) -> Option<(Self, Self)> {
-        let (first, rest) = self.bytes.split_at_checked(self.coder.bytes(units as u64) as usize)?;
+        let (first, rest) =
+            self.bytes.split_at_checked(saturated(self.coder.bytes(units as u64)))?;
         Some((Self { bytes: first, ..self }, Self { bytes: rest, ..self }))
     }
 

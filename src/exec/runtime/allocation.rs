@@ -9,7 +9,7 @@ use super::pool::pair;
 use super::value::Handle;
 use crate::define::LAYOUT;
 use crate::exec::image::{Exception, address, compress};
-use crate::memory::{Address, Memory};
+use crate::memory::{Address, Memory, saturated};
 use crate::oops::LayoutHelper;
 
 /// How many words are zeroed ahead of need. Compiled code takes a trap for each such stretch.
@@ -38,7 +38,7 @@ impl Machine<'_> {
     /// A zeroed object, unless the heap is full even after a collection. `length` matters only for an
     /// array, and `helper` is the klass's.
     fn allocate(&mut self, klass: u32, helper: LayoutHelper, length: u32) -> Result<u32, Error> {
-        let words = usize::try_from(size_in_words(helper, length)).unwrap_or(usize::MAX).max(2);
+        let words = saturated(size_in_words(helper, length)).max(2);
         let object = if self.collects_always { None } else { self.heap.claim(words, STRETCH) };
         let object = object.map_or_else(|| self.collect_and_take(words), Ok)?;
         let header = self.heap.words.get_mut(object..).and_then(|it| it.first_chunk_mut());

@@ -9,7 +9,7 @@ use super::machine::Machine;
 use super::value::Handle;
 use crate::define::LAYOUT;
 use crate::exec::image::{ARRAY_DATA, address};
-use crate::memory::{Address, ByteOrder, Scalar};
+use crate::memory::{Address, ByteOrder, Scalar, saturated};
 use crate::oops::{BasicType, LayoutHelper, Shape};
 
 mod sealed {
@@ -218,7 +218,7 @@ impl Machine<'_> {
             return Err(Error::NotAnArray(Some(element)));
         }
         let start = address(array).get() as usize + ARRAY_DATA;
-        Ok(start..start.saturating_add((length as usize) << shift_of(element)))
+        Ok(start..start.saturating_add(saturated(u64::from(length) << shift_of(element))))
     }
 
     /// The compressed klass of arrays of a primitive type.

@@ -256,7 +256,7 @@ impl<'a> ManagedHeap<'a> {
     /// The compressed klass of an object, and what would be its length.
     #[inline(always)]
     pub(crate) fn header(&self, object: u32) -> Option<(u32, u32)> {
-        self.word(object as usize + 1).map(halves)
+        self.word((object as usize).checked_add(1)?).map(halves)
     }
 
     /// The compressed klass of an object.

@@ -1,7 +1,7 @@
 //! A node's bytes, as an array so long that no offset needs a check.
 
 use crate::exec::image::bytes::read;
-use crate::memory::{Address, MemoryError, Scalar};
+use crate::memory::{Address, MemoryError, Scalar, saturated};
 
 /// Room for a `long` at any offset that a byte can hold.
 const SIZE: usize = 256 + 8;
@@ -33,7 +33,7 @@ impl<'p> Windows<'p> {
 
     #[inline(always)]
     pub fn at(&self, node: Address) -> Result<Window<'_>, MemoryError> {
-        let start = usize::try_from(node.get()).unwrap_or(usize::MAX);
+        let start = saturated(node.get());
         match self.image.get(start..start.wrapping_add(SIZE)).and_then(<[u8]>::first_chunk) {
             Some(bytes) => Ok(Window(bytes)),
             None => self.near_end(start).ok_or(MemoryError::Unmapped(node)),
