@@ -1,4 +1,4 @@
-//! HotSpot's object model as a freestanding runtime core, for bare-metal SPARC V9 and any host.
+//! HotSpot's object model as a freestanding runtime core, for bare-metal SPARC and any host.
 //!
 //! This firmware opens the snapshot of a real SPARC JVM with a const table, follows its pointers from
 //! a header to a klass to a Graal node class, and computes with a SPARC kind. It needs the feature `rt`.
@@ -30,15 +30,14 @@
 //! The crate never allocates: the caller supplies storage. It never panics or loops for ever on
 //! bytes from a VM. By default it exports no global symbol.
 #![no_std]
-#![cfg_attr(bare_metal, feature(asm_experimental_arch))]
-#![cfg_attr(cpu = "v9", feature(core_float_math))]
+#![cfg_attr(bare_metal, feature(asm_experimental_arch, core_float_math))]
 #![cfg_attr(
     all(cpu = "v9", threaded_code),
     feature(explicit_tail_calls),
     allow(incomplete_features)
 )]
 
-#[cfg(cpu = "v9")]
+#[cfg(bare_metal)]
 pub mod arch;
 #[cfg(feature = "decoder")]
 pub mod config;

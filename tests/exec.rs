@@ -237,6 +237,25 @@ hotcore::tests! {
         assert_eq!(called.unwrap(), Err(Error::WrongValues));
     }
 
+    /// In 32 bits the first would take 16 bytes, and the second none.
+    fn the_size_of_a_huge_array_does_not_wrap() {
+        with_machine(PRIMES, SMALL, |machine| {
+            for length in [1 << 30, (1 << 30) - 4] {
+                assert!(matches!(machine.new_zeroed_array::<i32>(length), Err(Error::Thrown(_))));
+            }
+        })
+        .unwrap();
+    }
+
+    #[cfg(cpu = "v8")]
+    fn machine_code_is_never_run_on_v8() {
+        let image = Image::parse(include_bytes!("images/format-3.img")).unwrap();
+        let (code, mut memory) = (image.machine_code().unwrap(), [0; 8]);
+        // SAFETY: `hotcore build` made both.
+        let error = unsafe { Machine::load_compiled(image, code, SMALL, &[], &mut memory) }.unwrap_err();
+        assert_eq!(error, Error::NotExecutable);
+    }
+
     fn a_handle_follows_its_object_and_then_goes_stale() {
         with_machine(PRIMES, Limits { collects_always: true, ..SMALL }, |machine| {
             let owl = machine.new_string("フクロウ 🦉").unwrap();

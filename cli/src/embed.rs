@@ -51,7 +51,9 @@ pub fn run(args: &Args) -> Result<u8> {
     let embedding = embed(&built.image)?;
     (&file).write_all(embedding.source.as_bytes())?;
     file.finish()?;
-    note(format_args!("{}\n{} bytes in the firmware\n", built.summary, embedding.bytes));
+    let is_for_v8 = env::var_os("CARGO_CFG_TARGET_ARCH").is_some_and(|arch| arch == "sparc");
+    let bytes = if is_for_v8 { embedding.interpreted_bytes } else { embedding.bytes };
+    note(format_args!("{}\n{bytes} bytes in the firmware\n", built.summary));
 
     let libraries = args.program.class_path().map(|part| match part.parent() {
         Some(folder) if part.ends_with("*") => Path::new(".").join(folder),

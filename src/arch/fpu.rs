@@ -3,7 +3,29 @@
 use core::arch::asm;
 use core::hint::black_box;
 
-/// The floating-point state register.
+/// The instructions that store the FSR to the `u64` at an address, or load it from there.
+#[cfg(cpu = "v9")]
+macro_rules! fsr {
+    (store $address:literal) => {
+        concat!("stx %fsr, [", $address, "]")
+    };
+    (load $address:literal) => {
+        concat!("ldx [", $address, "], %fsr")
+    };
+}
+
+/// V8 has only the low half, and a load of it may take three instructions to have its effect.
+#[cfg(cpu = "v8")]
+macro_rules! fsr {
+    (store $address:literal) => {
+        concat!("st %fsr, [", $address, " + 4]")
+    };
+    (load $address:literal) => {
+        concat!("ld [", $address, " + 4], %fsr; nop; nop; nop")
+    };
+}
+
+/// The floating-point state register. On V8 its high half is zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Fsr(pub u64);
 
@@ -11,8 +33,8 @@ impl Fsr {
     /// The register's value.
     pub fn read() -> Self {
         let mut value = 0;
-        // SAFETY: stores eight aligned bytes into `value`.
-        unsafe { asm!("stx %fsr, [{}]", in(reg) &raw mut value, options(nostack)) };
+        // SAFETY: stores aligned bytes into `value`.
+        unsafe { asm!(fsr!(store "{}"), in(reg) &raw mut value, options(nostack)) };
         Self(value)
     }
 
@@ -23,8 +45,8 @@ impl Fsr {
     /// rustc assumes that floats round to nearest and never trap. While another mode is set, no
     /// Rust code may do float arithmetic; C compiled with `-frounding-math` may.
     pub unsafe fn write(self) {
-        // SAFETY: loads eight aligned bytes; the caller answers for the mode.
-        unsafe { asm!("ldx [{}], %fsr", in(reg) &raw const self.0, options(nostack)) };
+        // SAFETY: loads aligned bytes of `self`; the caller answers for the mode.
+        unsafe { asm!(fsr!(load "{}"), in(reg) &raw const self.0, options(nostack)) };
     }
 
     /// A value with the rounding direction `rd`, and every other field zero.
@@ -106,8 +128,8 @@ extern "C" fn run<const OPF: u32>(state: &mut State) {
     // clobbered, but the C ABI lets this function overwrite them all.
     unsafe {
         asm!(
-            "stx %fsr, [{state} + 56]",
-            "ldx [{state} + 48], %fsr",
+            fsr!(store "{state} + 56"),
+            fsr!(load "{state} + 48"),
             "ldd [{state}], %f0",
             "ldd [{state} + 8], %f2",
             "ldd [{state} + 16], %f4",
@@ -117,8 +139,8 @@ extern "C" fn run<const OPF: u32>(state: &mut State) {
             ".word {instruction}",
             "std %f8, [{state} + 32]",
             "std %f10, [{state} + 40]",
-            "stx %fsr, [{state} + 48]",
-            "ldx [{state} + 56], %fsr",
+            fsr!(store "{state} + 48"),
+            fsr!(load "{state} + 56"),
             state = in(reg) state,
             instruction = const encode(OPF),
             options(nostack),

@@ -104,8 +104,8 @@ impl<'a> Jvm<'a> {
         Ok(Jvm { attached: self.attached, memory, runs: None })
     }
 
-    /// On the target, this puts its memory at the JVM's own addresses, so that following a pointer
-    /// is a single load. Here it changes nothing.
+    /// On V9, this puts its memory at the JVM's own addresses, so that following a pointer is a
+    /// single load. On LEON3 and on a host it changes nothing.
     #[cfg(all(feature = "rt-base", not(cpu = "v9")))]
     pub fn mapped(self) -> Result<Self, core::convert::Infallible> {
         Ok(self)

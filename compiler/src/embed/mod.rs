@@ -1,4 +1,4 @@
-//! Turning an image into Rust source that a firmware links: compiled code, and no graphs.
+//! Turning an image into Rust source that a firmware links: compiled code for V9, or graphs for V8.
 
 mod descriptions;
 mod klasses;
@@ -19,11 +19,14 @@ use descriptions::Descriptions;
 pub struct Embedding {
     /// The Rust source that `hotcore::include_java!` includes.
     pub source: String,
-    /// How many bytes of code and data it adds to a firmware.
+    /// How many bytes of code and data it adds to a V9 firmware.
     pub bytes: usize,
+    /// How many it adds to a firmware for LEON3, which interprets the program.
+    pub interpreted_bytes: usize,
 }
 
-/// Cuts an image down to what its machine code needs, and does in advance what loading would.
+/// Cuts an image down to what its machine code needs, and does in advance what loading would. For
+/// LEON3, which cannot run that code, the source also has the image without it.
 ///
 /// The firmware runs that code unchecked, so pass only an image that you trust as you do the firmware.
 /// `hotcore embed` is [`build`](crate::build) and then this. A build script can call both itself:
@@ -42,6 +45,7 @@ pub struct Embedding {
 pub fn embed(image: &[u8]) -> Result<Embedding> {
     let image = Image::parse(image)?;
     let code = image.machine_code().context("the image has no machine code of this version")?;
+    let graphs = without_code(&image, &code)?;
     let mut scratch = vec![0; image.bytes().len() / 4];
     let prepared = Preparation::new(Program::bind(image)?, &mut scratch)
         .map_err(|error| anyhow!("the image does not load: {error}"))?;
@@ -78,7 +82,15 @@ pub fn embed(image: &[u8]) -> Result<Embedding> {
     for (name, bytes) in &parts {
         writeln!(source, "    {name}: b\"{}\",", bytes.escape_ascii())?;
     }
-    Ok(Embedding { source: source + "}\n", bytes: parts.iter().map(|it| it.1.len()).sum() })
+    writeln!(source, "    image: b\"{}\",\n}}", graphs.escape_ascii())?;
+    let bytes = parts.iter().map(|it| it.1.len()).sum();
+    Ok(Embedding { source, bytes, interpreted_bytes: graphs.len() })
+}
+
+fn without_code(image: &Image<'_>, code: &MachineCode<'_>) -> Result<Vec<u8>> {
+    let mut bytes = image.bytes()[..image.bytes().len() - code.bytes().len()].to_vec();
+    Image::seal_with_code(&mut bytes, image.contents(), 0)?;
+    Ok(bytes)
 }
 
 /// Whether any instruction may use this word of the heap: one with `%g7` and its offset as operands.

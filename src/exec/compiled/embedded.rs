@@ -2,6 +2,8 @@
 
 use super::load::{backend_words, load};
 use super::needs::Needs;
+#[cfg(cpu = "v8")]
+use crate::exec::image::Image;
 use crate::exec::image::machine_code::{MachineCode, abi};
 use crate::exec::runtime::{Error, Limits, Machine, Native, Packed};
 
@@ -38,27 +40,41 @@ macro_rules! __embedded {
         byte_steps: $byte_steps:literal,
         bytes: $bytes:literal,
         code: $code:literal,
+        image: $image:literal,
     ) => {{
         #[repr(C, align(8))]
         struct Aligned<Bytes>(Bytes);
-        #[unsafe(link_section = ".java_code")]
-        static CODE: Aligned<[u8; $code.len()]> = Aligned(*$code);
-        // SAFETY: any two bytes are a `u16`.
-        static HALVES: [u16; $steps.len()] = unsafe { ::core::mem::transmute(*$halves) };
-        const PACKED: &$crate::exec::Packed = &$crate::exec::Packed::new(
-            &$numbers,
-            ($steps, &HALVES),
-            ($byte_steps, $bytes),
-            &[$(($method, $crate::exec::Packed::native($name, $descriptor))),*],
-        );
-        // SAFETY: the firmware's own build made all this, and the linker makes the code read-only.
-        const { unsafe { $crate::exec::Embedded::new($versions, PACKED, &CODE.0, $has_remainder) } }
+        #[cfg(target_arch = "sparc")]
+        {
+            static IMAGE: Aligned<[u8; $image.len()]> = Aligned(*$image);
+            // SAFETY: the firmware's own build made it.
+            const { unsafe { $crate::exec::Embedded::interpreted($versions, &IMAGE.0) } }
+        }
+        #[cfg(not(target_arch = "sparc"))]
+        {
+            #[unsafe(link_section = ".java_code")]
+            static CODE: Aligned<[u8; $code.len()]> = Aligned(*$code);
+            // SAFETY: any two bytes are a `u16`.
+            static HALVES: [u16; $steps.len()] = unsafe { ::core::mem::transmute(*$halves) };
+            const PACKED: &$crate::exec::Packed = &$crate::exec::Packed::new(
+                &$numbers,
+                ($steps, &HALVES),
+                ($byte_steps, $bytes),
+                &[$(($method, $crate::exec::Packed::native($name, $descriptor))),*],
+            );
+            const {
+                // SAFETY: the firmware's own build made all this, and the code is read-only.
+                unsafe { $crate::exec::Embedded::new($versions, PACKED, &CODE.0, $has_remainder) }
+            }
+        }
     }};
 }
 
 /// A Java program that the firmware's build has compiled and linked in. It has no graphs, and the
 /// firmware needs no interpreter for it. Its code is trusted as the firmware's own is, so loading it is
 /// safe, and most of the work of loading has been done by the build.
+///
+/// The code is SPARC V9's. A firmware for LEON3 links the program's graphs instead, and interprets them.
 ///
 /// The firmware's `build.rs` runs `hotcore embed java`, and [`include_java!`](crate::include_java)
 /// then gives the program. A crate from `hotcore new` does both.
@@ -76,11 +92,26 @@ macro_rules! __embedded {
 /// }
 /// ```
 #[derive(Clone, Copy, Debug)]
-pub struct Embedded {
-    packed: &'static Packed,
-    code: MachineCode<'static>,
-    /// Whether the code calls [`abi::Word::Remainder`].
-    has_remainder: bool,
+pub struct Embedded(Form);
+
+#[derive(Clone, Copy, Debug)]
+enum Form {
+    Compiled {
+        packed: &'static Packed,
+        code: MachineCode<'static>,
+        /// Whether the code calls [`abi::Word::Remainder`].
+        has_remainder: bool,
+    },
+    #[cfg(cpu = "v8")]
+    Interpreted(Image<'static>),
+}
+
+const fn require_this_version(versions: (&str, u32, u32)) {
+    assert!(
+        versions.0.eq_ignore_ascii_case(env!("CARGO_PKG_VERSION"))
+            && matches!(versions, (_, abi::VERSION, Packed::VERSION)),
+        "the `hotcore` tool and the hotcore crate differ in version; install the crate's own tool"
+    );
 }
 
 impl Embedded {
@@ -94,27 +125,39 @@ impl Embedded {
         code: &'static [u8],
         has_remainder: bool,
     ) -> Self {
-        assert!(
-            versions.0.eq_ignore_ascii_case(env!("CARGO_PKG_VERSION"))
-                && matches!(versions, (_, abi::VERSION, Packed::VERSION)),
-            "the `hotcore` tool and the hotcore crate differ in version; install the crate's own tool"
-        );
+        require_this_version(versions);
         let code = MachineCode::parse(code).expect("the code is of this version");
-        Self { packed, code, has_remainder }
+        Self(Form::Compiled { packed, code, has_remainder })
+    }
+
+    /// # Safety
+    ///
+    /// As for [`new`](Self::new).
+    #[cfg(cpu = "v8")]
+    #[doc(hidden)]
+    pub const unsafe fn interpreted(versions: (&str, u32, u32), image: &'static [u8]) -> Self {
+        require_this_version(versions);
+        Self(Form::Interpreted(Image::linked(image)))
     }
 
     /// How many bytes [`load`](Self::load) takes from memory that is aligned to 8.
     #[inline(always)]
     pub const fn bytes_needed(&self, limits: &Limits) -> usize {
-        let backend = backend_words(&self.code);
-        self.packed.words_needed(limits).saturating_add(backend).saturating_mul(8)
+        let words = match &self.0 {
+            Form::Compiled { packed, code, .. } => {
+                packed.words_needed(limits).saturating_add(backend_words(code))
+            }
+            #[cfg(cpu = "v8")]
+            Form::Interpreted(image) => Machine::words_needed(image, limits),
+        };
+        words.saturating_mul(8)
     }
 
     /// A new machine for the program. It takes its memory from the front of `memory`, which need not
     /// be zero, but must end below 4 GB or lie on the stack. If that is too small, it takes none.
     ///
-    /// `natives` are bound as by [`Machine::load`], and the stack is used as by
-    /// [`Machine::load_compiled`].
+    /// `natives` are bound as by [`Machine::load`], and compiled code uses the stack as
+    /// [`Machine::load_compiled`] says.
     #[inline(always)]
     pub fn load<'a>(
         &self,
@@ -126,12 +169,18 @@ impl Embedded {
             (memory.as_ptr().align_offset(8), Error::TooSmall(memory.len() / 8));
         let bytes = memory.split_off_mut(..self.bytes_needed(&limits).saturating_add(padding));
         let (_, words, _) = bytemuck::pod_align_to_mut(bytes.ok_or(too_small)?);
-        let needs = Needs { remainder: self.has_remainder, typed_natives: !natives.is_empty() };
-        // SAFETY: by the promise to `new`.
-        unsafe {
-            load(self.code, needs, limits, words, |backend, limits, words| {
-                Machine::unpack(self.packed, backend, limits, natives, words)
-            })
+        match self.0 {
+            Form::Compiled { packed, code, has_remainder } => {
+                let needs = Needs { remainder: has_remainder, typed_natives: !natives.is_empty() };
+                // SAFETY: by the promise to `new`.
+                unsafe {
+                    load(code, needs, limits, words, |backend, limits, words| {
+                        Machine::unpack(packed, backend, limits, natives, words)
+                    })
+                }
+            }
+            #[cfg(cpu = "v8")]
+            Form::Interpreted(image) => Machine::load(image, limits, natives, words),
         }
     }
 }

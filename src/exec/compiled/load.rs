@@ -18,6 +18,8 @@ impl<'a> Machine<'a> {
 
     /// As [`load`](Self::load), but the machine runs `code` and reads no graphs.
     ///
+    /// It is SPARC V9 code, so on a LEON3 this fails with [`Error::NotExecutable`].
+    ///
     /// The code must be executable: linked into the firmware, or placed by
     /// [`rt::map_code`](crate::rt::map_code). `memory` must end below 4 GB, or lie on the stack.
     ///
@@ -66,7 +68,7 @@ impl<'a> Machine<'a> {
     }
 }
 
-// A host only checks and documents firmware.
+// V8 cannot run the code, and a host only checks and documents firmware.
 #[cfg(not(cpu = "v9"))]
 pub(super) const fn backend_words(_: &MachineCode<'_>) -> usize {
     0

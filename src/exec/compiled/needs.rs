@@ -2,7 +2,7 @@
 
 /// Which of them a machine needs. For an embedded program these are constants, so that the rest is not linked.
 #[derive(Clone, Copy)]
-#[cfg_attr(not(cpu = "v9"), expect(dead_code, reason = "a host only checks firmware"))]
+#[cfg_attr(not(cpu = "v9"), expect(dead_code, reason = "only V9 runs compiled code"))]
 pub(super) struct Needs {
     /// The remainder of a division of floats.
     pub remainder: bool,

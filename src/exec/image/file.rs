@@ -45,6 +45,31 @@ pub struct Contents {
 
 numbers!(Contents { objects: Span, program: Address, roots: Roots });
 
+impl Contents {
+    /// What the header at the start of `bytes` says, if it is all there.
+    const fn in_header(bytes: &[u8]) -> Option<Self> {
+        const fn address(word: [u8; 8]) -> Address {
+            Address::new(u64::from_be_bytes(word))
+        }
+        let &[_, _, _, start, end, program, class_klass, klass, array_klass, size, ..] =
+            bytes.as_chunks().0
+        else {
+            return None;
+        };
+        Some(Self {
+            objects: Span::new(address(start), address(end)),
+            program: address(program),
+            roots: Roots {
+                class_klass: address(class_klass),
+                mirror_klass_offset: u64::from_be_bytes(klass),
+                mirror_array_klass_offset: u64::from_be_bytes(array_klass),
+                mirror_size_offset: u64::from_be_bytes(size),
+                vm_symbols: Address::NULL,
+            },
+        })
+    }
+}
+
 /// A Java program as graphs, klasses, a heap and machine code. It is also the [`Memory`] that holds them.
 ///
 /// ```
@@ -85,25 +110,11 @@ impl<'a> Image<'a> {
         }
         let file = Bytes(bytes);
         let half = |at| file.load::<u32>(Address::new(at)).map_err(|_| ImageError::CutOff);
-        let word = |index: u64| {
-            file.load::<u64>(Address::new(16 + 8 * index)).map_err(|_| ImageError::CutOff)
-        };
-        let address = |index| word(index).map(Address::new);
         let version = half(8)?;
         if !(1..=Self::VERSION).contains(&version) {
             return Err(ImageError::UnknownVersion(version));
         }
-        let contents = Contents {
-            objects: Span::new(address(1)?, address(2)?),
-            program: address(3)?,
-            roots: Roots {
-                class_klass: address(4)?,
-                mirror_klass_offset: word(5)?,
-                mirror_array_klass_offset: word(6)?,
-                mirror_size_offset: word(7)?,
-                vm_symbols: Address::NULL,
-            },
-        };
+        let contents = Contents::in_header(bytes).ok_or(ImageError::CutOff)?;
         let (length, Span { start, end }) = (bytes.len() as u64, contents.objects);
         let code_start = u64::from(half(CODE_START)?);
         let memory_end = if code_start == 0 { length } else { code_start };
@@ -129,6 +140,14 @@ impl<'a> Image<'a> {
     #[cfg(feature = "rt-base")]
     pub(crate) const fn embedded(bytes: &'a [u8], contents: Contents, checksum: u32) -> Self {
         Self { bytes, contents, checksum, memory_end: contents.objects.end.get() as u32 }
+    }
+
+    /// An image with no machine code that the firmware's own build has made, and so needs no checks.
+    #[cfg(all(cpu = "v8", feature = "rt-base"))]
+    pub(crate) const fn linked(bytes: &'a [u8]) -> Self {
+        let contents = Contents::in_header(bytes).expect("an image has a header");
+        let checksum = u32::from_be_bytes(bytes.as_chunks().0[3]);
+        Self { bytes, contents, checksum, memory_end: bytes.len() as u32 }
     }
 
     /// Writes the header of an image whose memory is already in `bytes`. If they are an image

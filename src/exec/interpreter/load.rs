@@ -7,10 +7,11 @@ use crate::exec::runtime::{Coding, Error, Limits, Machine, ManagedHeap, Native};
 
 impl<'a> Machine<'a> {
     /// Enough words for [`load`](Self::load). The part for code is an upper estimate.
-    pub fn words_needed(image: &Image<'_>, limits: &Limits) -> usize {
-        let heap = ManagedHeap::words_needed(image, limits.heap_bytes / 16, u16::MAX);
-        let others = [limits.stack_bytes / 8, limits.handles, image.memory_bytes() / 4];
-        others.into_iter().fold(heap, usize::saturating_add)
+    pub const fn words_needed(image: &Image<'_>, limits: &Limits) -> usize {
+        ManagedHeap::words_needed(image, limits.heap_bytes / 16, u16::MAX)
+            .saturating_add(limits.stack_bytes / 8)
+            .saturating_add(limits.handles)
+            .saturating_add(image.memory_bytes() / 4)
     }
 
     /// Decodes and verifies every graph, and copies the image's objects into a new heap.
@@ -21,7 +22,7 @@ impl<'a> Machine<'a> {
     pub fn load(
         image: Image<'a>,
         limits: Limits,
-        natives: &'a [Native],
+        natives: &[Native],
         memory: &'a mut [u64],
     ) -> Result<Self, Error> {
         let (program, words) = (Program::bind(image)?, memory.len());

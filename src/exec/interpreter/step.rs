@@ -386,8 +386,8 @@ pub(super) unsafe fn step(
 
 #[inline(always)]
 fn square_root(value: f64) -> f64 {
-    #[cfg(cpu = "v9")]
+    #[cfg(bare_metal)]
     return core::f64::math::sqrt(value);
-    #[cfg(not(cpu = "v9"))]
+    #[cfg(not(bare_metal))]
     libm::sqrt(value)
 }

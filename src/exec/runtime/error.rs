@@ -23,7 +23,7 @@ pub enum Error {
     TooSmall(usize),
     /// Compiled code needs its heap below 4 GB, but the heap would end at this address.
     HeapTooHigh(Address),
-    /// The machine code is not aligned to 8 in executable memory, or this is not bare-metal SPARC.
+    /// The machine code is not aligned to 8 in executable memory, or this is not bare-metal SPARC V9.
     NotExecutable,
     /// The time of [`Machine::with_time_limit`](super::Machine::with_time_limit) is up.
     TimedOut,
@@ -200,6 +200,9 @@ impl fmt::Display for Error {
             }
             Self::TooSmall(words) => {
                 write!(f, "{words} words of memory do not hold the program, its heap and its stack")
+            }
+            Self::NotExecutable if cfg!(cpu = "v8") => {
+                f.write_str("this CPU cannot run SPARC V9 code: interpret with Machine::load")
             }
             Self::NotExecutable => {
                 f.write_str("the machine code is not executable: link it in, or use rt::map_code")
