@@ -4,6 +4,9 @@ use crate::inputs::{cases, integers, shape};
 use hotcore::arch::fpu::execute;
 use hotcore::kind::float::{Double, Exceptions, Fcc, Float, Rounding, Single};
 
+/// V8 converts no 64-bit integers, and changes the sign only of a single register.
+pub const IS_V9: bool = cfg!(cpu = "v9");
+
 /// An FPop with `opf` = `OPF`, from operands of type `F` to a result of type `T`.
 pub fn real<const OPF: u32, F: Float, T: Float>(a: F, b: F, rounding: Rounding) -> (T, Exceptions) {
     let (bits, fsr) = execute::<OPF>(registers(a), registers(b), rounding.bits());
@@ -70,17 +73,21 @@ pub fn from_integers<const WORD: u32, const XWORD: u32, F: Float>() {
         let (word, xword) = (Single(value as u32), Double(value as u64));
         let expected = real::<WORD, _, F>(word, word, rounding);
         assert_eq!(F::from_i32(value as i32, rounding), expected, "{value} {rounding}");
-        let expected = real::<XWORD, _, F>(xword, xword, rounding);
-        assert_eq!(F::from_i64(value, rounding), expected, "{value} {rounding}");
+        if IS_V9 {
+            let expected = real::<XWORD, _, F>(xword, xword, rounding);
+            assert_eq!(F::from_i64(value, rounding), expected, "{value} {rounding}");
+        }
     }
 }
 
 /// Checks every operation within one format, which `opf` numbers 1, 2 or 3.
 macro_rules! check_format {
     ($type:ty, $format:literal) => {{
-        use instructions::{comparison, from_integers, rounded, to_integer};
-        rounded::<{ 0x04 + $format }, $type, _>(|_, b, _| (b.neg(), Exceptions::NONE));
-        rounded::<{ 0x08 + $format }, $type, _>(|_, b, _| (b.abs(), Exceptions::NONE));
+        use instructions::{IS_V9, comparison, from_integers, rounded, to_integer};
+        if IS_V9 || $format == 1 {
+            rounded::<{ 0x04 + $format }, $type, _>(|_, b, _| (b.neg(), Exceptions::NONE));
+            rounded::<{ 0x08 + $format }, $type, _>(|_, b, _| (b.abs(), Exceptions::NONE));
+        }
         rounded::<{ 0x28 + $format }, $type, _>(|_, b, rounding| b.sqrt(rounding));
         rounded::<{ 0x40 + $format }, $type, _>(Float::add);
         rounded::<{ 0x44 + $format }, $type, _>(Float::sub);
@@ -88,7 +95,9 @@ macro_rules! check_format {
         rounded::<{ 0x4c + $format }, $type, _>(Float::div);
         comparison::<{ 0x50 + $format }, $type>(Float::compare);
         comparison::<{ 0x54 + $format }, $type>(Float::compare_signaling);
-        to_integer::<{ 0x80 + $format }, $type, Double>(Float::to_i64);
+        if IS_V9 {
+            to_integer::<{ 0x80 + $format }, $type, Double>(Float::to_i64);
+        }
         to_integer::<{ 0xd0 + $format }, $type, Single>(|a| (a.to_i32().0.into(), a.to_i32().1));
         from_integers::<{ 0xc0 + 4 * $format }, { 0x80 + 4 * $format }, $type>();
     }};

@@ -1,16 +1,17 @@
 //! SINGLE, DOUBLE and QUAD against the real instructions, and the `_Qp_*` routines.
 //!
 //! The `host_driven` tests need another CPU or a C object, so `cli/tests/floats.rs` runs them.
-#![cfg_attr(target_os = "none", no_std, no_main, feature(f16, f128))]
+#![cfg_attr(target_os = "none", no_std, no_main)]
+#![cfg_attr(cpu = "v9", feature(f16, f128))]
 
-#[cfg(target_os = "none")]
+#[cfg(cpu = "v9")]
 mod builtins;
 #[cfg(target_os = "none")]
 mod inputs;
 #[cfg(target_os = "none")]
 #[macro_use]
 mod instructions;
-#[cfg(target_os = "none")]
+#[cfg(cpu = "v9")]
 mod routines;
 
 use hotcore::kind::float::{Double, Exceptions, Float, Quad, Rounding, Single};
@@ -44,7 +45,7 @@ hotcore::tests! {
         instructions::conversion::<0xc6, Double, Single>();
     }
 
-    #[cfg(all(target_os = "none", any(host_driven, clippy)))]
+    #[cfg(all(cpu = "v9", any(host_driven, clippy)))]
     fn quad_equals_the_instructions() {
         check_format!(Quad, 3);
         instructions::conversion::<0xc7, Quad, Single>();
@@ -54,37 +55,37 @@ hotcore::tests! {
         instructions::widening::<0x6e, 0xce, _, _>(Double::fdmulq);
     }
 
-    #[cfg(target_os = "none")]
+    #[cfg(cpu = "v9")]
     fn f128_computes_without_quad_instructions() {
         routines::check_rust();
     }
 
-    #[cfg(target_os = "none")]
+    #[cfg(cpu = "v9")]
     fn builtins_convert_128_bit_integers() {
         builtins::wide_integers();
     }
 
-    #[cfg(target_os = "none")]
+    #[cfg(cpu = "v9")]
     fn builtins_divide_compare_and_round() {
         builtins::exact_functions();
     }
 
-    #[cfg(target_os = "none")]
+    #[cfg(cpu = "v9")]
     fn builtins_fuse_and_raise() {
         builtins::products();
     }
 
-    #[cfg(target_os = "none")]
+    #[cfg(cpu = "v9")]
     fn builtins_convert_f16() {
         builtins::halves();
     }
 
-    #[cfg(all(target_os = "none", any(host_driven, clippy)))]
+    #[cfg(all(cpu = "v9", any(host_driven, clippy)))]
     fn long_double_follows_the_fsr() {
         routines::c::check();
     }
 
-    #[cfg(all(target_os = "none", any(host_driven, clippy)))]
+    #[cfg(all(cpu = "v9", any(host_driven, clippy)))]
     fn long_double_divides_by_zero_with_that_trap_enabled() {
         let fsr = hotcore::arch::fpu::Fsr(u64::from(Exceptions::DIVISION_BY_ZERO.bits()) << 23);
         routines::c::arithmetic(Quad(1), Quad(0), 3, fsr);

@@ -1,10 +1,9 @@
-//! The integer operations beside the real instructions.
+//! V9's integer instructions.
 
 use core::arch::asm;
 
-use hotcore::kind::integer::{Byte, Hword, Integer, Word, Xword};
+use hotcore::kind::integer::{Byte, Integer, Xword};
 use hotcore::kind::{ConditionCodes, SparcKind};
-use hotcore_fixtures::Seeded;
 
 /// Runs instructions on `{a}` and `{b}` with `%y` set, and gives `{r}` and `%ccr`.
 macro_rules! real {
@@ -43,7 +42,7 @@ fn loaded<T: Integer>(value: T) -> (u64, u64) {
     (signed, unsigned)
 }
 
-fn check<T: Integer>(x: T, y: T) {
+pub fn check<T: Integer>(x: T, y: T) {
     let ((a, ua), (b, ub), count) = (loaded(x), loaded(y), y.unsigned() as u32);
     let flagged = |name, (value, codes): (T, ConditionCodes), (register, ccr)| {
         assert_eq!((value, codes.ccr()), (T::from_register(register), ccr), "{name} {x:?} {y:?}");
@@ -84,22 +83,5 @@ fn check<T: Integer>(x: T, y: T) {
             flagged("div", signed, real!(a, b, y = a >> 32, "sdivcc {a}, {b}, {r}"));
             flagged("udiv", unsigned, real!(ua, ub, "udivcc {a}, {b}, {r}"));
         }
-    }
-}
-
-pub fn check_every_kind() {
-    let every_kind = |x, y| {
-        check(Byte::from_register(x), Byte::from_register(y));
-        check(Hword::from_register(x), Hword::from_register(y));
-        check(Word::from_register(x), Word::from_register(y));
-        check(Xword(x), Xword(y));
-    };
-    let powers = [0, 1, 5, 6, 7, 8, 15, 16, 31, 32, 63].map(|bit| 1_u64 << bit);
-    let edges = || powers.into_iter().flat_map(|it| [it - 1, it, it + 1, it.wrapping_neg(), !it]);
-    edges().for_each(|x| edges().for_each(|y| every_kind(x, y)));
-    let mut seeded = Seeded(3);
-    for _ in 0..10_000 {
-        let mut any_size = || (seeded.bits().cast_signed() >> seeded.below(64)).cast_unsigned();
-        every_kind(any_size(), any_size());
     }
 }
