@@ -187,13 +187,6 @@ typedef struct {
   uint64_t low;
 } hotcore_bits;
 
-// The FSR's `rd`, and the GSR's scale and offset.
-typedef struct {
-  uint8_t rounding;
-  uint8_t scale;
-  uint8_t offset;
-} hotcore_modes;
-
 // An operation's result, with flags as the CCR and the FSR hold them. Those it does not set are 0.
 typedef struct {
   hotcore_bits value;
@@ -258,6 +251,13 @@ typedef struct {
 
 // Copies 1, 2, 4 or 8 bytes, as they lie, from an aligned address of the VM. False if it cannot.
 typedef bool (*hotcore_reader)(void *context, uint64_t address, void *out, size_t size);
+
+// The FSR's `rd`, and the GSR's scale and offset.
+typedef struct {
+  uint8_t rounding;
+  uint8_t scale;
+  uint8_t offset;
+} hotcore_modes;
 
 #ifdef __cplusplus
 extern "C" {

@@ -1,6 +1,7 @@
 //! Typed frames: the caller's own, and Truffle's in a heap.
 
 use crate::arguments::{items, member, room};
+use crate::by_value::ByValue;
 use crate::opaque::{Opaque, opaque};
 use crate::status::{Result, answer, fail, hotcore_error, hotcore_status, report};
 use crate::vm::{decoder, hotcore_vm};
@@ -72,6 +73,9 @@ pub struct hotcore_truffle_slot {
 fn slot_kind(number: u32) -> Result<FrameSlotKind> {
     member(&FrameSlotKind::ALL, number, "hotcore_slot_kind")
 }
+
+/// cbindgen:ignore
+type TaggedByValue = ByValue<hotcore_tagged>;
 
 impl hotcore_tagged {
     fn value(&self) -> Result<SlotValue> {
@@ -206,7 +210,7 @@ pub extern "C" fn hotcore_frame_argument(
 pub extern "C" fn hotcore_frame_set(
     stack: Option<&mut hotcore_stack>,
     slot: usize,
-    value: hotcore_tagged,
+    value: TaggedByValue,
     error: Option<&mut MaybeUninit<hotcore_error>>,
 ) -> hotcore_status {
     report(error, || {

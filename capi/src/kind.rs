@@ -1,6 +1,7 @@
 //! SPARC's kinds and their arithmetic.
 
 use crate::arguments::{member, string};
+use crate::by_value::ByValue;
 use crate::opaque::{Opaque, opaque};
 use crate::status::{Result, answer, fail, given, hotcore_error, hotcore_status, report};
 use crate::terminated::Terminated;
@@ -62,6 +63,9 @@ pub struct hotcore_modes {
     pub offset: u8,
 }
 
+/// cbindgen:ignore
+type ModesByValue = ByValue<hotcore_modes>;
+
 /// An operation's result, with flags as the CCR and the FSR hold them. Those it does not set are 0.
 #[repr(C)]
 pub struct hotcore_outcome {
@@ -118,7 +122,7 @@ pub unsafe extern "C" fn hotcore_apply(
     op: *const c_char,
     first: Option<&hotcore_bits>,
     second: Option<&hotcore_bits>,
-    modes: hotcore_modes,
+    modes: ModesByValue,
     out: Option<&mut MaybeUninit<hotcore_outcome>>,
     error: Option<&mut MaybeUninit<hotcore_error>>,
 ) -> hotcore_status {
@@ -143,7 +147,7 @@ pub extern "C" fn hotcore_op_apply(
     op: Option<&hotcore_op>,
     first: Option<&hotcore_bits>,
     second: Option<&hotcore_bits>,
-    modes: hotcore_modes,
+    modes: ModesByValue,
     out: Option<&mut MaybeUninit<hotcore_outcome>>,
     error: Option<&mut MaybeUninit<hotcore_error>>,
 ) -> hotcore_status {
@@ -162,7 +166,7 @@ fn apply(
     op: Op,
     first: Option<&hotcore_bits>,
     second: Option<&hotcore_bits>,
-    modes: hotcore_modes,
+    modes: ModesByValue,
 ) -> Result<hotcore_outcome> {
     let wrong = |rule| fail(hotcore_status::Argument, rule);
     let modes = Modes {

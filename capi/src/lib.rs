@@ -6,6 +6,8 @@
 #![allow(clippy::result_large_err, reason = "an error carries its text, and nothing allocates")]
 
 mod arguments;
+/// cbindgen:ignore
+mod by_value;
 mod field;
 mod frame;
 mod kind;

@@ -1,12 +1,13 @@
 /* Physical addresses: the MMU stays off. The stack lies below the code, so that a section which is
  * not named here, and which the linker puts after one like it, cannot land in the stack. */
 ENTRY(_start)
+PROVIDE(ram_start = 0);
 
 PHDRS { code PT_LOAD FLAGS(5); data PT_LOAD FLAGS(6); }
 
 SECTIONS
 {
-  . = 4M;
+  . = ram_start + 4M;
   stack_top = .;
   .text : { KEEP(*(.text.traps)) *(.text .text.*) } :code
   .init : { KEEP(*(.init .fini)) }

@@ -28,7 +28,7 @@ static bool read_core(void *core, uint64_t address, void *out, size_t size) {
     for (unsigned left = words[7] >> 48; left--; header += 7) {
         uint64_t type = header[0] >> 32, offset = address - header[2];
         if (type == 1 && offset < header[4])
-            return hotcore_read_raw(NULL, (uint64_t)core + header[1] + offset, out, size);
+            return hotcore_read_raw(NULL, (uintptr_t)core + header[1] + offset, out, size);
     }
     return false;
 }
@@ -52,10 +52,15 @@ static void check_kinds(void) {
     hotcore_bits a = {HOTCORE_KIND_WORD, 0, 0x7fffffff}, b = {HOTCORE_KIND_WORD, 0, 1};
     hotcore_modes modes = {0};
     hotcore_outcome outcome;
-    uint64_t sum, ccr;
-    __asm__("addcc %2, %3, %0; rd %%ccr, %1" : "=r"(sum), "=r"(ccr) : "r"(a.low), "r"(b.low) : "cc");
+    unsigned long sum, codes, x = a.low, y = b.low;
     OK(hotcore_apply("add", &a, &b, modes, &outcome, &error));
-    CHECK(outcome.value.low == sum && outcome.ccr == ccr);
+#ifdef __arch64__
+    __asm__("addcc %2, %3, %0; rd %%ccr, %1" : "=r"(sum), "=r"(codes) : "r"(x), "r"(y) : "cc");
+    CHECK(outcome.value.low == sum && outcome.ccr == codes);
+#else
+    __asm__("addcc %2, %3, %0; rd %%psr, %1" : "=r"(sum), "=r"(codes) : "r"(x), "r"(y) : "cc");
+    CHECK(outcome.value.low == sum && (outcome.ccr & 0xf) == (codes >> 20 & 0xf));
+#endif
     hotcore_op subtract;
     OK(hotcore_op_bind(&subtract, "sub", &error));
     OK(hotcore_op_apply(&subtract, &a, &b, modes, &outcome, &error));
@@ -65,14 +70,21 @@ static void check_kinds(void) {
     b.low = 0;
     CHECK(hotcore_apply("div", &a, &b, modes, &outcome, NULL) == HOTCORE_STATUS_ARITHMETIC);
 
-    /* The library's _Qp_div works out the first, and GCC the second. */
+    /* GCC works this out. */
+    static const union quad { long double value; uint64_t bits[2]; } folded = {1.0L / 3};
+#ifdef __arch64__
+    /* The library's _Qp_div works this out. */
     volatile long double one = 1;
-    union { long double value; uint64_t bits[2]; } third = {one / 3}, folded = {1.0L / 3};
+    union quad third = {one / 3};
     CHECK(third.bits[0] == folded.bits[0] && third.bits[1] == folded.bits[1]);
-    a = (hotcore_bits){HOTCORE_KIND_QUAD, 0x3fffUL << 48, 0};
-    b = (hotcore_bits){HOTCORE_KIND_QUAD, 0x40008UL << 44, 0};
+#endif
+    a = (hotcore_bits){HOTCORE_KIND_QUAD, 0x3fffULL << 48, 0};
+    b = (hotcore_bits){HOTCORE_KIND_QUAD, 0x40008ULL << 44, 0};
     OK(hotcore_apply("div", &a, &b, modes, &outcome, &error));
     CHECK(outcome.value.high == folded.bits[0] && outcome.value.low == folded.bits[1]);
+    modes.rounding = 2;
+    OK(hotcore_apply("div", &a, &b, modes, &outcome, &error));
+    CHECK(outcome.value.low == folded.bits[1] + 1);
 }
 
 static void check_frames(void) {
@@ -106,6 +118,10 @@ static void check_refusals(void) {
     FAILS(hotcore_object_header(NULL, 8, &header, &error), ARGUMENT, "vm is null");
     FAILS(hotcore_object_header(&vm, 8, NULL, &error), ARGUMENT, "out is null");
     FAILS(hotcore_object_header(&vm, 8, &header, &error), MEMORY, "address 0x10 is not mapped");
+#ifndef __arch64__
+    /* The low half of this address is that of `vm`. */
+    CHECK(!hotcore_read_raw(NULL, (1ULL << 32) + (uintptr_t)&vm, small, 4));
+#endif
     FAILS(hotcore_string_text(&vm, address_of("latin1"), small, sizeof small, &error), FULL,
           "the text buffer is full: it holds 12 bytes");
     CHECK(same(small, "Hedwig caf"));

@@ -1,4 +1,4 @@
-/* This firmware's own start-up code and traps. Nothing here comes from hotcore. */
+/* This firmware's own start-up code and traps, for sun4u. Nothing here comes from hotcore. */
 
 #define BIAS 2047
 #define FRAME 192

@@ -1,11 +1,12 @@
 #include "support.h"
 
+hotcore_error error;
+static const char *last_row = "\n";
+
+#ifdef __arch64__
 #define UART_DATA 0x1fe020003f8UL
 #define UART_STATUS (UART_DATA + 5)
 #define UART_HAS_ROOM 0x20
-
-hotcore_error error;
-static const char *last_row = "\n";
 
 /* ASI 0x15 reaches a device by its physical address. */
 static void send(unsigned char byte) {
@@ -15,6 +16,16 @@ static void send(unsigned char byte) {
     } while (!(status & UART_HAS_ROOM));
     __asm__ volatile("stba %0, [%1] 0x15" : : "r"(byte), "r"(UART_DATA));
 }
+#else
+/* The APBUART of QEMU's leon3_generic. */
+#define UART ((volatile struct { uint32_t data, status; } *)0x80000100)
+#define UART_HAS_ROOM 4
+
+static void send(unsigned char byte) {
+    while (!(UART->status & UART_HAS_ROOM)) {}
+    UART->data = byte;
+}
+#endif
 
 void print(const char *text) {
     while (*text) send(*text++);

@@ -5,7 +5,7 @@ use crate::firmware::Firmware;
 use crate::options::{Input, Options};
 use crate::parameters::{self, Parameter};
 use crate::ram::Ram;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 const RAM_START: u64 = 0x4000_0000;
 /// The devices lie above this much. It is the default, as the host pays only for the pages touched.
@@ -36,9 +36,15 @@ pub(crate) fn options(
     qemu.load(&block, address);
 
     let section = firmware.elf()?.section_header_by_name(".parameters")?;
-    let word = section.and_then(|it| elf.get_mut(it.sh_offset as usize..)?.first_chunk_mut());
-    *word.context("the firmware has no .parameters section; link it with hotcore's runtime")? =
-        u32::try_from(address)?.to_be_bytes();
+    match section.and_then(|it| elf.get_mut(it.sh_offset as usize..)?.first_chunk_mut()) {
+        Some(word) => *word = u32::try_from(address)?.to_be_bytes(),
+        // Firmware with start-up code of its own has no such word.
+        None => ensure!(
+            boot.args.is_empty() && boot.image.is_none(),
+            "the firmware has no .parameters section to find arguments or an image by; \
+             link it with hotcore's runtime"
+        ),
+    }
     let elf = qemu.hold(&elf)?;
     qemu.add("-kernel", elf);
     Ok(qemu)

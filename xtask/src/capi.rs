@@ -1,33 +1,39 @@
 //! `cargo xtask capi`: the static library and its header.
 
-use crate::{c_example, in_workspace, library, sparc64};
+use crate::{c_example, in_workspace, library};
 use anyhow::{Context, Result, anyhow, ensure};
-use hotcore_setup::{Scratch, binutil, write_files};
+use hotcore_setup::{Board, Scratch, binutil, write_files};
 use std::fs;
 use std::path::PathBuf;
 
 const HEADER: &str = "capi/include/hotcore.h";
 
-pub fn run() -> Result<()> {
+pub fn run(board: Board) -> Result<()> {
     let (text, scratch) = (header()?, Scratch::inside(&in_workspace("capi"))?);
     write_files(scratch.path(), [(HEADER, text)])?;
     fs::rename(scratch.path().join(HEADER), in_workspace(HEADER)).context(HEADER)?;
-    println!("library: {}\nheader:  {}", build()?.display(), in_workspace(HEADER).display());
+    println!("library: {}\nheader:  {}", build(board)?.display(), in_workspace(HEADER).display());
     Ok(())
 }
 
-pub fn check() -> Result<()> {
-    eprintln!("==> the C library");
+pub fn check(board: Board) -> Result<()> {
+    eprintln!("==> the C library for {board}");
     let is_current = fs::read(in_workspace(HEADER))? == header()?;
     ensure!(is_current, "{HEADER} is out of date: run `cargo xtask capi`");
-    let archive = build()?;
-    let mut foreign = library::symbols(&archive, "--defined-only")?;
+    let archive = build(board)?;
+    let mut foreign = library::symbols(board, &archive, "--defined-only")?;
     foreign.retain(|name| !is_exported(name));
     ensure!(foreign.is_empty(), "libhotcore.a exports {foreign:?}");
-    let needed = library::symbols(&archive, "--undefined-only")?;
+    let needed = library::symbols(board, &archive, "--undefined-only")?;
     ensure!(needed == ["hotcore_panic"], "libhotcore.a needs {needed:?}");
-    c_example::boot(&archive)?;
-    hotcore_setup::run(sparc64("clippy")?.args(["-q", "-p", "hotcore-capi", "--", "-Dwarnings"]))
+    c_example::boot(board, &archive)?;
+    hotcore_setup::run(board.cargo("clippy")?.args([
+        "-q",
+        "-p",
+        "hotcore-capi",
+        "--",
+        "-Dwarnings",
+    ]))
 }
 
 fn header() -> Result<Vec<u8>> {
@@ -44,15 +50,17 @@ fn is_exported(name: &str) -> bool {
 
 /// Rust's archive also exports `memcpy`, libgcc's routines and the panic handler. This links it
 /// into one object in which those are local, so that none can clash with a firmware's.
-pub fn build() -> Result<PathBuf> {
-    let rusts = library::build("hotcore-capi", &["--release"])?;
+pub fn build(board: Board) -> Result<PathBuf> {
+    ensure!(board != Board::OpenBoot, "the library has no start-up code, so use the one for sun4u");
+    let rusts = library::build(board, "hotcore-capi", &["--release"])?;
     let archive = rusts.with_file_name("libhotcore.a");
     let scratch = Scratch::inside(&rusts.with_file_name(""))?;
     let [object, draft] = ["hotcore.o", "libhotcore.a"].map(|name| scratch.path().join(name));
-    let mut exported = library::symbols(&rusts, "--defined-only")?;
+    let mut exported = library::symbols(board, &rusts, "--defined-only")?;
     exported.retain(|name| is_exported(name));
 
     let mut ld = binutil("ld")?;
+    ld.args((board == Board::Leon3).then_some("-melf32_sparc"));
     ld.args(["-r", "--gc-sections", "--strip-debug", "-z", "noexecstack"]);
     ld.args(exported.iter().map(|name| format!("--undefined={name}")));
     hotcore_setup::run(ld.arg(&rusts).arg("-o").arg(&object))?;

@@ -2,7 +2,7 @@
 
 use crate::library;
 use anyhow::{Context, Result, ensure};
-use hotcore_setup::{host_cargo, output_of, run, target_cargo};
+use hotcore_setup::{Board, host_cargo, output_of, run, target_cargo};
 use serde_json::Value;
 
 /// Nothing here is run, so optimising and line tables would only take time.
@@ -13,8 +13,8 @@ const QUICK: [&str; 2] = [
 
 pub fn check() -> Result<()> {
     eprintln!("==> target build with the default features");
-    let archive = library::build("hotcore", &QUICK)?;
-    let symbols = library::symbols(&archive, "--defined-only")?;
+    let archive = library::build(Board::Sun4u, "hotcore", &QUICK)?;
+    let symbols = library::symbols(Board::Sun4u, &archive, "--defined-only")?;
     ensure!(!symbols.is_empty(), "nm finds no symbol in {}", archive.display());
     let is_mangled = |name: &&String| {
         // Constants that two codegen units share are named after a hash of their contents.

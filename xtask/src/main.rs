@@ -17,7 +17,7 @@ mod workspace;
 use clap::Parser;
 use hotcore_setup::{Board, jvm_environment};
 use std::process::ExitCode;
-pub(crate) use workspace::{exit_code, hotcore_tool, in_workspace, sparc64, with_runner};
+pub(crate) use workspace::{exit_code, hotcore_tool, in_workspace, with_runner};
 
 /// Sets up, tests, demonstrates and measures hotcore. Each task installs what it needs.
 #[derive(Parser)]
@@ -47,6 +47,9 @@ enum Task {
         /// Change nothing: check the header and the symbols, and boot the C example
         #[arg(long)]
         check: bool,
+        /// sun4u or leon3. The library for sun4u serves every V9 machine
+        #[arg(long, default_value_t)]
+        board: Board,
     },
     /// Build the library for the target with no feature, and with each one alone
     Features,
@@ -76,8 +79,8 @@ fn main() -> ExitCode {
         Task::Outside => outside::check().map(|()| ExitCode::SUCCESS),
         Task::Demo(demo) => demo.run(),
         Task::Bench { filter } => bench::run(filter.as_deref().unwrap_or_default()),
-        Task::Capi { check: false } => capi::run().map(|()| ExitCode::SUCCESS),
-        Task::Capi { check: true } => capi::check().map(|()| ExitCode::SUCCESS),
+        Task::Capi { check: false, board } => capi::run(board).map(|()| ExitCode::SUCCESS),
+        Task::Capi { check: true, board } => capi::check(board).map(|()| ExitCode::SUCCESS),
         Task::Features => features::check().map(|()| ExitCode::SUCCESS),
         Task::Layers => layers::check().map(|()| ExitCode::SUCCESS),
         Task::Fetcher => fetcher::check_online().map(|()| ExitCode::SUCCESS),

@@ -68,7 +68,7 @@ fn other_lints() -> Result<()> {
 fn target_tests(tool: &Path) -> Result<()> {
     step("target tests", with_runner("test", tool)?, "--test *")?;
     every_machine(tool)?;
-    crate::capi::check()
+    crate::capi::check(hotcore_setup::Board::Sun4u)
 }
 
 /// Runs the runtime's tests for each way to boot, and on each number of register windows.

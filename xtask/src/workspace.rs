@@ -35,11 +35,6 @@ pub fn cargo_for(board: Board, subcommand: &str) -> Result<Command> {
     }
 }
 
-/// [`cargo_for`] `sun4u`.
-pub fn sparc64(subcommand: &str) -> Result<Command> {
-    cargo_for(Board::Sun4u, subcommand)
-}
-
 /// `cargo run` or `cargo test` for a board, through this build of the tool.
 pub fn with_runner_on(board: Board, subcommand: &str, tool: &Path) -> Result<Command> {
     let options = if subcommand == "test" { r#", "--icount", "--timeout=300""# } else { "" };

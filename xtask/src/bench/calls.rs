@@ -5,13 +5,17 @@ use super::firmware::Figures;
 use crate::workspace::in_workspace;
 use crate::{c_example, capi};
 use anyhow::Result;
+use hotcore_setup::Board;
 
 pub fn measure() -> Result<Vec<Row>> {
     let library = Figures::measure("calls", None)?;
     let long_string = format!("-DLONG_STRING={}UL", library.get("input:string")?);
     let source = in_workspace("benches/calls/capi.c");
     let sources = [source.as_os_str(), long_string.as_ref()];
-    let c = Figures::of(c_example::build(&capi::build()?, "calls", &sources)?, None)?;
+    let c = Figures::of(
+        c_example::build(Board::Sun4u, &capi::build(Board::Sun4u)?, "calls", &sources)?,
+        None,
+    )?;
 
     let is_row = |name: &&str| !name.starts_with("input:") && !name.starts_with("segments:");
     let mut rows = Vec::new();
