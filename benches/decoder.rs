@@ -66,7 +66,7 @@ fn node_classes() -> Result<(), DefineError> {
 }
 
 /// The same on a real JVM, where nothing is known at compile time.
-#[cfg(target_os = "none")]
+#[cfg(cpu = "v9")]
 fn jvm_node_class() {
     use hotcore::{config::Arch, oops::Binding};
 
@@ -95,7 +95,7 @@ fn jvm_node_class() {
 fn histo(jvm: &hotcore_fixtures::Vm, tallies: &mut [Tally]) {
     jvm.attach(|attached, segments| {
         count_walk(jvm, "segments", attached, segments, tallies);
-        #[cfg(target_os = "none")]
+        #[cfg(cpu = "v9")]
         {
             let mut runs = heapless::Vec::<_, 256>::new();
             let mapped = rt::Mapped::new(*segments, &mut runs).expect("few segments");
@@ -127,7 +127,7 @@ hotcore::entry!(main);
 
 fn main() -> u8 {
     node_classes().expect("room for one node");
-    #[cfg(target_os = "none")]
+    #[cfg(cpu = "v9")]
     jvm_node_class();
     let tallies = rt::carve(&mut rt::take_free_memory(), TALLIES, || Tally::EMPTY).expect("RAM");
     histo(&SPARCV9_JDK8, tallies);

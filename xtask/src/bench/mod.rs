@@ -27,6 +27,7 @@ const TOPICS: &[Topic] = &[
     ("collector", collector::measure),
     ("commands", commands::measure),
     ("decoder", decoder::measure),
+    ("decoder-leon3", decoder::measure_on_leon3),
     ("embedded", embedded::measure),
     ("exec", exec::measure),
     ("frames", frames::measure),
