@@ -5,7 +5,7 @@
 
 #[cfg(not(target_os = "none"))]
 fn main() {
-    eprintln!("this is sparc64 firmware; boot it with `cargo sparc64 run`");
+    eprintln!("this is firmware; boot it with `cargo sparc64 run`");
 }
 
 #[cfg(target_os = "none")]
@@ -48,8 +48,11 @@ mod firmware {
         }
 
         fn wrecks_the_stack() {
+            // SAFETY: it only stores the register windows.
+            #[cfg(cpu = "v9")]
+            unsafe { asm!("flushw") };
             // SAFETY: the trap does not return.
-            unsafe { asm!("flushw", "mov 2, %fp", "mov 2, %sp", "unimp 0") };
+            unsafe { asm!("mov 2, %fp", "mov 2, %sp", "unimp 0") };
         }
 
         #[should_panic]
@@ -92,6 +95,7 @@ mod firmware {
             }
         }
 
+        #[cfg(cpu = "v9")]
         #[ignore = "needs input"]
         fn leaves_input_pending() {
             rt::interrupts::free(|| {
@@ -116,6 +120,7 @@ mod firmware {
             }
         }
 
+        #[cfg(cpu = "v9")]
         #[cfg_attr(target_os = "none", ignore = "ends the run")]
         fn resets() {
             const RESET_CONTROL: u64 = 0x1fe_0000_f024;

@@ -5,13 +5,12 @@
 
 #[cfg(not(target_os = "none"))]
 fn main() {
-    eprintln!("this is sparc64 firmware; boot it with `cargo sparc64 run`");
+    eprintln!("this is firmware; boot it with `cargo sparc64 run`");
 }
 
 #[cfg(target_os = "none")]
 mod firmware {
-    use core::hint::black_box;
-    use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
+    use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
     use core::time::Duration;
     use hotcore::rt::{interrupts, timer};
     use hotcore::{println, rt};
@@ -24,6 +23,7 @@ mod firmware {
         match rt::command_line() {
             "exit" => rt::exit(4),
             "panic" => panic!("as asked"),
+            #[cfg(cpu = "v9")]
             "restart" => take_memory_in_each_life(),
             "share-input" => share_input(),
             _ => {}
@@ -53,6 +53,7 @@ mod firmware {
         hotcore::eprintln!("third");
     }
 
+    #[cfg(cpu = "v9")]
     core::arch::global_asm!(
         r#".pushsection .counter, "aw", @nobits
         .balign 8
@@ -64,19 +65,23 @@ mod firmware {
         .popsection"#
     );
 
+    #[cfg(cpu = "v9")]
     unsafe extern "C" {
-        safe static COUNTER: AtomicU64;
+        safe static COUNTER: AtomicUsize;
         safe static BLANK: [u8; 4096];
     }
 
     /// Starts again and again with dirty memory, and has the interrupt come later each time.
+    #[cfg(cpu = "v9")]
     fn take_memory_in_each_life() {
+        use core::hint::black_box;
+
         // Start-up leaves `.data` as it finds it.
-        static LIFE: AtomicU64 = AtomicU64::new(1);
+        static LIFE: AtomicUsize = AtomicUsize::new(1);
         let life = LIFE.fetch_add(1, Relaxed);
-        timer::once(Duration::from_micros(life), || _ = black_box(rt::args().next()));
+        timer::once(Duration::from_micros(life as u64), || _ = black_box(rt::args().next()));
         let free = rt::take_free_memory().as_ptr_range();
-        let dirt = COUNTER.swap(life, Relaxed) + u64::from(black_box(&BLANK)[4095]);
+        let dirt = COUNTER.swap(life, Relaxed) + usize::from(black_box(&BLANK)[4095]);
         println!("{:p} {dirt}", free.end);
         if life < 400 {
             interrupts::disable();
@@ -87,14 +92,14 @@ mod firmware {
 
     /// Reads the input while a handler takes what it can, and prints how much both have read.
     fn share_input() {
-        static TAKEN: AtomicU64 = AtomicU64::new(0);
+        static TAKEN: AtomicUsize = AtomicUsize::new(0);
         // Under `--icount` this is a prime number of instructions, so no loop keeps in step.
         timer::periodic(Duration::from_nanos(1999 * 1024), || {
             while rt::stdin().buffered() > 0 {
                 TAKEN.fetch_add(rt::read_byte().map_or(0, |_| 1), Relaxed);
             }
         });
-        let count = core::iter::from_fn(rt::read_byte).count() as u64;
+        let count = core::iter::from_fn(rt::read_byte).count();
         timer::cancel();
         println!("{}", count + TAKEN.load(Relaxed));
     }

@@ -1,7 +1,7 @@
 //! The monitor firmware: `cargo xtask demo -- histo`, or with no command an interactive console.
 #![no_std]
 #![no_main]
-#![cfg_attr(target_os = "none", feature(asm_experimental_arch))]
+#![cfg_attr(cpu = "v9", feature(asm_experimental_arch))]
 
 use core::fmt::Display;
 
@@ -22,7 +22,7 @@ const WRONG_CALL: u8 = 2;
 hotcore::entry!(main);
 
 // Compiled Java runs on this stack. With the default limits it takes up to 4 MB.
-#[cfg(target_os = "none")]
+#[cfg(cpu = "v9")]
 core::arch::global_asm!(".weak __stack_size", ".set __stack_size, 7 << 20");
 
 fn main() -> u8 {
@@ -44,7 +44,7 @@ fn serve(image: &'static [u8]) -> Result<u8, OpenError> {
     let tallies = rt::carve(free, TALLIES, || Tally::EMPTY).expect("the machine has 16 MB free");
 
     // Raw pointers are the default. The segment reader serves a heap that the CPU cannot map.
-    #[cfg(target_os = "none")]
+    #[cfg(cpu = "v9")]
     if let Ok(mapped) = jvm.mapped() {
         let mut is_mapped = true;
         let _ = attached.heap().areas(&attached.vm(&segments), |area| {
@@ -63,8 +63,10 @@ fn serve_program(image: Image<'static>) -> u8 {
     let mut free = rt::take_free_memory();
     let tallies =
         rt::carve(&mut free, TALLIES, || Tally::EMPTY).expect("the machine has 16 MB free");
+    // The code is V9's, so any other CPU interprets.
+    let code = image.machine_code().filter(|_| cfg!(cpu = "v9"));
     // SAFETY: whoever boots the monitor chooses its image as they choose the firmware.
-    let code = image.machine_code().map(|it| unsafe { rt::map_code(&mut free, it.bytes()) });
+    let code = code.map(|it| unsafe { rt::map_code(&mut free, it.bytes()) });
     let code = match code.transpose() {
         Ok(bytes) => bytes.and_then(MachineCode::parse),
         Err(error) => return fail(error, rt::FAILURE),

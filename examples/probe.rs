@@ -3,7 +3,7 @@
 //! The runner's tests in `setup/tests` drive it.
 #![no_std]
 #![no_main]
-#![cfg_attr(target_os = "none", feature(asm_experimental_arch))]
+#![cfg_attr(cpu = "v9", feature(asm_experimental_arch))]
 
 use core::hint::black_box;
 use hotcore::rt::interrupts;
@@ -38,9 +38,9 @@ fn main() -> u8 {
         "hang" => loop {
             core::hint::spin_loop();
         },
-        #[cfg(target_os = "none")]
+        #[cfg(cpu = "v9")]
         name => return run_instructions(name),
-        #[cfg(not(target_os = "none"))]
+        #[cfg(not(cpu = "v9"))]
         _ => return 2,
     }
     0
@@ -79,7 +79,7 @@ fn recurse(depth: u64) -> u8 {
     if black_box(depth) == u64::MAX { 0 } else { black_box(recurse(depth + 1)) }
 }
 
-#[cfg(target_os = "none")]
+#[cfg(cpu = "v9")]
 core::arch::global_asm!(
     ".text",
     "probe_null: ldx [%g0], %g0",
@@ -102,7 +102,7 @@ core::arch::global_asm!(
     "1: ba 1b; nop",
 );
 
-#[cfg(target_os = "none")]
+#[cfg(cpu = "v9")]
 fn run_instructions(name: &str) -> u8 {
     unsafe extern "C" {
         safe fn probe_null();

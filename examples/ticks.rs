@@ -4,7 +4,6 @@
 #![no_std]
 #![no_main]
 
-use core::ptr;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use core::time::Duration;
 
@@ -15,7 +14,14 @@ use hotcore::{eprintln, native, println};
 const IMAGE: &[u8] = hotcore::include_image!("java/lights.img");
 const LAST_TICK: u32 = 10;
 /// QEMU's machine has no lamps, so the UART's scratch register stands in for their latch.
-const LAMPS: *mut u8 = ptr::with_exposed_provenance_mut(0x1fe_0200_03ff);
+#[cfg(board = "sun4u")]
+const LAMPS: *mut u8 = core::ptr::with_exposed_provenance_mut(0x1fe_0200_03ff);
+/// Other boards have no such register, and use a byte of RAM.
+#[cfg(not(board = "sun4u"))]
+const LAMPS: *mut u8 = {
+    static mut LATCH: u8 = 0;
+    &raw mut LATCH
+};
 
 const NATIVES: &[Native] = &[
     native!("Lights.log", "(Ljava/lang/String;I)V", log),
@@ -73,7 +79,7 @@ fn log(call: &mut Call<'_, '_, '_>, text: Handle, number: i32) -> Result<(), Err
 }
 
 fn set_lamps(_: &mut Call<'_, '_, '_>, lamps: i32) -> Result<(), Error> {
-    // SAFETY: start-up maps this device register, and nothing else uses it.
+    // SAFETY: start-up maps the latch, and nothing else uses it.
     unsafe { LAMPS.write_volatile(lamps as u8) };
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! The vector kinds against the manual's arithmetic, and against the real instructions.
-#![cfg_attr(target_os = "none", no_std, no_main, feature(asm_experimental_arch))]
+#![cfg_attr(target_os = "none", no_std, no_main)]
+#![cfg_attr(cpu = "v9", feature(asm_experimental_arch))]
 
 use core::array::from_fn;
 use hotcore::kind::float::{Exceptions, Rounding};
@@ -77,7 +78,7 @@ macro_rules! agree {
 }
 
 /// Runs `work` with `FPRS.FEF` clear.
-#[cfg(target_os = "none")]
+#[cfg(cpu = "v9")]
 fn without_fpu<T>(work: impl FnOnce() -> T) -> T {
     // SAFETY: a float instruction in `work` traps, which fails the test.
     unsafe { core::arch::asm!("wr %g0, 0, %fprs") };
@@ -89,7 +90,7 @@ fn without_fpu<T>(work: impl FnOnce() -> T) -> T {
 
 hotcore::tests! {
     /// First, so that the check has not yet run.
-    #[cfg(target_os = "none")]
+    #[cfg(cpu = "v9")]
     fn kernels_work_with_the_fpu_off() {
         for _before_and_after_the_check in 0..2 {
             let mut out = [V64Word(0)];
@@ -102,12 +103,12 @@ hotcore::tests! {
     }
 
     /// With this, the tests that compare the two paths compare with real instructions.
-    #[cfg(target_os = "none")]
+    #[cfg(cpu = "v9")]
     fn the_reference_qemu_runs_vis() {
         assert_eq!(path(), Path::Vis);
     }
 
-    #[cfg(target_os = "none")]
+    #[cfg(cpu = "v9")]
     fn kernels_keep_the_callers_gsr() {
         let gsr: u64;
         // SAFETY: no compiled code depends on the GSR.
@@ -149,7 +150,7 @@ hotcore::tests! {
         });
     }
 
-    #[cfg(target_os = "none")]
+    #[cfg(cpu = "v9")]
     fn logic_on_32_bits_equals_the_instructions() {
         macro_rules! same {
             ($($method:ident $instruction:literal),*) => {$({

@@ -2,6 +2,7 @@
 #![no_std]
 #![no_main]
 
+#[cfg(cpu = "v9")]
 mod bounds;
 mod calls;
 mod program;
@@ -13,6 +14,7 @@ use hotcore::{println, rt};
 use program::{Program, call};
 
 /// Where RAM is mapped a second time.
+#[cfg(cpu = "v9")]
 const MIRROR: usize = 30 << 30;
 
 hotcore::entry!(main);
@@ -24,10 +26,12 @@ fn main() -> u8 {
     let write = |at| unsafe { ptr::with_exposed_provenance_mut::<u32>(at).write_volatile(0) };
     match rt::args().next().expect("a check's name") {
         "calls" => calls::check(program),
+        #[cfg(cpu = "v9")]
         "bounds" => bounds::check(program),
         "time-limits" => time_limits::check(program),
         "panic" => _ = call(&mut program.machine(), "Probe.outer", &[]),
         "write-code" => write(code),
+        #[cfg(cpu = "v9")]
         "write-mirrored-code" => write(MIRROR + code),
         "run-data" => {
             // `retl` and `nop`, in the page below the code.

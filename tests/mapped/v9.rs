@@ -1,6 +1,4 @@
 //! The mapped reader, against the segment reader.
-#![cfg_attr(target_os = "none", no_std, no_main)]
-#![cfg(cpu = "v9")]
 
 use hotcore::memory::{Address, ByteOrder, Memory, MemoryError, Segment, Segments, Span};
 use hotcore::rt::{MapError, Mapped};
