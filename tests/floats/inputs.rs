@@ -3,7 +3,8 @@
 use hotcore::kind::float::{Float, Rounding};
 use hotcore_fixtures::Seeded;
 
-const SEEDED_PAIRS: usize = 10_000;
+/// V8 runs the same software in more instructions.
+const SEEDED_PAIRS: usize = if cfg!(cpu = "v8") { 3_000 } else { 10_000 };
 
 /// The width of the fraction, and the exponent of infinity.
 pub fn shape<F: Float>() -> (u32, u128) {
