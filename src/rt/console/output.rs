@@ -50,16 +50,22 @@ impl Stream {
     }
 
     /// Writes any bytes, which reach the runner's stream unchanged.
-    pub fn write_bytes(self, bytes: &[u8]) {
+    #[inline(never)]
+    pub fn write_bytes(self, mut bytes: &[u8]) {
         // A character at a time, so that a handler that prints cannot split one.
-        let characters = bytes.chunk_by(|_, next| next & 0xc0 == 0x80);
-        characters.flat_map(|run| run.chunks(4)).for_each(|character| self.send(character));
+        while let [_, rest @ ..] = bytes {
+            let more = rest.iter().take(3).take_while(|&byte| byte & 0xc0 == 0x80).count();
+            let character;
+            (character, bytes) = bytes.split_at_checked(1 + more).unwrap_or_default();
+            self.send(character);
+        }
     }
 
     /// Sends a few bytes with no interrupt between them.
     fn send(self, bytes: &[u8]) {
         interrupts::free(|| {
-            if CURRENT_STREAM.swap(self.0, Relaxed) != self.0 {
+            if CURRENT_STREAM.load(Relaxed) != self.0 {
+                CURRENT_STREAM.store(self.0, Relaxed);
                 control(&[self.0]);
             }
             let (special, prefix) =
@@ -76,9 +82,7 @@ impl Stream {
 
 impl fmt::Write for Stream {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        // A character at a time, so that a handler that prints cannot split one.
-        let characters = text.as_bytes().chunk_by(|_, next| next & 0xc0 == 0x80);
-        characters.for_each(|character| self.send(character));
+        self.write_bytes(text.as_bytes());
         Ok(())
     }
 }
@@ -114,6 +118,7 @@ pub fn close(status: u8) {
     control(&[CLOSE, status]);
 }
 
+#[inline(never)]
 fn control(word: &[u8]) {
     if board().has_runner() {
         interrupts::free(|| {

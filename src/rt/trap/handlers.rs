@@ -6,7 +6,7 @@ use core::{mem, ptr};
 
 /// What a handler does with the trapped code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Action(pub(in crate::rt) u64);
+pub struct Action(pub(in crate::rt) usize);
 
 impl Action {
     /// Run the instruction again. This is also how to return from an interrupt.

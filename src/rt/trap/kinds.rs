@@ -24,7 +24,8 @@ macro_rules! kinds {
                 const NUMBERS: &[u8] = &[$($number),*];
                 const NAME_LENGTHS: &[u8] = &[$($name.len() as u8),*];
                 let mut names = concat!($($name),*);
-                for (&number, &length) in NUMBERS.iter().zip(NAME_LENGTHS) {
+                // Knowing the numbers, the compiler would unroll the loop.
+                for (&number, &length) in core::hint::black_box(NUMBERS).iter().zip(NAME_LENGTHS) {
                     let (name, rest) = names.split_at_checked(length.into()).unwrap_or_default();
                     if self.0 == number.into() {
                         return name;

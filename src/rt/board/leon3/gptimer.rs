@@ -43,14 +43,13 @@ pub fn init(fine: bool) {
     ring_in(LONGEST_ALARM);
 }
 
-#[inline(never)]
 fn start(timer: usize, value: u32, reload: u32, control: u32) {
     GPTIMER.at(timer + RELOAD).write(reload);
     GPTIMER.at(timer + VALUE).write(value);
     GPTIMER.at(timer + CONTROL).write(control);
 }
 
-/// It has no branch of its own, as a count of instructions needs.
+/// It never branches on the count, so it always takes as many instructions.
 #[inline(never)]
 pub fn ticks() -> u64 {
     uninterrupted(|| {
@@ -77,12 +76,13 @@ pub fn alarm_source() -> u8 {
 
 pub fn set_alarm(deadline: u64) {
     GPTIMER.at(ALARM + CONTROL).write(0);
-    irqmp::clear(alarm_source());
     ring_in(deadline.saturating_sub(ticks()).min(LONGEST_ALARM.into()) as u32);
 }
 
 #[inline(always)]
 fn ring_in(ticks: u32) {
-    irqmp::set_enabled(alarm_source(), true);
+    let source = alarm_source();
+    irqmp::clear(source);
+    irqmp::set_enabled(source, true);
     start(ALARM, ticks, LONGEST_ALARM, RUN_FOR_EVER | INTERRUPT);
 }

@@ -38,6 +38,13 @@ unsafe fn change(set: u32, clear: u32) {
     }
 }
 
+/// Only a trap can change the level while interrupts are on.
+#[inline(always)]
+fn mask_interrupts() {
+    // SAFETY: the trap changes nothing but the level.
+    unsafe { asm!("ta {}", const Kind::MASK_INTERRUPTS, options(nostack, preserves_flags)) };
+}
+
 /// Whether an interrupt below level 15 can be taken now.
 #[inline(always)]
 pub fn interrupts_are_enabled() -> bool {
@@ -51,10 +58,10 @@ pub fn interrupts_are_enabled() -> bool {
 /// Turning them on must end no critical section.
 #[inline(never)]
 pub unsafe fn set_interrupts(are_on: bool) {
-    // SAFETY: the caller's promise. The trap changes nothing but the level.
+    // SAFETY: the caller's promise.
     unsafe {
         match (interrupts_are_enabled(), are_on) {
-            (true, false) => asm!("ta {}", const Kind::MASK_INTERRUPTS, options(nostack)),
+            (true, false) => mask_interrupts(),
             (false, true) => change(0, LEVEL),
             _ => {}
         }
@@ -65,16 +72,19 @@ pub unsafe fn set_interrupts(are_on: bool) {
 #[inline(always)]
 pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
     let were_enabled = interrupts_are_enabled();
-    // SAFETY: turning them off ends no critical section.
-    unsafe { set_interrupts(false) };
+    if were_enabled {
+        mask_interrupts();
+    }
     let result = work();
-    // SAFETY: if they were on, there is no critical section around this one.
-    unsafe { set_interrupts(were_enabled) };
+    if were_enabled {
+        // SAFETY: there is no critical section around this one.
+        unsafe { change(0, LEVEL) };
+    }
     result
 }
 
 /// Turns the FPU on, and returns whether the chip has one. Interrupts must be off.
-#[inline(never)]
+#[inline(always)]
 pub(super) fn enable_fpu() -> bool {
     // SAFETY: the callers keep the floats of the code that a handler has interrupted.
     unsafe { change(Trap::FPU_ENABLED, 0) };
@@ -85,7 +95,7 @@ pub(super) fn enable_fpu() -> bool {
 pub fn stop() -> ! {
     // SAFETY: nothing runs after a trap that is taken while traps are off.
     unsafe {
-        set_interrupts(false);
+        mask_interrupts();
         change(0, TRAPS_ENABLED);
         asm!("ta 0", options(noreturn, nostack))
     }

@@ -60,8 +60,8 @@ core::arch::global_asm!(
 );
 
 #[expect(improper_ctypes_definitions, reason = "the assembly only passes the pointer on")]
-extern "C" fn call_handler(trap: &mut Trap, handler: trap::Handler) -> u32 {
-    handler(trap).0 as u32
+extern "C" fn call_handler(trap: &mut Trap, handler: trap::Handler) -> usize {
+    handler(trap).0
 }
 
 /// Where the boot loader left `%sp`, which by LEON's custom is the end of RAM.

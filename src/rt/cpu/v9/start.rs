@@ -59,6 +59,6 @@ core::arch::global_asm!(
 core::arch::global_asm!(include_str!("memmove.s"));
 
 #[expect(improper_ctypes_definitions, reason = "the assembly only passes the pointer on")]
-extern "C" fn call_handler(trap: &mut Trap, handler: trap::Handler) -> u64 {
+extern "C" fn call_handler(trap: &mut Trap, handler: trap::Handler) -> usize {
     handler(trap).0
 }
