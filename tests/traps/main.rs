@@ -2,6 +2,8 @@
 #![cfg_attr(target_os = "none", no_std, no_main, feature(asm_experimental_arch))]
 
 #[cfg(target_os = "none")]
+mod contexts;
+#[cfg(target_os = "none")]
 mod timing;
 #[cfg(cpu = "v8")]
 mod v8;
@@ -11,7 +13,7 @@ mod v9;
 use core::hint::black_box;
 use hotcore::rt::trap::Kind;
 #[cfg(cpu = "v8")]
-use v8::{faults, interrupted, switching};
+use v8::{devices, faults, interrupted, switching};
 #[cfg(cpu = "v9")]
 use v9::{faults, interrupted, switching};
 
@@ -204,5 +206,50 @@ hotcore::tests! {
     #[cfg(target_os = "none")]
     fn a_critical_section_defers_an_interrupt() {
         timing::critical_section();
+    }
+
+    #[cfg(target_os = "none")]
+    fn contexts_switch_at_any_depth_of_calls() {
+        contexts::switch_at_every_depth();
+    }
+
+    #[cfg(target_os = "none")]
+    fn preempted_contexts_keep_their_floats() {
+        contexts::preempt_floats();
+    }
+
+    #[should_overflow_stack]
+    fn recursion_overflows_a_further_stack() {
+        contexts::recurse_for_ever();
+    }
+
+    #[should_overflow_stack]
+    fn a_large_frame_overflows_a_further_stack() {
+        contexts::fill_a_large_frame();
+    }
+
+    #[cfg(target_os = "none")]
+    fn a_local_on_a_further_stack_has_a_physical_address() {
+        contexts::find_a_local_in_ram();
+    }
+
+    #[cfg(cpu = "v8")]
+    fn plug_and_play_records_describe_the_devices() {
+        devices::read_the_records();
+    }
+
+    #[cfg(cpu = "v8")]
+    fn a_device_maps_and_ram_does_not() {
+        devices::map_only_devices();
+    }
+
+    #[cfg(cpu = "v8")]
+    fn a_devices_interrupt_reaches_its_handler_until_detached() {
+        devices::interrupt_from_the_uart();
+    }
+
+    #[cfg(cpu = "v8")]
+    fn time_goes_on_when_the_counter_wraps() {
+        devices::outlast_the_counter();
     }
 }

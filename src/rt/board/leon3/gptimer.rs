@@ -17,6 +17,7 @@ const VALUE: usize = 0;
 const RELOAD: usize = 4;
 const CONTROL: usize = 8;
 
+const TIMERS: u32 = 7;
 const HAS_SEPARATE_INTERRUPTS: u32 = 1 << 8;
 const RUN_FOR_EVER: u32 = 3;
 const INTERRUPT: u32 = 8;
@@ -31,6 +32,11 @@ static SPEED_UP: AtomicU32 = AtomicU32::new(0);
 /// The halves of the last count that was read. They change only with interrupts off.
 static TURNS: AtomicU32 = AtomicU32::new(0);
 static LAST: AtomicU32 = AtomicU32::new(0);
+
+/// Whether start-up has found one, with both timers.
+pub fn is_usable() -> bool {
+    GPTIMER.is_found() && GPTIMER.at(CONFIGURATION).read() & TIMERS >= 2
+}
 
 /// Starts the count. To tell single instructions apart, QEMU's ticks must be `fine`.
 pub fn init(fine: bool) {

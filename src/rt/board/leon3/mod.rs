@@ -49,8 +49,8 @@ unsafe impl Board for Leon3 {
             cpu::stop();
         }
         uart::init();
-        if !IRQMP.is_found() || !GPTIMER.is_found() {
-            uart::send(b"no IRQMP or no GPTIMER\n");
+        if !IRQMP.is_found() || !gptimer::is_usable() {
+            uart::send(b"no IRQMP, or no GPTIMER with 2 timers\n");
             cpu::stop();
         }
         irqmp::init();
