@@ -7,6 +7,7 @@ use hotcore::{println, rt};
 hotcore::entry!(main);
 
 fn main() -> u8 {
-    println!("Hello from SPARC V9, {}!", rt::args().next().unwrap_or("world"));
+    let cpu = if cfg!(target_arch = "sparc") { "V8" } else { "V9" };
+    println!("Hello from SPARC {cpu}, {}!", rt::args().next().unwrap_or("world"));
     0
 }
