@@ -31,6 +31,7 @@
 //! bytes from a VM. By default it exports no global symbol.
 #![no_std]
 #![cfg_attr(bare_metal, feature(asm_experimental_arch, core_float_math))]
+#![cfg_attr(all(cpu = "v9", feature = "rt-base"), feature(optimize_attribute))]
 #![cfg_attr(
     all(cpu = "v9", threaded_code),
     feature(explicit_tail_calls),

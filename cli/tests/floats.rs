@@ -79,6 +79,8 @@ fn build_firmware() -> anyhow::Result<PathBuf> {
     cargo.args(["-q", "--message-format=json-render-diagnostics", "-p", "hotcore"]);
     // Optimised with LTO, which must keep the routines, and which passes arguments differently.
     cargo.args(["--release", "--test", "floats", "--", "--cfg=host_driven"]);
+    // Without the emulator, a quad instruction is the CPU's own or a fatal trap.
+    cargo.arg("-Clink-arg=--defsym=__emulator=0");
     build_executable(cargo.arg(format!("-Clink-arg={}", object.display())))
 }
 

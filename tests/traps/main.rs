@@ -110,6 +110,46 @@ hotcore::tests! {
         faults::clean_a_window();
     }
 
+    #[cfg(cpu = "v9")]
+    fn a_handler_reads_and_writes_every_register() {
+        v9::registers::read_and_write();
+    }
+
+    #[cfg(cpu = "v9")]
+    fn a_handler_reaches_the_floats_of_a_handler() {
+        v9::registers::of_a_handler();
+    }
+
+    #[cfg(cpu = "v9")]
+    fn emulation_equals_the_instructions() {
+        v9::emulated::equal_the_instructions();
+    }
+
+    #[cfg(cpu = "v9")]
+    fn emulation_finishes_a_quad_in_a_delay_slot() {
+        v9::software::quad_in_a_delay_slot();
+    }
+
+    #[cfg(cpu = "v9")]
+    fn emulation_raises_enabled_exceptions() {
+        v9::software::enabled_exceptions();
+    }
+
+    #[cfg(cpu = "v9")]
+    fn emulation_loads_and_stores_quads() {
+        v9::software::loads_and_stores();
+    }
+
+    #[cfg(cpu = "v9")]
+    fn emulation_refuses_reserved_encodings() {
+        v9::software::reserved_encodings();
+    }
+
+    #[cfg(cpu = "v9")]
+    fn emulation_computes_with_the_fpu_off() {
+        v9::software::with_the_fpu_off();
+    }
+
     #[should_trap(DIVISION_BY_ZERO)]
     fn a_handler_may_decline() {
         faults::decline();

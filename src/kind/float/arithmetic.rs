@@ -1,16 +1,16 @@
-//! The four operations and the square root. The four are given no NaN.
+//! The four operations and the square root, before rounding. The four are given no NaN.
 
+use super::Rounding;
 use super::format::Format;
-use super::number::Class::{Finite, Infinite, Nan, Zero};
+use super::number::Class::{Finite, Infinite, Pole, Zero};
 use super::number::{Number, POINT, shift_sticky};
-use super::{Exceptions, Rounding};
 
 #[inline(always)]
-pub fn add(lhs: Number, rhs: Number, format: Format, rounding: Rounding) -> (u128, Exceptions) {
+pub fn add(lhs: Number, rhs: Number, rounding: Rounding) -> Number {
     let opposed = lhs.negative != rhs.negative;
     let cancelled = Number { negative: rounding == Rounding::Down, class: Zero };
-    let sum = match (lhs.class, rhs.class) {
-        (Infinite, Infinite) if opposed => return format.invalid(),
+    match (lhs.class, rhs.class) {
+        (Infinite, Infinite) if opposed => Number::INVALID,
         (Zero, Zero) if opposed => cancelled,
         (Finite(a), Finite(b)) if opposed && a == b => cancelled,
         (Finite(a), Finite(b)) => {
@@ -22,31 +22,29 @@ pub fn add(lhs: Number, rhs: Number, format: Format, rounding: Rounding) -> (u12
         }
         (Infinite, _) | (_, Zero) => lhs,
         _ => rhs,
-    };
-    format.pack(sum, rounding)
+    }
 }
 
 #[inline(always)]
-pub fn mul(lhs: Number, rhs: Number, format: Format, rounding: Rounding) -> (u128, Exceptions) {
+pub fn mul(lhs: Number, rhs: Number) -> Number {
     let negative = lhs.negative != rhs.negative;
-    let product = match (lhs.class, rhs.class) {
-        (Zero, Infinite) | (Infinite, Zero) => return format.invalid(),
+    match (lhs.class, rhs.class) {
+        (Zero, Infinite) | (Infinite, Zero) => Number::INVALID,
         (Finite(a), Finite(b)) => {
             let (low, high) = a.significand.carrying_mul(b.significand, 0);
             let scale = a.exponent + b.exponent + 128 - 2 * POINT as i32;
             Number::scaled(negative, high | u128::from(low != 0), scale)
         }
         (Finite(_), class) | (class, _) => Number { negative, class },
-    };
-    format.pack(product, rounding)
+    }
 }
 
 #[inline(always)]
-pub fn div(lhs: Number, rhs: Number, format: Format, rounding: Rounding) -> (u128, Exceptions) {
+pub fn div(lhs: Number, rhs: Number, format: Format) -> Number {
     let negative = lhs.negative != rhs.negative;
-    let quotient = match (lhs.class, rhs.class) {
-        (Zero, Zero) | (Infinite, Infinite) => return format.invalid(),
-        (Finite(_), Zero) => return (format.infinity(negative), Exceptions::DIVISION_BY_ZERO),
+    match (lhs.class, rhs.class) {
+        (Zero, Zero) | (Infinite, Infinite) => Number::INVALID,
+        (Finite(_), Zero) => Number { negative, class: Pole },
         (Finite(_), Infinite) => Number { negative, class: Zero },
         (Finite(a), Finite(b)) => {
             // The leading one may come second, and a rounding bit follows the fraction.
@@ -56,8 +54,7 @@ pub fn div(lhs: Number, rhs: Number, format: Format, rounding: Rounding) -> (u12
             Number::scaled(negative, quotient << 1 | u128::from(is_inexact), scale)
         }
         (class, _) => Number { negative, class },
-    };
-    format.pack(quotient, rounding)
+    }
 }
 
 /// How many bits of a quotient one 64-bit division yields.
@@ -80,10 +77,9 @@ fn long_division(dividend: u128, divisor: u128, digits: u32) -> (u128, bool) {
 }
 
 #[inline(always)]
-pub fn sqrt(operand: Number, format: Format, rounding: Rounding) -> (u128, Exceptions) {
-    let root = match operand.class {
-        Finite(_) | Infinite if operand.negative => return format.invalid(),
-        Zero | Infinite | Nan(_) => operand,
+pub fn sqrt(operand: Number, format: Format) -> Number {
+    match operand.class {
+        Finite(_) | Infinite if operand.negative => Number::INVALID,
         Finite(a) => {
             // The leading one, the fraction and a rounding bit, each from two bits of the operand.
             let digits = format.fraction_bits as i32 + 2;
@@ -97,6 +93,6 @@ pub fn sqrt(operand: Number, format: Format, rounding: Rounding) -> (u128, Excep
             }
             Number::scaled(false, root << 1 | u128::from(rest != 0), (a.exponent >> 1) - digits)
         }
-    };
-    format.pack(root, rounding)
+        _ => operand,
+    }
 }

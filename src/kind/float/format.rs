@@ -30,14 +30,8 @@ impl Format {
         self.sign(negative) | (self.sign(true) - (1 << self.fraction_bits))
     }
 
-    /// The result of an invalid operation on numbers. SPARC's NaN has every bit but the sign set.
     #[inline(always)]
-    pub(super) fn invalid(self) -> (u128, Exceptions) {
-        (self.sign(true) - 1, Exceptions::INVALID)
-    }
-
-    #[inline(always)]
-    fn bias(self) -> i32 {
+    pub(super) fn bias(self) -> i32 {
         (1 << (self.exponent_bits - 1)) - 1
     }
 
@@ -62,6 +56,7 @@ impl Format {
             Class::Zero => (self.sign(negative), Exceptions::NONE),
             Class::Finite(magnitude) => self.round(negative, magnitude, rounding),
             Class::Infinite => (self.infinity(negative), Exceptions::NONE),
+            Class::Pole => (self.infinity(negative), Exceptions::DIVISION_BY_ZERO),
             Class::Nan(fraction) => {
                 let quiet = (fraction | 1 << 127) >> (128 - self.fraction_bits);
                 (self.infinity(negative) | quiet, Exceptions::INVALID.when(number.signals()))

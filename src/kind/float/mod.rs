@@ -12,6 +12,8 @@
 
 #[cfg(all(cpu = "v9", feature = "quad"))]
 mod abi;
+#[cfg(all(cpu = "v9", feature = "rt-base"))]
+pub(crate) mod any;
 mod arithmetic;
 mod format;
 mod number;
@@ -39,7 +41,7 @@ pub trait Float: Sealed + Copy + Eq + fmt::Debug {
 
     /// `fadd`.
     fn add(self, rhs: Self, rounding: Rounding) -> (Self, Exceptions) {
-        binary(self, rhs, rounding, arithmetic::add)
+        binary(self, rhs, rounding, |a, b| arithmetic::add(a, b, rounding))
     }
 
     /// `fsub`.
@@ -54,12 +56,12 @@ pub trait Float: Sealed + Copy + Eq + fmt::Debug {
 
     /// `fdiv`.
     fn div(self, rhs: Self, rounding: Rounding) -> (Self, Exceptions) {
-        binary(self, rhs, rounding, arithmetic::div)
+        binary(self, rhs, rounding, |a, b| arithmetic::div(a, b, Self::FORMAT))
     }
 
     /// `fsqrt`.
     fn sqrt(self, rounding: Rounding) -> (Self, Exceptions) {
-        typed(arithmetic::sqrt(unpack(self), Self::FORMAT, rounding))
+        typed(Self::FORMAT.pack(arithmetic::sqrt(unpack(self), Self::FORMAT), rounding))
     }
 
     /// `fneg`: flips the sign, of a NaN too, and raises nothing.
@@ -202,11 +204,12 @@ fn binary<F: Float, T: Float>(
     lhs: F,
     rhs: F,
     rounding: Rounding,
-    operation: fn(number::Number, number::Number, Format, Rounding) -> (u128, Exceptions),
+    operation: impl FnOnce(number::Number, number::Number) -> number::Number,
 ) -> (T, Exceptions) {
     let (lhs, rhs) = (unpack(lhs), unpack(rhs));
-    typed(match number::Number::surviving_nan(lhs, rhs) {
-        Some(nan) => T::FORMAT.pack(nan, rounding),
-        None => operation(lhs, rhs, T::FORMAT, rounding),
-    })
+    let exact = match number::Number::surviving_nan(lhs, rhs) {
+        Some(nan) => nan,
+        None => operation(lhs, rhs),
+    };
+    typed(T::FORMAT.pack(exact, rounding))
 }

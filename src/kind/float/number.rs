@@ -11,11 +11,14 @@ pub struct Number {
     pub class: Class,
 }
 
-#[derive(Clone, Copy)]
+/// The derived order is that of the magnitudes.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Class {
     Zero,
     Finite(Magnitude),
     Infinite,
+    /// The infinity that a division by zero gives. It is never an operand.
+    Pole,
     /// The fraction, moved up so that bit 127 is the quiet bit.
     Nan(u128),
 }
@@ -30,6 +33,10 @@ pub struct Magnitude {
 }
 
 impl Number {
+    /// The result of an invalid operation on numbers. It signals, and once it is made quiet it is
+    /// SPARC's NaN, which has every bit but the sign set.
+    pub const INVALID: Self = Self { negative: false, class: Class::Nan(u128::MAX >> 1) };
+
     /// ±`integer` × 2^`scale`.
     #[inline(always)]
     pub fn scaled(negative: bool, integer: u128, scale: i32) -> Self {

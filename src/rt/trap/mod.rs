@@ -17,6 +17,8 @@ mod v8;
 #[cfg(not(cpu = "v8"))]
 mod v9;
 
+#[cfg(cpu = "v9")]
+pub use super::cpu::Registers;
 #[cfg(bare_metal)]
 pub(super) use handlers::HANDLERS;
 #[cfg(bare_metal)]

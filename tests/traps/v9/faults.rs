@@ -10,7 +10,7 @@ global_asm!(
     ".text",
     ".balign 4",
     "illegal: unimp 0; retl; nop",
-    "add_quads: .word 0x81a00860; retl; nop",
+    "unknown_fpop: .word 0x81a01fe0; retl; nop",
     "divide: udivx %o0, %g0, %o0; retl; nop",
     "load: ldx [%o0], %o0; retl; nop",
     "load_no_fault: lduba [%o0] 0x82, %o0; retl; nop",
@@ -24,13 +24,13 @@ global_asm!(
     // Dirties the next window, marks it so, and returns what is then found there.
     "reuse_window: flushw; save %sp, -176, %sp; mov 1, %l3; restore",
     "wrpr %g0, 0, %cleanwin; save %sp, -176, %sp; ret; restore %l3, 0, %o0",
-    ".global illegal, add_quads, divide, load, load_no_fault, load_unassigned, store",
+    ".global illegal, unknown_fpop, divide, load, load_no_fault, load_unassigned, store",
     ".global trap_3, trap_4, jump, pushes, saves, reuse_window",
 );
 
 unsafe extern "C" {
     safe fn illegal(_: usize);
-    safe fn add_quads(_: usize);
+    safe fn unknown_fpop(_: usize);
     safe fn divide(_: usize);
     safe fn load(address: usize);
     safe fn load_no_fault(address: usize);
@@ -68,8 +68,8 @@ pub fn skip_each() {
     let guard = ((&raw const code).addr() - (4 << 20)) & !0x1fff;
     let cases: [(Kind, usize, Probe, usize, usize); 12] = [
         (Kind::ILLEGAL_INSTRUCTION, 0x10, illegal, 0, NO_ADDRESS),
-        // QEMU's; an UltraSPARC raises 0x22.
-        (Kind::FP_IEEE_754, 0x21, add_quads, 0, NO_ADDRESS),
+        // The emulator passes it on. This type is QEMU's; an UltraSPARC raises 0x22.
+        (Kind::ILLEGAL_INSTRUCTION, 0x10, unknown_fpop, 0, NO_ADDRESS),
         (Kind::DIVISION_BY_ZERO, 0x28, divide, 1, NO_ADDRESS),
         (Kind::DATA_ACCESS, 0x30, load_no_fault, UART_SCRATCH, UART_SCRATCH),
         (Kind::DATA_ERROR, 0x32, load_unassigned, 0, NO_ADDRESS),

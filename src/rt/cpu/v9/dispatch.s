@@ -10,7 +10,7 @@
     .set TRAP_STATE, PSTATE_PRIVILEGED + PSTATE_ALTERNATE_GLOBALS
     .set CWP_MASK, 0x1f
 
-    ! A handler's frame, from %sp. trapped.rs reads it, and the locals below.
+    ! A handler's frame, from %sp. trapped.rs has its layout, and that of the locals below.
     .set TRAP, STACK_BIAS + {trap_in_frame}
     .set GLOBALS, STACK_BIAS + {globals_in_frame}
     .set FLOATS, STACK_BIAS + {floats_in_frame}
@@ -40,11 +40,12 @@ hotcore_dispatch:
     btst %g2, %g1
     bnz .Ldispatch
      nop
+    wr %g0, FPRS_ENABLE, %fprs
     brz %g7, 1f
      wrpr %g1, %g2, %tstate
-    wr %g0, FPRS_ENABLE, %fprs
     each_double save_double
     stx %fsr, [%g7 + FSR]
+    fmovs %f0, %f0                  ! that store clears FSR.ftt, but under QEMU only an FPop does
     rd %asr19, %g1
     stx %g1, [%g7 + GSR]
     sethi %hi(.Ltrap_table), %g1
@@ -163,7 +164,7 @@ hotcore_dispatch:
     .balign 4
     .weak __emulator
 __emulator:
-    sethi %hi({emulate}), %g1
-    jmp %g1 + %lo({emulate})
+    sethi %hi({finish}), %g1
+    jmp %g1 + %lo({finish})
      nop
     .popsection

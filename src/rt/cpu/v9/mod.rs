@@ -11,6 +11,7 @@ mod mapped;
 pub mod prom;
 mod ram;
 mod regions;
+mod registers;
 mod start;
 mod trapped;
 #[cfg(feature = "exec")]
@@ -26,6 +27,7 @@ pub use ram::{map_ram, spare_ram};
 #[cfg(board = "sun4u")]
 pub use regions::Region;
 pub use regions::{STACK_ALIGN, guard_stack, make_executable, map_device, physical_address};
+pub use registers::Registers;
 #[cfg(feature = "exec")]
 pub use {
     trapped::{INTERCEPTED_TRAP, Trapped, Window, flush_windows},

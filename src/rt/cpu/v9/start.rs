@@ -36,7 +36,7 @@ core::arch::global_asm!(
     minimal_frame = const stack::MINIMAL_FRAME,
     handlers = sym trap::HANDLERS,
     call_handler = sym call_handler,
-    emulate = sym emulator::emulate,
+    finish = sym emulator::finish,
     interceptor = sym trapped::INTERCEPTOR,
     intercepted = const 0x100 + trapped::INTERCEPTED_TRAP as u16,
     skip = const Action::SKIP.0,

@@ -19,6 +19,7 @@ pub(super) const GLOBALS_IN_FRAME: usize = TRAP_IN_FRAME + size_of::<Trap>();
 pub(super) const FLOATS_IN_FRAME: usize = GLOBALS_IN_FRAME + 64;
 
 pub(super) const LOCALS: u8 = 16;
+pub(super) const FRAME_POINTER: u8 = 30;
 
 /// Spills the window of each of the calling function's callers.
 #[inline(always)]
@@ -48,18 +49,35 @@ impl Window {
 pub struct Trapped(pub Window);
 
 impl Trapped {
+    // What the window's locals hold.
+    pub(super) const PC: u8 = LOCALS;
+    pub(super) const NEXT_PC: u8 = LOCALS + 1;
+    pub(super) const STATE: u8 = LOCALS + 2;
+    /// The `%sp` of the frame that the floats were owed to.
+    pub(super) const FLOATS_OWNER: u8 = LOCALS + 5;
+    pub(super) const LAST_CALL: u8 = LOCALS + 7;
+
     /// That of a handler's argument.
     pub fn of(trap: &mut Trap) -> Self {
         Self(Window(ptr::from_mut(trap).expose_provenance() - TRAP_IN_FRAME - STACK_BIAS))
     }
 
-    /// Where one of the trapped code's `%g1` to `%o5` is kept, by its number.
+    /// Where one of the trapped code's `%g1` to `%o6` is kept, by its number.
     pub const fn register(self, number: u8) -> *mut u64 {
         match number {
             ..8 => ptr::with_exposed_provenance_mut(
                 self.0.start() + GLOBALS_IN_FRAME + 8 * number as usize,
             ),
             _ => self.0.register(number + LOCALS),
+        }
+    }
+
+    /// Makes a retry go on at `pc`.
+    pub unsafe fn resume_at(self, pc: usize) {
+        // SAFETY: the window is spilled.
+        unsafe {
+            self.0.register(Self::PC).write(pc as u64);
+            self.0.register(Self::NEXT_PC).write(pc as u64 + 4);
         }
     }
 }

@@ -1,6 +1,10 @@
 ! The trap table: 512 entries of 8 instructions for traps from normal code, then 512 for traps
-! from a handler. An UltraSPARC has no trap type above 0x17f, so the rest of the runtime's assembly
-! lies in the last 128 entries of each half. rust-lld could not branch to another section anyway.
+! from a trap's assembly. Code fills the entries that no trap can reach:
+!
+! - An UltraSPARC has no trap type above 0x17f.
+! - A trap's assembly raises none above the window fill, so the second half ends there.
+!
+! rust-lld could not branch to another section anyway.
 
     .section .text.traps, "ax", @progbits
 
@@ -64,23 +68,21 @@
     .endr
     restored
     retry
-
-    entries \half, 0xc4, {intercepted}
-    ba,a .Lintercepted
-    entries \half, ({intercepted} + 1), 0x180
     .endm
 
     .balign 32768
 .Ltrap_table:
     trap_entries .Ltrap_table, .Lsecondary_fault
+    entries .Ltrap_table, 0xc4, {intercepted}
+    ba,a .Lintercepted
+    entries .Ltrap_table, ({intercepted} + 1), 0x180
     tlb_miss_handlers
     secondary_handlers
+    dispatch
+    report
     start_up
     .org .Ltrap_table + 32 * 512
 .Lnested_traps:
     trap_entries .Lnested_traps, .Ldispatch
-    dispatch
-    report
-    .org .Ltrap_table + 32768
 
     .text

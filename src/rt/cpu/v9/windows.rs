@@ -1,7 +1,7 @@
 //! The stacks and frames of callers and of trapped code, for a runtime that reads and changes them.
 
 use super::regions::in_ram;
-use super::trapped::{INTERCEPTOR, LOCALS, Trapped, Window};
+use super::trapped::{FRAME_POINTER, INTERCEPTOR, Trapped, Window};
 use crate::rt::cpu::stack;
 pub use crate::rt::cpu::stack::stack_pointer;
 use crate::rt::trap::Handler;
@@ -9,7 +9,6 @@ use core::ops::Range;
 use core::sync::atomic::Ordering::Relaxed;
 use core::{ptr, slice};
 
-const FRAME_POINTER: u8 = 30;
 const CALLER: u8 = 31;
 
 unsafe extern "C" {
@@ -55,11 +54,6 @@ impl Window {
 }
 
 impl Trapped {
-    const PC: u8 = LOCALS;
-    const NEXT_PC: u8 = LOCALS + 1;
-    const STATE: u8 = LOCALS + 2;
-    const LAST_CALL: u8 = LOCALS + 7;
-
     /// The trapped code's `%o7`.
     pub unsafe fn last_call(self) -> usize {
         // SAFETY: the window is spilled.
@@ -71,15 +65,6 @@ impl Trapped {
         const SAVED_INTERRUPT_ENABLE: u64 = 1 << 9;
         // SAFETY: the window is spilled.
         unsafe { self.0.register(Self::STATE).read() & SAVED_INTERRUPT_ENABLE != 0 }
-    }
-
-    /// Makes a retry go on at `pc`.
-    pub unsafe fn resume_at(self, pc: usize) {
-        // SAFETY: the window is spilled.
-        unsafe {
-            self.0.register(Self::PC).write(pc as u64);
-            self.0.register(Self::NEXT_PC).write(pc as u64 + 4);
-        }
     }
 
     /// Readies the frame for a jump past it, after which nothing may write to it.
