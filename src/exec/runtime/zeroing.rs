@@ -42,7 +42,8 @@ unsafe extern "C" fn zero_blocks(first: *mut Blocks, count: usize) {
             "stda %f0, [{at} + {fourth}] {ASI_BLOCK_PRIMARY}",
             "subcc {count}, 1, {count}",
             "bne,pt %xcc, 1b; add {at}, 256, {at}",
-            "membar #Sync",
+            // An UltraSPARC I or II can hang on a barrier that follows a mispredicted branch.
+            "ba,pt %xcc, 2f; membar #Sync; 2:",
             at = inout(reg) first => _,
             count = inout(reg) count => _,
             second = in(reg) 64_usize,

@@ -29,8 +29,7 @@
      stxa %g1, [%o4 + %o2] ASI_PHYSICAL
     ba 2b
      add %o1, 24, %o1
-4:  membar #Sync
-    flush %o0
+4:  sync                            ! a flush would trap while the data MMU is off
     large_page %o5, %o0
     enter_code
     .balign 8

@@ -127,8 +127,10 @@ fn publish(runs: &[Run]) {
     unsafe {
         asm!(
             "stxa {context}, [{register}] 0x58",
-            "membar #Sync",
-            "stxa %g0, [{demap}] 0x5f",
+            // As `sync` in mmu.s.
+            "ba,pt %xcc, 2f",
+            " membar #Sync",
+            "2: stxa %g0, [{demap}] 0x5f",
             "membar #Sync",
             context = in(reg) CONTEXT,
             register = in(reg) SECONDARY_CONTEXT_REGISTER,

@@ -26,7 +26,6 @@
     .set LSU_DCACHE, 2
     .set LSU_IMMU, 4
     .set LSU_DMMU, 8
-    .set TLB_SLOTS, 64
     .set SMALL_PAGE_BITS, 13
     .set LARGE_PAGE_BITS, 22
     .set PAGE_WRITABLE, 0x02
@@ -46,6 +45,14 @@
     .macro address_of symbol, register
     sethi %hi(\symbol), \register
     or \register, %lo(\symbol), \register
+    .endm
+
+    ! Completes a store to an internal register. An UltraSPARC I or II can hang on a membar that
+    ! closely follows a mispredicted branch, so this one follows a branch that is never so.
+    .macro sync
+    ba,pt %xcc, 8f
+     membar #Sync
+8:
     .endm
 
     ! Rounds an address down to its 4 MB page.
@@ -75,28 +82,37 @@
     cmp \scratch, ULTRASPARC_III
     .endm
 
-    ! Empties one TLB, but for entries that have a bit of %g4 or the tag in %g5.
+    ! Reads a TLB's slot %g1. An UltraSPARC I may read wrongly unless a store to the context has just
+    ! come, which also picks context 0. An UltraSPARC III may unless it reads twice.
+    .macro read_slot asi, register
+    mov PRIMARY_CONTEXT, \register
+    stxa %g0, [\register] ASI_DMMU
+    sync
+    ldxa [%g1] \asi, %g0
+    ldxa [%g1] \asi, \register
+    .endm
+
+    ! Empties one MMU, but for entries that have a bit of %g4 or the tag in %g5.
     .macro sweep_tlb access, tags, demap
-    mov 8 * (TLB_SLOTS - 1), %g1
-1:  ldxa [%g1] \access, %g0         ! an UltraSPARC III's first read may be wrong
-    ldxa [%g1] \access, %g2
-    ldxa [%g1] \tags, %g3
-    cmp %g3, %g5
-    move %xcc, -1, %g3
-    movne %xcc, 0, %g3
-    and %g2, %g4, %g2
-    or %g2, %g3, %g2
-    brz,a %g2, 2f
-     stxa %g0, [%g1] \access
-2:  membar #Sync
-    brnz %g1, 1b
-     sub %g1, 8, %g1
-    ! From the UltraSPARC III on there are further TLBs, which hold nothing locked.
     compare_model %g1
+    bl 1f
+     mov 8 * 63, %g1
+    ! From the UltraSPARC III on, this TLB has 16 slots, and others beside it hold nothing locked.
     mov DEMAP_ALL, %g1
-    bge,a 3f
-     stxa %g0, [%g1] \demap
-3:  membar #Sync
+    stxa %g0, [%g1] \demap
+    sync
+    mov 8 * 15, %g1
+1:  read_slot \access, %g2
+    read_slot \tags, %g3
+    and %g2, %g4, %g2
+    cmp %g3, %g5
+    move %xcc, 1, %g2
+    brnz %g2, 2f
+     nop
+    stxa %g0, [%g1] \access
+    sync
+2:  brnz %g1, 1b
+     sub %g1, 8, %g1
     .endm
 
     .macro sweep_tlbs
@@ -112,14 +128,14 @@
     large_entry (\flags + PAGE_LOCKED), %g1
     or %g1, \physical, %g1
     stxa %g1, [%g0] \tlb
-    membar #Sync
+    sync
     .endm
 
     ! Maps the code's page to the physical address in %o0, and goes on at %o5 in it with the
     ! instruction MMU on. It must run from outside that page. It keeps %o0 to %o4.
     !
     ! Code that was just copied may still be in the external cache alone, and with the MMU off a
-    ! fetch would go past that.
+    ! fetch would go past that. The instruction cache has not seen the copy, so it goes off.
     .macro enter_code
     ldxa [%g0] ASI_LSU_CONTROL, %g6
     btst LSU_IMMU, %g6              ! then a PROM's locked pages still serve this code's misses
@@ -137,6 +153,7 @@
     large_page %o5, %g2
     lock_page %g2, %o0, PAGE_READ_ONLY, ASI_IMMU, ASI_ITLB_IN
     or %g6, LSU_IMMU, %g6
+    andn %g6, LSU_ICACHE, %g6
     stxa %g6, [%g0] ASI_LSU_CONTROL ! after a reset, RED state holds it off until the retry
     retry
     .endm

@@ -142,13 +142,15 @@ pub unsafe fn make_executable(pages: Range<usize>) -> bool {
     // SAFETY: the caller's promise.
     let has_room = unsafe { add(pages.clone(), pages.start, CODE) };
     for page in pages.step_by(LARGE_PAGE) {
-        // SAFETY: it forgets the writable entries. An UltraSPARC's `flush` covers all earlier stores.
+        // SAFETY: it forgets the writable entries. No code has run from these pages since start-up
+        // emptied the instruction cache, so one `flush` is enough: it waits for the stores.
         unsafe {
             asm!(
                 "stxa %g0, [{page}] 0x5f",
                 "stxa %g0, [{mirrored}] 0x5f",
-                "membar #Sync",
-                "flush {page}",
+                "ba,pt %xcc, 2f",
+                " membar #Sync",
+                "2: flush {page}",
                 page = in(reg) page,
                 mirrored = in(reg) MIRROR + page,
                 options(nostack, preserves_flags),

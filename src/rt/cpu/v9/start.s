@@ -10,35 +10,31 @@
     .set __trap_stack_size, 64 << 10
 
     ! Marks every line of a cache as empty. Its tags' addresses go from `first` up to %g2.
-    .macro clear_tags asi, first, step
+    .macro clear_tags asi, first
     mov \first, %g1
 1:  stxa %g0, [%g1] \asi
-    add %g1, \step, %g1
+    sync
+    add %g1, 32, %g1
     cmp %g1, %g2
     blu %xcc, 1b
-     membar #Sync
+     nop
     .endm
 
-    ! Turns both MMUs and both level-1 caches on. The data cache writes through, so emptying it
-    ! loses nothing, and it has not seen what was copied by physical address.
+    ! Empties both level-1 caches, and turns them and both MMUs on. The data cache writes through,
+    ! so it loses nothing. The instruction cache is off, as an UltraSPARC III needs for this.
     .macro enable_caches
-    ldxa [%g0] ASI_LSU_CONTROL, %g6
-    sethi %hi(64 << 10), %g2
-    mov 0x10, %g3
-    mov 64, %g4
     compare_model %g1
+    sethi %hi(64 << 10), %g2
     bge 2f
-     nop
+     mov 0x10, %g3
     sethi %hi(16 << 10), %g2
     clr %g3
-    mov 32, %g4
-2:  clear_tags ASI_DCACHE_TAG, 0, 32
-    btst LSU_ICACHE, %g6
-    bnz 3f
-     or %g6, LSU_ICACHE + LSU_DCACHE + LSU_IMMU + LSU_DMMU, %g6
-    clear_tags ASI_ICACHE_TAG, %g3, %g4
-3:  stxa %g6, [%g0] ASI_LSU_CONTROL
-    membar #Sync
+2:  clear_tags ASI_DCACHE_TAG, 0
+    clear_tags ASI_ICACHE_TAG, %g3
+    ldxa [%g0] ASI_LSU_CONTROL, %g6
+    or %g6, LSU_ICACHE + LSU_DCACHE + LSU_IMMU + LSU_DMMU, %g6
+    stxa %g6, [%g0] ASI_LSU_CONTROL
+    sync
     sethi %hi(__text_start), %g1
     flush %g1
     .endm
@@ -80,8 +76,6 @@ _start:
     wrpr %g0, 0, %tl
     address_of .Ltrap_table, %g1
     wrpr %g1, 0, %tba
-    mov PRIMARY_CONTEXT, %g1
-    stxa %g0, [%g1] ASI_DMMU
     sethi %hi(__text_start), %g2
     lock_page %g2, %o0, PAGE_READ_ONLY
     sethi %hi(__read_only_end), %g2
@@ -132,6 +126,9 @@ _start:
     ! A PROM leaves its timer running.
     mov 1, %g1
     sllx %g1, 63, %g1
+    compare_model %g2
+    bge,a 7f
+     wr %g1, 0, %asr25              ! an UltraSPARC III has a second one
     ba,a 7f
     .balign 64                      ! see set_tick_compare
 7:  wr %g1, 0, %asr23

@@ -96,6 +96,7 @@
 2:  sllx %g4, SMALL_PAGE_BITS, %g1
     mov TAG_ACCESS, %g2
     stxa %g1, [%g2] ASI_IMMU
+    sync
     find_region .Ldispatch
     btst REGION_EXECUTABLE, %g3
     bz .Ldispatch
