@@ -8,13 +8,17 @@ use critical_section::Mutex;
 use hotcore::rt::context::{Context, Stack};
 use hotcore::rt::{self, interrupts, timer};
 
-/// A new stack. A firmware gets its free memory only once, so the tests share it.
-fn stack() -> Stack {
+/// A firmware gets its free memory only once, so the tests share it.
+pub fn with_free_memory<T>(work: impl FnOnce(&mut &'static mut [u8]) -> T) -> T {
     static FREE: Mutex<RefCell<Option<&mut [u8]>>> = Mutex::new(RefCell::new(None));
     critical_section::with(|section| {
         let mut free = FREE.borrow_ref_mut(section);
-        Stack::new(free.get_or_insert_with(rt::take_free_memory), 64 << 10).unwrap()
+        work(free.get_or_insert_with(rt::take_free_memory))
     })
+}
+
+fn stack() -> Stack {
+    with_free_memory(|free| Stack::new(free, 64 << 10)).unwrap()
 }
 
 /// Leaves `from` for `entry`, on a new stack.

@@ -9,6 +9,7 @@ mod inputs;
 use super::machine::{
     EMULATE_NEXT, INEXACT, INVALID, State, UNDERFLOW, free_registers, with_handlers,
 };
+use crate::contexts::with_free_memory;
 use core::cmp::Ordering;
 use heapless::Vec;
 use hotcore::kind::float::{Double, Float, Quad, Single};
@@ -133,7 +134,7 @@ pub fn equal_the_instructions() {
     let words = cases.iter().flat_map(|case| [EMULATE_NEXT, case.word, RETL, NOP]);
     let bytes: Vec<u8, 16384> = words.flat_map(u32::to_be_bytes).collect();
     // SAFETY: each routine changes only registers.
-    let code = unsafe { rt::map_code(&mut rt::take_free_memory(), &bytes) }.unwrap();
+    let code = with_free_memory(|free| unsafe { rt::map_code(free, &bytes) }).unwrap();
     let pairs = [operands::<Single>(), operands::<Double>(), operands::<Quad>()];
 
     let mut compared = 0;

@@ -3,6 +3,8 @@
 use core::arch::{asm, global_asm};
 use core::hint::black_box;
 use core::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use hotcore::memory::ByteOrder;
+use hotcore::rt::device::Registers;
 use hotcore::rt::trap::{self, Action, Kind, Trap};
 
 // Each traps at its first instruction, and returns if that is skipped.
@@ -64,6 +66,8 @@ fn take_seen() -> [usize; 3] {
 type Probe = extern "C" fn(usize);
 
 pub fn skip_each() {
+    // SAFETY: it is a device's, and the load from it traps first.
+    unsafe { Registers::map(UART_SCRATCH as u64, 1, ByteOrder::Little) }.unwrap();
     let (code, data) = (store as Probe as usize, SEEN.as_ptr().addr());
     let guard = ((&raw const code).addr() - (4 << 20)) & !0x1fff;
     let cases: [(Kind, usize, Probe, usize, usize); 12] = [

@@ -96,15 +96,14 @@ pub fn enabled_exceptions() {
 }
 
 pub fn loads_and_stores() {
-    /// QEMU's own `stq` needs this.
-    #[repr(align(16))]
-    struct Aligned([u32; 9]);
     const WORDS: [u32; 4] = [0x0011_2233, 0x4455_6677, 0x8899_aabb, 0xccdd_eeff];
     const LITTLE: [u32; 4] = [0xffee_ddcc, 0xbbaa_9988, 0x7766_5544, 0x3322_1100];
-    // A quad at word `first`, room for another, and `offset` from the first in %o0.
-    let run = |code, first: usize, offset: u64, asi| {
-        let (mut aligned, mut before) = (Aligned([0; 9]), State { asi, ..start() });
-        let memory = &mut aligned.0[first..][..8];
+    // %o0 is `offset` from a quad, which has room for another after it. That lies `skew` words above
+    // a multiple of 64 bytes, which QEMU's own `stq` needs.
+    let run = |code, skew: usize, offset: u64, asi| {
+        let (mut room, mut before) = ([0_u32; 32], State { asi, ..start() });
+        let first = room[4..].as_ptr().align_offset(64) + skew;
+        let memory = &mut room[first..][..8];
         memory[..4].copy_from_slice(&WORDS);
         let address = memory.as_mut_ptr().expose_provenance() as u64;
         before.integers[8..10].copy_from_slice(&[address + offset, 12]);
