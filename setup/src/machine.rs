@@ -6,8 +6,9 @@ use crate::firmware::Firmware;
 use crate::options::Options;
 use crate::{leon3, openboot, parameters, sun4u};
 use anyhow::{Context, Result};
-use nix::sys::{prctl, signal::Signal};
-use nix::unistd::{getpid, getppid};
+use nix::sys::prctl;
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::{Pid, getpid, getppid};
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::os::unix::process::CommandExt;
@@ -41,6 +42,11 @@ impl Machine {
         // SAFETY: the closure makes two system calls, and neither allocates nor locks.
         unsafe { qemu.pre_exec(die_with_runner) };
         Ok(Self { process: qemu.spawn().context("cannot start QEMU")?, _options: options })
+    }
+
+    /// Has a running QEMU look for input again. It takes this signal only as a call to wake.
+    pub fn wake(&self) {
+        kill(Pid::from_raw(self.process.id().cast_signed()), Signal::SIGALRM).ok();
     }
 }
 

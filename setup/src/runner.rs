@@ -86,7 +86,12 @@ impl Boot {
         let limit = |length: Option<Duration>| Limit::new(length.filter(|_| self.gdb.is_none()));
         let (run, mut watchdog, mut raw_mode) = (limit(self.timeout), limit(None), None);
         loop {
-            let left = run.left("the firmware")?.min(watchdog.left("the test")?);
+            let mut left = run.left("the firmware")?.min(watchdog.left("the test")?);
+            // Once QEMU's APBUART has been full, it takes no more input until something wakes QEMU.
+            if firmware.board() == Board::Leon3 && forward_input.is_none() {
+                machine.wake();
+                left = left.min(Duration::from_millis(5));
+            }
             let chunk = match chunks.recv_timeout(left) {
                 Ok(chunk) => chunk,
                 Err(RecvTimeoutError::Timeout) => continue,
@@ -107,7 +112,7 @@ impl Boot {
             }
             ensure!(!console.has_prom_given_up(), "the firmware did not start");
         }
-        let status = qemu.wait()?;
+        let status = machine.process.wait()?;
         ensure!(!status.success(), "the machine reset or stopped before the firmware had finished");
         let messages = messages.join().unwrap_or_default();
         bail!("QEMU died ({status}): {}", messages.lines().next().unwrap_or("no message"))
