@@ -105,6 +105,11 @@ hotcore::tests! {
         faults::raise_a_float_exception();
     }
 
+    #[cfg(cpu = "v8")]
+    fn mapped_code_runs_and_cannot_be_written() {
+        faults::write_to_mapped_code();
+    }
+
     #[cfg(cpu = "v9")]
     fn dirty_windows_are_cleaned() {
         faults::clean_a_window();

@@ -1,10 +1,11 @@
 //! Instructions that trap. The trap numbers are the SPARC V8 manual's.
 
+use crate::contexts::with_free_memory;
 use core::arch::global_asm;
 use core::hint::black_box;
 use core::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use hotcore::rt::interrupts;
 use hotcore::rt::trap::{self, Action, Kind, Trap};
+use hotcore::rt::{interrupts, map_code};
 
 // Each traps at its first instruction, and returns if that is skipped.
 global_asm!(
@@ -85,6 +86,21 @@ pub fn skip_each() {
         assert!(trap::remove_handler(kind).is_some());
         assert_eq!(take_seen(), [number, probe as usize, address], "{}", kind.name());
     }
+}
+
+pub fn write_to_mapped_code() {
+    // `ta 4; retl; nop`
+    let code = [0x91d0_2004, 0x81c3_e008, 0x0100_0000].map(u32::to_be_bytes);
+    // SAFETY: the code only traps and returns, and the memory is free.
+    let mapped = with_free_memory(|memory| unsafe { map_code(memory, code.as_flattened()) });
+    let address = mapped.unwrap().as_ptr().addr();
+    trap::set_handler(Kind::software(4), record_and_skip);
+    jump(address);
+    assert_eq!(take_seen(), [0x84, address, NO_ADDRESS]);
+    trap::set_handler(Kind::DATA_ACCESS, record_and_skip);
+    store(address);
+    trap::remove_handler(Kind::DATA_ACCESS);
+    assert_eq!(take_seen(), [0x09, store as Probe as usize, address]);
 }
 
 #[inline(never)]

@@ -53,21 +53,20 @@ pub(super) fn spare_tables() -> Range<usize> {
     start.expose_provenance()..end.addr()
 }
 
-/// Whether the chip has an MMU.
+/// Whether the chip has an MMU with pages of 4 KB. One can be built with larger ones.
 pub(super) fn is_present() -> bool {
     const HAS_MMU: u32 = 1 << 3;
+    const LARGER_PAGES: u32 = 3 << 16;
     const QEMU_VERSION: u32 = 0xf3;
     let (data_cache, control): (u32, u32);
-    // SAFETY: the reads have no effect.
+    // SAFETY: the reads have no effect, and a chip with no MMU ignores the second.
     unsafe {
         asm!("lda [{}] 2, {}", in(reg) 0xc, lateout(reg) data_cache, options(nostack, nomem));
-        if data_cache != 0 {
-            return data_cache & HAS_MMU != 0;
-        }
-        // QEMU describes no data cache.
         asm!("lda [%g0] 0x19, {}", out(reg) control, options(nostack, nomem));
     }
-    control >> 24 == QEMU_VERSION
+    // QEMU describes no data cache.
+    let is_qemu = data_cache == 0 && control >> 24 == QEMU_VERSION;
+    (data_cache & HAS_MMU != 0 || is_qemu) && control & LARGER_PAGES == 0
 }
 
 /// # Safety

@@ -1,5 +1,5 @@
-! The trap table: 256 entries of 4 instructions. No trap has a type from 0x40 to 0x7f, so the code
-! that fits no entry lies there.
+! The trap table: 256 entries of 4 instructions. A LEON3 has no trap type from 0x40 to 0x7f, so the
+! code that fits no entry lies there.
 !
 ! A trap starts in the next window, with traps off and the trapped %pc and %npc in %l1 and %l2. That
 ! window may be the invalid one, so only its locals are free. A further trap would halt the CPU.
