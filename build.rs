@@ -21,10 +21,10 @@ fn main() -> io::Result<()> {
     let arch = variable("CARGO_CFG_TARGET_ARCH");
     // SPARC's inline assembly is unstable, and only the bare-metal build turns it on.
     let is_bare = variable("CARGO_CFG_TARGET_OS") == "none";
-    let is_v9 = is_bare && arch == "sparc64";
+    let is_sparc = is_bare && arch.starts_with("sparc");
     let is_amd64 = arch == "x86_64" && variable("CARGO_CFG_TARGET_POINTER_WIDTH") == "64";
     // Unoptimised, each of the executor's handlers would hold the code of all the others.
-    if (is_v9 || is_amd64) && variable("OPT_LEVEL") != "0" {
+    if (is_sparc || is_amd64) && variable("OPT_LEVEL") != "0" {
         println!("cargo::rustc-cfg=threaded_code");
     }
     let is_client = env::var_os("CARGO_FEATURE_OPENBOOT").is_some();

@@ -33,7 +33,7 @@
 #![cfg_attr(bare_metal, feature(asm_experimental_arch, core_float_math))]
 #![cfg_attr(all(cpu = "v9", feature = "rt-base"), feature(optimize_attribute))]
 #![cfg_attr(
-    all(cpu = "v9", threaded_code),
+    all(bare_metal, threaded_code),
     feature(explicit_tail_calls),
     allow(incomplete_features)
 )]

@@ -16,7 +16,7 @@ use crate::exec::runtime::Place;
 pub(super) unsafe fn run(context: &mut Context<'_, '_, '_>, place: Place) -> Place {
     let machine = &mut *context.caller.machine;
     let (code, stack) = (context.code, machine.stack.words.as_mut_ptr());
-    let (objects_end, base) = (machine.heap.objects_end() as u64, machine.heap.as_mut_ptr());
+    let (objects_end, base) = (machine.heap.objects_end(), machine.heap.as_mut_ptr());
     // SAFETY: the caller's promise.
     let (pc, frame) = unsafe {
         let (pc, frame) = (code.add(place.instruction), stack.add(place.frame).cast());

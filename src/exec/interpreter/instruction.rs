@@ -110,7 +110,7 @@ pub(super) const IS_EXACT: u16 = 2;
 
 impl Op {
     /// How far apart the operations' numbers are. In threaded code each is an offset in a table of pointers.
-    pub const STRIDE: usize = if cfg!(threaded_code) { 8 } else { 1 };
+    pub const STRIDE: usize = if cfg!(threaded_code) { size_of::<usize>() } else { 1 };
 
     /// The branch that jumps exactly when this one does not.
     pub const fn inverse(self) -> Option<Self> {

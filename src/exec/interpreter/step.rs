@@ -20,7 +20,7 @@ pub(super) struct Registers {
     /// The heap's first byte.
     pub base: *mut u8,
     /// An object that starts below this word has room for any field, and for an array's header.
-    pub objects_end: u64,
+    pub objects_end: usize,
 }
 
 /// The instruction and the frame at which the loop stopped.
@@ -144,7 +144,7 @@ pub(super) unsafe fn step(
         macro_rules! object {
             ($reference:expr) => {{
                 let word: u64 = $reference;
-                if word == 0 || word >= objects_end {
+                if word == 0 || word >= objects_end as u64 {
                     return None;
                 }
                 word as usize * 8
@@ -165,7 +165,7 @@ pub(super) unsafe fn step(
                     return None;
                 }
                 let before_header = array as u64 + index * size_of::<$type>() as u64;
-                if before_header >= objects_end * 8 {
+                if before_header >= (objects_end * 8) as u64 {
                     return None;
                 }
                 before_header as usize + ARRAY_DATA

@@ -8,7 +8,7 @@ use super::step::{Context, Registers, Stop, step};
 
 /// The six arguments stay in their registers from one function to the next.
 type Handler =
-    unsafe fn(*const Instruction, *mut u8, *mut u8, u64, Chain, &mut Context<'_, '_, '_>) -> Stop;
+    unsafe fn(*const Instruction, *mut u8, *mut u8, usize, Chain, &mut Context<'_, '_, '_>) -> Stop;
 
 macro_rules! table {
     ($($(#[$doc:meta])* $name:ident)*) => { [$(handle::<{ Op::$name as usize / Op::STRIDE }>),*] };
@@ -16,11 +16,11 @@ macro_rules! table {
 static HANDLERS: [Handler; Op::ALL.len()] = each_operation!(table);
 
 /// The table's address, which takes several instructions to make.
-#[cfg(cpu = "v9")]
+#[cfg(bare_metal)]
 #[derive(Clone, Copy)]
 struct Chain(*const Handler);
 
-#[cfg(cpu = "v9")]
+#[cfg(bare_metal)]
 impl Chain {
     const NEW: Self = Self(HANDLERS.as_ptr());
 
@@ -35,11 +35,11 @@ impl Chain {
 
 /// How many more handlers may follow. Stable Rust does not promise that a last call is a jump, so
 /// this bounds the stack.
-#[cfg(not(cpu = "v9"))]
+#[cfg(not(bare_metal))]
 #[derive(Clone, Copy)]
 struct Chain(u8);
 
-#[cfg(not(cpu = "v9"))]
+#[cfg(not(bare_metal))]
 impl Chain {
     const NEW: Self = Self(u8::MAX);
 
@@ -52,13 +52,13 @@ impl Chain {
     }
 }
 
-#[cfg(cpu = "v9")]
+#[cfg(bare_metal)]
 macro_rules! jump {
     ($call:expr) => {
         become $call
     };
 }
-#[cfg(not(cpu = "v9"))]
+#[cfg(not(bare_metal))]
 macro_rules! jump {
     ($call:expr) => {
         $call
@@ -74,7 +74,7 @@ pub(super) unsafe fn dispatch(registers: Registers, context: &mut Context<'_, '_
         // SAFETY: the caller's promise, which each chain keeps.
         (pc, frame) =
             unsafe { handler(Chain::NEW, pc)(pc, frame, base, objects_end, Chain::NEW, context) };
-        if cfg!(cpu = "v9") || !core::mem::take(&mut context.can_go_on) {
+        if cfg!(bare_metal) || !core::mem::take(&mut context.can_go_on) {
             return (pc, frame);
         }
         base = context.caller.machine.heap.as_mut_ptr();
@@ -91,7 +91,7 @@ unsafe fn handle<const INDEX: usize>(
     pc: *const Instruction,
     frame: *mut u8,
     base: *mut u8,
-    objects_end: u64,
+    objects_end: usize,
     chain: Chain,
     context: &mut Context<'_, '_, '_>,
 ) -> Stop {
