@@ -4,7 +4,7 @@ use hotcore::kind::float::{Float, Rounding};
 use hotcore_fixtures::Seeded;
 
 /// V8 runs the same software in more instructions.
-const SEEDED_PAIRS: usize = if cfg!(cpu = "v8") { 3_000 } else { 10_000 };
+const SEEDED_PAIRS: usize = if cfg!(target_arch = "sparc") { 3_000 } else { 10_000 };
 
 /// The width of the fraction, and the exponent of infinity.
 pub fn shape<F: Float>() -> (u32, u128) {
