@@ -28,6 +28,7 @@ fn main() -> u8 {
         "terminal" => println!("{}", rt::is_terminal()),
         "stack" => println!("{:#x}", (&raw const args).addr() >> 20),
         "free" => println!("{}", rt::take_free_memory().as_ptr().addr() >> 20),
+        "free-length" => println!("{}", rt::take_free_memory().len() >> 20),
         "panic" => panic!("as asked"),
         "panic-twice" => panic!("outer {}", core::fmt::from_fn(|_| panic!("inner"))),
         "log" => log_while_interrupted(),

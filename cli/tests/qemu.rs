@@ -42,6 +42,26 @@ fn variables_stand_in_for_options() {
 }
 
 #[test]
+fn disks_ram_and_qemus_own_options_are_passed_on() {
+    let said = |tool: &mut Command| {
+        let output = tool.output().unwrap();
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    };
+    let cpu = ["--qemu-arg", "-cpu", "--qemu-arg=Fujitsu-Sparc64"];
+    for (word, options, variable, value, expected) in [
+        ("windows", &cpu[..], "HOTCORE_QEMU_ARG", "-cpu Fujitsu-Sparc64", "4\n"),
+        // The firmware takes 12 MB and a little.
+        ("free-length", &["--ram=64M"], "HOTCORE_RAM", "64M", "51\n"),
+        ("args", &["--ram=64"], "HOTCORE_RAM", "64", "such as 256M"),
+        ("args", &["--disk=Cargo.toml", "--disk=b"], "HOTCORE_DISK", "Cargo.toml:b", "read b:"),
+    ] {
+        for said in [said(probe(options).arg(word)), said(probe(&[word]).env(variable, value))] {
+            assert!(said.contains(expected), "{variable}: {said}");
+        }
+    }
+}
+
+#[test]
 fn the_watchdog_ends_a_run() {
     let mut runner = probe(&["control", "T\x01"]).spawn().unwrap();
     let _open = runner.stdin.take();

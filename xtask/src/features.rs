@@ -2,7 +2,7 @@
 
 use crate::library;
 use anyhow::{Context, Result, ensure};
-use hotcore_setup::{Board, host_cargo, output_of, run, target_cargo};
+use hotcore_setup::{Board, host_cargo, output_of, run};
 use serde_json::Value;
 
 /// Nothing here is run, so optimising and line tables would only take time.
@@ -10,6 +10,9 @@ const QUICK: [&str; 2] = [
     "--config=profile.dev.package.hotcore.opt-level=0",
     "--config=profile.dev.package.hotcore.debug=false",
 ];
+
+/// Only the runtime differs by CPU, so on `leon3` its least and its most are enough.
+const ON_LEON3: [&str; 2] = ["rt-base", "rt,own-board,embassy-time,embedded-hal,embedded-io,log"];
 
 pub fn check() -> Result<()> {
     eprintln!("==> target build with the default features");
@@ -24,9 +27,10 @@ pub fn check() -> Result<()> {
     ensure!(plain.is_empty(), "by default, hotcore defines {plain:?}");
 
     let alone = features()?.into_iter().filter(|feature| feature != "default");
-    for feature in alone.chain([String::new()]) {
-        eprintln!("==> target lints with only the features [{feature}]");
-        let mut cargo = target_cargo("clippy")?;
+    let on_v9 = alone.chain([String::new()]).map(|feature| (Board::Sun4u, feature));
+    for (board, feature) in on_v9.chain(ON_LEON3.map(|it| (Board::Leon3, it.into()))) {
+        eprintln!("==> lints for {} with only the features [{feature}]", board.target());
+        let mut cargo = board.cargo("clippy")?;
         cargo.args(["-q", "--lib", "-p", "hotcore", "--no-default-features", "--features"]);
         // A warning of dead code means that a feature compiles more than it needs.
         run(cargo.arg(feature).args(["--", "-D", "warnings"]))?;

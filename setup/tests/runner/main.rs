@@ -1,19 +1,26 @@
 //! The runner and the runtime together, through `examples/probe.rs`.
 
-use hotcore_setup::{Boot, BootMode, Firmware, Output, Profile};
-use hotcore_setup::{build_example, debian_default_qemu};
+mod boards;
+mod client;
+
+use hotcore_setup::{Board, Boot, BootMode, Firmware, Output, Profile, debian_default_qemu};
 use std::fs::{self, File};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 const MODES: [BootMode; 3] = [BootMode::Direct, BootMode::Prom, BootMode::OpenBios];
 
 fn probe(args: &[&str]) -> Boot {
-    static FIRMWARE: LazyLock<PathBuf> =
-        LazyLock::new(|| build_example("probe", Profile::Dev).unwrap());
-    Boot { args: args.iter().map(|&word| word.into()).collect(), ..Boot::new(&*FIRMWARE) }
+    probe_on(Board::Sun4u, args)
+}
+
+fn probe_on(board: Board, args: &[&str]) -> Boot {
+    static FIRMWARES: [OnceLock<PathBuf>; Board::ALL.len()] = [const { OnceLock::new() }; _];
+    let build = || board.build_example("probe", Profile::Dev).unwrap();
+    let firmware = FIRMWARES[board as usize].get_or_init(build);
+    Boot { args: args.iter().map(|&word| word.into()).collect(), ..Boot::new(firmware) }
 }
 
 fn output(boot: Boot) -> Output {
@@ -153,7 +160,7 @@ fn a_firmware_must_fit_in_the_prom() {
 
 #[test]
 fn a_backtrace_has_names_and_lines() {
-    let source = include_str!("../../examples/probe.rs");
+    let source = include_str!("../../../examples/probe.rs");
     let line = 1 + source.lines().position(|line| line.contains("as asked")).unwrap();
     let stderr = output(probe(&["panic"])).stderr;
     let place = format!("examples/probe.rs:{line}");
