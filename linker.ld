@@ -95,7 +95,7 @@ SECTIONS
   .loader 0 : { KEEP(*(.loader)) }
   .openboot 0 : { KEEP(*(.openboot)) }
   /* A later script's section would lie there too, unless it says INSERT. Now it overlaps by name. */
-  . = __ram_start;
+  . = __text_start;
 
   /DISCARD/ : { *(.eh_frame .eh_frame_hdr .note.*) }
 }

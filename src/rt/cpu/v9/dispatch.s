@@ -53,6 +53,13 @@ hotcore_dispatch:
     clr %g7
 1:  retry
 
+    ! The emulator needs the stack, which may be wrecked, so `illtrap` and its format go past it.
+.Lillegal:
+    rdpr %tpc, %g1
+    lduw [%g1], %g1
+    srl %g1, 30, %g1
+    brz %g1, .Ldispatch
+     nop
     ! Instructions that the CPU leaves to software.
 .Lemulated:
     sethi %hi(__emulator), %g6

@@ -20,7 +20,7 @@
     ! Both halves handle windows and TLB misses: dispatch can spill, and a spill can miss.
     .macro trap_entries half, data_access
     entries \half, 0, 0x10
-    entries \half, 0x10, 0x11, .Lemulated
+    entries \half, 0x10, 0x11, .Lillegal
     entries \half, 0x11, 0x20
     entries \half, 0x20, 0x21, .Lfpu_disabled
     entries \half, 0x21, 0x23, .Lemulated
