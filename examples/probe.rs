@@ -51,7 +51,8 @@ fn describe_image() {
     match rt::image() {
         None => println!("no image"),
         Some(image) => {
-            let is_apart = rt::take_free_memory().as_ptr_range().end <= image.as_ptr();
+            let (free, taken) = (rt::take_free_memory().as_ptr_range(), image.as_ptr_range());
+            let is_apart = free.end <= taken.start || taken.end <= free.start;
             assert!(is_apart && image.as_ptr().addr() % 8192 == 0);
             let sum: u64 = image.iter().copied().map(u64::from).sum();
             println!("{} {:?} {:?} {sum}", image.len(), image.first(), image.last());

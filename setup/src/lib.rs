@@ -26,6 +26,7 @@ mod options;
 mod pack;
 mod parameters;
 mod process;
+mod prom_line;
 mod ram;
 mod runner;
 mod scratch;

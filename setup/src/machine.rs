@@ -4,15 +4,16 @@ use crate::board::Board;
 use crate::boot::Boot;
 use crate::firmware::Firmware;
 use crate::options::Options;
+use crate::prom_line::{FromProm, ToProm};
 use crate::{leon3, openboot, parameters, sun4u};
 use anyhow::{Context, Result};
 use nix::sys::prctl;
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::{Pid, getpid, getppid};
-use std::io;
+use std::io::{self, Read, Write};
 use std::net::{Ipv4Addr, TcpListener};
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, ChildStderr, Command, Stdio};
 
 /// V9 CPU models with 4, 5 and 8 register windows. The last is QEMU's default.
 pub const TESTED_CPUS: [&str; 3] = ["Fujitsu-Sparc64", "Fujitsu-Sparc64-III", "TI-UltraSparc-IIi"];
@@ -23,6 +24,13 @@ const HEADLESS: &str = "-nic none -display none -vga none -monitor none -serial 
 pub(crate) struct Machine {
     pub process: Child,
     _options: Options,
+}
+
+/// The two ends of the firmware's console, and QEMU's own messages.
+pub(crate) struct Pipes {
+    pub keyboard: Box<dyn Write + Send>,
+    pub serial: Box<dyn Read + Send>,
+    pub messages: ChildStderr,
 }
 
 impl Machine {
@@ -42,6 +50,19 @@ impl Machine {
         // SAFETY: the closure makes two system calls, and neither allocates nor locks.
         unsafe { qemu.pre_exec(die_with_runner) };
         Ok(Self { process: qemu.spawn().context("cannot start QEMU")?, _options: options })
+    }
+
+    /// `None` once they have been taken.
+    pub fn take_pipes(&mut self, board: Board) -> Option<Pipes> {
+        let qemu = &mut self.process;
+        let (input, output, messages) =
+            (qemu.stdin.take()?, qemu.stdout.take()?, qemu.stderr.take()?);
+        Some(if board == Board::OpenBoot {
+            let (keyboard, serial) = (Box::new(ToProm(input)), Box::new(FromProm::new(output)));
+            Pipes { keyboard, serial, messages }
+        } else {
+            Pipes { keyboard: Box::new(input), serial: Box::new(output), messages }
+        })
     }
 
     /// Has a running QEMU look for input again. It takes this signal only as a call to wake.

@@ -5,7 +5,7 @@ use crate::board::Board;
 use crate::boot::Boot;
 use crate::console::{self, Console, Request};
 use crate::firmware::Firmware;
-use crate::machine::Machine;
+use crate::machine::{Machine, Pipes};
 use crate::pack::BootMode;
 use crate::terminal::RawMode;
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -68,11 +68,8 @@ impl Boot {
         stderr: &mut dyn Write,
     ) -> Result<u8> {
         let mut machine = Machine::start(self, firmware, is_terminal)?;
-        let qemu = &mut machine.process;
-        let pipes = (qemu.stdin.take(), qemu.stdout.take(), qemu.stderr.take());
-        let (Some(mut keyboard), Some(serial), Some(messages)) = pipes else {
-            bail!("QEMU has no pipes");
-        };
+        let Pipes { mut keyboard, serial, messages } =
+            machine.take_pipes(firmware.board()).context("QEMU has no pipes")?;
         if let Some(port) = self.gdb {
             let attach =
                 format!("gdb-multiarch {:?} -ex 'target remote 127.0.0.1:{port}'", self.firmware);

@@ -20,7 +20,8 @@ fn probe_on(board: Board, args: &[&str]) -> Boot {
     static FIRMWARES: [OnceLock<PathBuf>; Board::ALL.len()] = [const { OnceLock::new() }; _];
     let build = || board.build_example("probe", Profile::Dev).unwrap();
     let firmware = FIRMWARES[board as usize].get_or_init(build);
-    Boot { args: args.iter().map(|&word| word.into()).collect(), ..Boot::new(firmware) }
+    let timeout = Some(Duration::from_secs(60));
+    Boot { args: args.iter().map(|&word| word.into()).collect(), timeout, ..Boot::new(firmware) }
 }
 
 fn output(boot: Boot) -> Output {

@@ -2,6 +2,7 @@
 
 mod bootargs;
 mod client;
+mod line;
 mod memory;
 mod survey;
 
@@ -43,16 +44,12 @@ unsafe impl Board for OpenBoot {
         client::leave(self.has_runner())
     }
 
-    fn send(&self, mut bytes: &[u8]) {
-        while let Some(count) = machine().output.and_then(|it| it.send(bytes))
-            && let Some(rest @ [_, ..]) = bytes.get(count..)
-        {
-            bytes = rest;
-        }
+    fn send(&self, bytes: &[u8]) {
+        line::send(bytes);
     }
 
     fn try_receive(&self) -> Option<u8> {
-        machine().input?.receive()
+        line::try_receive()
     }
 
     #[inline(always)]

@@ -1,0 +1,37 @@
+//! The PROM's console, which is made for text: it may add a carriage return to each line feed, and
+//! clear the top bit of its input. The runner needs every byte, so with it both ways are encoded.
+
+use super::survey::machine;
+use crate::arch::cpu::without_interrupts;
+
+/// For the runner a carriage return gets a zero after it, as in Telnet, to tell it from the PROM's.
+pub fn send(bytes: &[u8]) {
+    for part in bytes.split_inclusive(|&byte| byte == b'\r') {
+        write_all(part);
+        if machine().has_runner && part.ends_with(b"\r") {
+            write_all(&[0]);
+        }
+    }
+}
+
+fn write_all(mut bytes: &[u8]) {
+    while let Some(count) = machine().output.and_then(|it| it.send(bytes))
+        && let Some(rest @ [_, ..]) = bytes.get(count..)
+    {
+        bytes = rest;
+    }
+}
+
+/// The runner sends each byte as two hexadecimal digits, in one piece.
+pub fn try_receive() -> Option<u8> {
+    let input = machine().input?;
+    if !machine().has_runner {
+        return input.receive();
+    }
+    let digit = |byte| char::from(byte).to_digit(16).map(|it| it as u8);
+    without_interrupts(|| {
+        let high = digit(input.receive()?)?;
+        let low = core::iter::repeat_with(|| input.receive()).flatten().next()?;
+        Some(high << 4 | digit(low)?)
+    })
+}
