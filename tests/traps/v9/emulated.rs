@@ -46,7 +46,7 @@ impl Case {
     }
 }
 
-/// One of each instruction in the manual's tables, with seeded registers and conditions.
+/// One of each operation of V9, with seeded registers and conditions.
 fn add_cases(seeded: &mut Seeded, cases: &mut Vec<Case, 1024>) {
     let mut choices = Seeded(seeded.bits());
     let mut below = |limit| choices.below(limit) as u32;

@@ -1,4 +1,4 @@
-//! What QEMU's instructions cannot vouch for. The expected values are the V9 manual's and IEEE's.
+//! What QEMU's instructions cannot vouch for. Expected values follow IEEE 754 and the UltraSPARC manual.
 //!
 //! The assembler takes no quad mnemonic, so those instructions are words.
 
