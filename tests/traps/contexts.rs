@@ -110,15 +110,29 @@ pub fn fill_a_large_frame() {
     });
 }
 
-/// The stack has a mapping of its own, and RAM is also mapped at its physical address.
+/// Under a PROM, RAM is not mapped at its physical address, so this goes past the MMU.
+#[cfg(cpu = "v9")]
+unsafe fn read_physical(address: u64) -> u32 {
+    let word;
+    // SAFETY: the caller's promise.
+    unsafe { core::arch::asm!("lduwa [{}] 0x14, {}", in(reg) address, out(reg) word) };
+    word
+}
+
+#[cfg(cpu = "v8")]
+unsafe fn read_physical(address: u64) -> u32 {
+    // SAFETY: the caller's promise, and RAM is mapped at its physical address.
+    unsafe { core::ptr::with_exposed_provenance::<u32>(address as usize).read_volatile() }
+}
+
+/// The stack has a mapping of its own.
 pub fn find_a_local_in_ram() {
     static MAIN: Context = Context::new();
     start(&MAIN, |_| {
         let local = black_box([0x1234_5678_u32]);
         let physical = rt::device::physical_address(black_box(&local)).unwrap();
-        let alias = core::ptr::with_exposed_provenance::<[u32; 1]>(physical as usize);
         // SAFETY: the address is in RAM, and the read changes nothing.
-        assert_eq!(unsafe { alias.read_volatile() }, local);
+        assert_eq!(unsafe { read_physical(physical) }, local[0]);
         // SAFETY: no critical section is open.
         unsafe { Context::new().switch_to(&MAIN) };
         unreachable!()
