@@ -57,7 +57,7 @@ pub(crate) fn board() -> &'static BuiltIn {
 
 #[cfg(all(bare_metal, feature = "own-board"))]
 #[inline(always)]
-pub(crate) fn board() -> &'static dyn Board {
+pub(crate) fn board() -> &'static (impl Board + ?Sized) {
     unsafe extern "Rust" {
         safe static hotcore_board: &'static dyn Board;
     }

@@ -1,0 +1,5 @@
+//! Links each of these firmwares with hotcore's linker script.
+
+fn main() {
+    println!("cargo::rustc-link-arg=-Thotcore.ld");
+}
