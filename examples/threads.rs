@@ -12,7 +12,7 @@ use hotcore::rt::context::{Context, Stack};
 use hotcore::rt::{self, interrupts, timer};
 
 const SWITCHES: u32 = 1000;
-const TIME_SLICE: Duration = Duration::from_micros(997);
+const TIME_SLICE: Duration = Duration::from_millis(3);
 
 static THREADS: [Context; 2] = [const { Context::new() }; _];
 static SWITCHED: AtomicU32 = AtomicU32::new(0);

@@ -46,8 +46,7 @@ fn an_embassy_task_writes_and_reads_sectors_by_interrupt_while_the_console_has_i
     for board in PCI_BOARDS {
         let disk = NamedTempFile::new().unwrap();
         fs::write(&disk, [0xee; 64 * 512]).unwrap();
-        let boot =
-            Boot { disks: vec![disk.path().into()], ..boot(example_crate(board, "logger")) };
+        let boot = Boot { disks: vec![disk.path().into()], ..boot(example_crate(board, "logger")) };
         let echoes = lines.iter().enumerate().map(|(at, line)| format!("sector {at}: {line}"));
         let expected = echoes.collect::<String>() + "disk interrupts: 80\n";
         assert_eq!(stdout_of(&boot, &lines.concat()), expected, "{board}");
@@ -126,8 +125,7 @@ fn a_report_follows_the_stack_of_the_thread_that_failed() {
 #[test]
 fn a_firmware_may_bring_its_own_board() {
     for board in [Board::Sun4u, Board::Leon3] {
-        let boot =
-            Boot { args: vec!["unseen".into()], ..boot(example_crate(board, "own-board")) };
+        let boot = Boot { args: vec!["unseen".into()], ..boot(example_crate(board, "own-board")) };
         assert_eq!(stdout_of(&boot, ""), "sensor 7 has 16384 KB free\n", "{board}");
     }
 }

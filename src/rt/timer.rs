@@ -139,8 +139,9 @@ fn on_alarm(trap: &mut Trap) -> Action {
     let due = TIMERS.deadlines.iter().position(|deadline| deadline.get() <= now);
     if let Some(slot) = due {
         let (late, period) = (now - TIMERS.deadlines[slot].get(), TIMERS.periods[slot].get());
-        TIMERS.deadlines[slot]
-            .set(late.checked_rem(period).map_or(NEVER, |late| now - late + period));
+        // V8 divides 64 bits in software, and few calls are a whole period late.
+        let late = if late < period { Some(late) } else { late.checked_rem(period) };
+        TIMERS.deadlines[slot].set(late.map_or(NEVER, |late| now - late + period));
     }
     arm();
     if let Some(slot) = due {

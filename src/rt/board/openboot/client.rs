@@ -144,8 +144,15 @@ impl Instance {
         unsafe { call::<N>(c"call-method", arguments) }.filter(|it| it.first() == Some(&0))
     }
 
+    /// Writes all the bytes, unless the device fails.
+    pub fn send(self, mut bytes: &[u8]) {
+        while let Some(rest @ [_, ..]) = self.write(bytes).and_then(|count| bytes.get(count..)) {
+            bytes = rest;
+        }
+    }
+
     /// Writes some of the bytes, and counts them.
-    pub fn send(self, bytes: &[u8]) -> Option<usize> {
+    fn write(self, bytes: &[u8]) -> Option<usize> {
         let ask = |exchange: &mut Exchange| {
             let count = exchange.bytes.iter_mut().zip(bytes).map(|(to, from)| *to = *from).count();
             let buffer = exchange.bytes.as_ptr().expose_provenance();

@@ -14,12 +14,8 @@ pub fn send(bytes: &[u8]) {
     }
 }
 
-fn write_all(mut bytes: &[u8]) {
-    while let Some(count) = machine().output.and_then(|it| it.send(bytes))
-        && let Some(rest @ [_, ..]) = bytes.get(count..)
-    {
-        bytes = rest;
-    }
+fn write_all(bytes: &[u8]) {
+    machine().output.into_iter().for_each(|output| output.send(bytes));
 }
 
 /// The runner sends each byte as two hexadecimal digits, in one piece.

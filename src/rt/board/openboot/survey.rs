@@ -3,7 +3,6 @@
 use super::bootargs::Bootargs;
 use super::client::{self, Instance, Node, number};
 use super::memory::{self, Memory};
-use super::{Board, OpenBoot};
 use crate::rt::cpu::prom;
 use core::cell::UnsafeCell;
 use core::ffi::CStr;
@@ -62,7 +61,9 @@ unsafe extern "C" fn hotcore_move_in(entry: usize) -> ! {
         match (*MACHINE.0.get()).survey() {
             Ok(()) => memory::move_in(),
             Err(cause) => {
-                ["hotcore: ", cause, "\r\n"].iter().for_each(|it| OpenBoot.send(it.as_bytes()));
+                if let Some(output) = machine().output {
+                    ["hotcore: ", cause, "\r\n"].iter().for_each(|it| output.send(it.as_bytes()));
+                }
                 client::leave(machine().has_runner)
             }
         }
