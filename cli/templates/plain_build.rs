@@ -7,6 +7,6 @@ fn main() {
     let map = env::var("OUT_DIR").expect("Cargo sets OUT_DIR") + "/memory.x";
     fs::copy("memory.x", &map).expect("cannot copy memory.x");
     println!("cargo::rerun-if-changed=memory.x");
-    println!("cargo::rustc-link-arg=-Thotcore.ld");
     println!("cargo::rustc-link-arg=-T{map}");
+    println!("cargo::rustc-link-arg=-Thotcore.ld");
 }

@@ -60,7 +60,9 @@ fn build_smallest(board: Board) -> Result<PathBuf> {
     Ok(firmware)
 }
 
-/// The bytes of code, constants and data beside the trap table, and those of `.bss`.
+/// The bytes of code, constants and data beyond a whole trap table's, and those of `.bss`.
+///
+/// Code fills the entries that no trap can reach, and so takes no room of its own.
 pub fn sizes(firmware: &Path) -> Result<(f64, f64)> {
     let bytes = std::fs::read(firmware)?;
     let elf = ElfBytes::<BigEndian>::minimal_parse(&bytes)?;
