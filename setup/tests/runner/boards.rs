@@ -20,9 +20,9 @@ fn arguments_input_and_the_status_get_through() {
         let words = ["args", "hotcore.seed=1", "a b,c", "", "%20ÿ\r\n"];
         let printed = output(probe_on(board, &words)).stdout;
         assert_eq!(printed, "[hotcore.seed=1]\n[a b,c]\n[]\n[%20ÿ\r\n]\n", "{board}");
-        // Its bytes add up to 0x61 + 0xc3 + 0xbf + 0x0d + 0x0a.
-        let typed = probe_on(board, &["input"]).capture(&"aÿ\r\n\0".repeat(100)).unwrap();
-        assert_eq!(typed.stdout, "50600 None\n", "{board}");
+        // Its bytes add up to 0x61 + 0xc3 + 0xbf + 0x0d + 0x0a, and overfill the UART.
+        let typed = probe_on(board, &["input"]).capture(&"aÿ\r\n\0".repeat(400)).unwrap();
+        assert_eq!(typed.stdout, "202400 None\n", "{board}");
         // As a byte on the line, this status is a line feed.
         assert_eq!(output(probe_on(board, &["exit", "10"])).status, 10, "{board}");
     }
