@@ -6,8 +6,9 @@
 #![cfg_attr(cpu = "v9", feature(asm_experimental_arch))]
 
 use core::hint::black_box;
-use hotcore::rt::interrupts;
+use hotcore::rt::board::{Board, BuiltIn};
 use hotcore::rt::trap::{self, Action, Kind};
+use hotcore::rt::{device, interrupts};
 use hotcore::{eprintln, println, rt};
 
 hotcore::entry!(main);
@@ -29,6 +30,7 @@ fn main() -> u8 {
         "stack" => println!("{:#x}", (&raw const args).addr() >> 20),
         "free" => println!("{}", rt::take_free_memory().as_ptr().addr() >> 20),
         "free-length" => println!("{}", rt::take_free_memory().len() >> 20),
+        "machine" => describe_machine(),
         "panic" => panic!("as asked"),
         "panic-twice" => panic!("outer {}", core::fmt::from_fn(|_| panic!("inner"))),
         "log" => log_while_interrupted(),
@@ -57,6 +59,15 @@ fn describe_image() {
             let sum: u64 = image.iter().copied().map(u64::from).sum();
             println!("{} {:?} {:?} {sum}", image.len(), image.first(), image.last());
         }
+    }
+}
+
+/// Prints the rate of the clock, and the physical megabyte behind each free one.
+fn describe_machine() {
+    println!("{}", BuiltIn.ticks_per_second());
+    for megabyte in rt::take_free_memory().chunks_mut(1 << 20) {
+        megabyte[..8].fill(0xff);
+        println!("{}", device::physical_address(&megabyte[0]).expect("it is RAM") >> 20);
     }
 }
 

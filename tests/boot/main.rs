@@ -110,13 +110,22 @@ hotcore::tests! {
         black_box(alloc::vec![1_u8; 1 << 20]);
     }
 
+    #[cfg(board = "openboot")]
+    fn a_static_of_many_pages_is_cleared_and_keeps_each_word() {
+        use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+        static LARGE: [AtomicUsize; 2 << 20] = [const { AtomicUsize::new(0) }; _];
+        let words = || black_box(&LARGE).iter().enumerate().step_by(1021);
+        assert!(words().all(|(index, word)| word.swap(index, Relaxed) == 0));
+        assert!(words().all(|(index, word)| word.load(Relaxed) == index));
+    }
+
     #[cfg(target_os = "none")]
     fn free_memory_holds_no_static_outgrows_the_tlb_and_is_given_once() {
         let memory = hotcore::rt::take_free_memory();
         assert!(hotcore::rt::take_free_memory().is_empty());
         sections::statics_are_writable_and_apart_from(memory);
         // A PROM's client gets by with 256 MB.
-        assert!(memory.len() > if cfg!(board = "openboot") { 50 } else { 64 } * (4 << 20));
+        assert!(memory.len() > if cfg!(board = "openboot") { 48 } else { 64 } * (4 << 20));
         for (index, chunk) in memory.chunks_mut(4 << 20).enumerate() {
             chunk[chunk.len() - 1] = index as u8;
         }

@@ -239,6 +239,11 @@ hotcore::tests! {
     }
 
     #[cfg(target_os = "none")]
+    fn a_delay_lasts_as_long_as_asked() {
+        timing::delay();
+    }
+
+    #[cfg(target_os = "none")]
     fn a_periodic_timer_rings_until_cancelled() {
         timing::periodic();
     }

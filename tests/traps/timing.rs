@@ -2,9 +2,10 @@
 
 use core::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use core::time::Duration;
+use embedded_hal::delay::DelayNs;
 use hotcore::rt::board::{Board, BuiltIn};
 use hotcore::rt::trap::{self, Action, Kind};
-use hotcore::rt::{interrupts, timer};
+use hotcore::rt::{Delay, interrupts, timer};
 
 const STEP: Duration = Duration::from_millis(5);
 
@@ -36,6 +37,15 @@ pub fn one_shot() {
     }
     timer::once(Duration::MAX, ring);
     assert_eq!(rings_after(STEP), 0);
+}
+
+pub fn delay() {
+    for microseconds in [0, 1, 700, 20_000] {
+        let (start, asked) = (timer::now(), Duration::from_micros(microseconds.into()));
+        interrupts::free(|| Delay.delay_us(microseconds));
+        let time = timer::now() - start;
+        assert!(asked <= time && time < asked + STEP, "{time:?} for {asked:?}");
+    }
 }
 
 pub fn periodic() {

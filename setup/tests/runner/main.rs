@@ -2,6 +2,7 @@
 
 mod boards;
 mod client;
+mod prom;
 
 use hotcore_setup::{Board, Boot, BootMode, Firmware, Output, Profile, debian_default_qemu};
 use std::fs::{self, File};
