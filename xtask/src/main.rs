@@ -17,7 +17,7 @@ mod workspace;
 use clap::Parser;
 use hotcore_setup::{Board, jvm_environment};
 use std::process::ExitCode;
-pub(crate) use workspace::{exit_code, hotcore_tool, in_workspace, with_runner};
+pub(crate) use workspace::{exit_code, hotcore_tool, in_workspace};
 
 /// Sets up, tests, demonstrates and measures hotcore. Each task installs what it needs.
 #[derive(Parser)]

@@ -1,8 +1,9 @@
 //! `cargo xtask test`: everything that CI checks.
 
-use crate::{in_workspace, with_runner};
+use crate::in_workspace;
+use crate::workspace::with_runner;
 use anyhow::{Context, Result};
-use hotcore_setup::{TESTED_CPUS, host_cargo, target_cargo};
+use hotcore_setup::{Board, TESTED_CPUS, host_cargo};
 use std::panic::resume_unwind;
 use std::path::Path;
 use std::process::Command;
@@ -10,6 +11,10 @@ use std::{env, fs, thread};
 
 /// The runtime's own tests. Each fits in the PROM.
 const RUNTIME_TESTS: &[&str] = &["boot", "console", "mapped", "traps"];
+/// The tests of the decoder, kinds, frames and interpreter that run on 32 bits too.
+const LEON3_TESTS: &[&str] = &["decoding", "embedding", "exec", "floats", "frames", "kinds"];
+/// The only CPU on which QEMU has quad instructions.
+const QUAD_CPU: &str = "TI-UltraSparc-IIi,+float128";
 
 /// The releases that the tests start.
 const JDKS: [u32; 7] = [11, 8, 17, 21, 25, 26, 27];
@@ -59,30 +64,54 @@ fn host_lints() -> Result<()> {
 }
 
 fn other_lints() -> Result<()> {
-    let arguments = "--lib --examples --test * --bench * -- -D warnings";
-    step("target lints", target_cargo("clippy")?, arguments)?;
+    for (board, targets) in [
+        (Board::Sun4u, "--lib --examples --test * --bench *"),
+        (Board::Leon3, "--lib --examples --test * --bench *"),
+        // Nothing else differs from `sun4u`.
+        (Board::OpenBoot, "--lib --test boot"),
+    ] {
+        let arguments = format!("{targets} -- -D warnings");
+        step(&format!("lints for {board}"), board.cargo("clippy")?, &arguments)?;
+    }
+    let crates = "--manifest-path examples/crates/Cargo.toml";
+    step(
+        "format of the example crates",
+        host_cargo("fmt"),
+        &format!("{crates} --check -p logger -p own-board"),
+    )?;
+    let arguments = format!("{crates} --locked -- -D warnings");
+    step("lints of the example crates", Board::Sun4u.cargo("clippy")?, &arguments)?;
     crate::fuzz::check()?;
     crate::fetcher::check()
 }
 
 fn target_tests(tool: &Path) -> Result<()> {
-    step("target tests", with_runner("test", tool)?, "--test *")?;
+    let on_leon3 = [RUNTIME_TESTS, LEON3_TESTS].concat();
+    for (board, tests) in
+        [(Board::Sun4u, &["*"][..]), (Board::OpenBoot, RUNTIME_TESTS), (Board::Leon3, &on_leon3)]
+    {
+        step(&format!("tests on {board}"), with_runner(board, "test", tool)?, &named(tests))?;
+    }
     every_machine(tool)?;
-    crate::capi::check(hotcore_setup::Board::Sun4u)
+    [Board::Sun4u, Board::Leon3].into_iter().try_for_each(crate::capi::check)
 }
 
-/// Runs the runtime's tests for each way to boot, and on each number of register windows.
+/// Runs the runtime's tests on `sun4u` for each way to boot, and on each number of register windows.
 fn every_machine(tool: &Path) -> Result<()> {
-    let tests = format!("--test {}", RUNTIME_TESTS.join(" --test "));
     // OpenBIOS takes seconds to start, so it boots on one CPU only.
     let [.., default_cpu] = TESTED_CPUS;
     let quick = TESTED_CPUS.into_iter().flat_map(|cpu| [("direct", cpu), ("prom", cpu)]);
-    for (boot, cpu) in quick.chain([("openbios", default_cpu)]) {
-        let mut cargo = with_runner("test", tool)?;
+    for (boot, cpu) in quick.chain([("openbios", default_cpu), ("direct", QUAD_CPU)]) {
+        let mut cargo = with_runner(Board::Sun4u, "test", tool)?;
         cargo.env("HOTCORE_BOOT", boot).env("HOTCORE_CPU", cpu);
-        step(&format!("runtime tests, {boot} on {cpu}"), cargo, &tests)?;
+        let tests = if cpu == QUAD_CPU { "--test traps emulation" } else { &named(RUNTIME_TESTS) };
+        step(&format!("runtime tests, {boot} on {cpu}"), cargo, tests)?;
     }
     Ok(())
+}
+
+fn named(tests: &[&str]) -> String {
+    format!("--test {}", tests.join(" --test "))
 }
 
 fn step(name: &str, mut cargo: Command, arguments: &str) -> Result<()> {

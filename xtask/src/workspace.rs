@@ -30,22 +30,17 @@ pub fn path_with(folder: &Path) -> Result<OsString> {
 /// Cargo for a board, with `hotcore qemu` as the runner where something will run.
 pub fn cargo_for(board: Board, subcommand: &str) -> Result<Command> {
     match subcommand {
-        "run" | "test" => with_runner_on(board, subcommand, &hotcore_tool()?),
+        "run" | "test" => with_runner(board, subcommand, &hotcore_tool()?),
         _ => board.cargo(subcommand),
     }
 }
 
 /// `cargo run` or `cargo test` for a board, through this build of the tool.
-pub fn with_runner_on(board: Board, subcommand: &str, tool: &Path) -> Result<Command> {
+pub fn with_runner(board: Board, subcommand: &str, tool: &Path) -> Result<Command> {
     let options = if subcommand == "test" { r#", "--icount", "--timeout=300""# } else { "" };
     let (mut cargo, target) = (board.cargo(subcommand)?, board.target());
     cargo.arg(format!(r#"--config=target.{target}.runner=[{tool:?}, "qemu"{options}]"#));
     Ok(cargo)
-}
-
-/// [`with_runner_on`] `sun4u`.
-pub fn with_runner(subcommand: &str, tool: &Path) -> Result<Command> {
-    with_runner_on(Board::Sun4u, subcommand, tool)
 }
 
 /// Runs a command that reports its own errors, and passes its status on.
