@@ -289,6 +289,12 @@ hotcore::tests! {
     }
 
     #[cfg(cpu = "v8")]
+    #[should_panic(expected = "no interrupt source 15")]
+    fn the_line_that_nothing_masks_is_no_source() {
+        hotcore::rt::interrupts::Source::new(15).attach(|| ());
+    }
+
+    #[cfg(cpu = "v8")]
     fn a_device_maps_and_ram_does_not() {
         devices::map_only_devices();
     }

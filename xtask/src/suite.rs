@@ -96,18 +96,23 @@ fn target_tests(tool: &Path) -> Result<()> {
     [Board::Sun4u, Board::Leon3].into_iter().try_for_each(crate::capi::check)
 }
 
-/// Runs the runtime's tests on `sun4u` for each way to boot, and on each number of register windows.
+/// Runs the runtime's tests for each way to boot, and on other numbers of register windows.
 fn every_machine(tool: &Path) -> Result<()> {
+    let run = |board, boot, cpu, tests: &str| {
+        let mut cargo = with_runner(board, "test", tool)?;
+        cargo.env("HOTCORE_BOOT", boot).env("HOTCORE_CPU", cpu);
+        step(&format!("runtime tests, {boot} on {cpu}"), cargo, tests)
+    };
     // OpenBIOS takes seconds to start, so it boots on one CPU only.
     let [.., default_cpu] = TESTED_CPUS;
     let quick = TESTED_CPUS.into_iter().flat_map(|cpu| [("direct", cpu), ("prom", cpu)]);
-    for (boot, cpu) in quick.chain([("openbios", default_cpu), ("direct", QUAD_CPU)]) {
-        let mut cargo = with_runner(Board::Sun4u, "test", tool)?;
-        cargo.env("HOTCORE_BOOT", boot).env("HOTCORE_CPU", cpu);
-        let tests = if cpu == QUAD_CPU { "--test traps emulation" } else { &named(RUNTIME_TESTS) };
-        step(&format!("runtime tests, {boot} on {cpu}"), cargo, tests)?;
+    for (boot, cpu) in quick.chain([("openbios", default_cpu)]) {
+        run(Board::Sun4u, boot, cpu, &named(RUNTIME_TESTS))?;
     }
-    Ok(())
+    for cpu in ["LEON3,nwindows=3", "LEON3,nwindows=32"] {
+        run(Board::Leon3, "direct", cpu, "--test boot --test traps")?;
+    }
+    run(Board::Sun4u, "direct", QUAD_CPU, "--test traps emulation")
 }
 
 fn named(tests: &[&str]) -> String {

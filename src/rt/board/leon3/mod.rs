@@ -128,7 +128,8 @@ unsafe impl Board for Leon3 {
 
 impl InterruptController for Leon3 {
     fn trap_of(&self, source: u8) -> Option<Kind> {
-        Some(irqmp::level_of(source)).filter(|&level| level != 0).map(Kind::of_level)
+        // Nothing masks level 15, so its handler would break into critical sections.
+        Some(irqmp::level_of(source)).filter(|level| (1..15).contains(level)).map(Kind::of_level)
     }
 
     fn set_enabled(&self, source: u8, is_on: bool) {
