@@ -4,6 +4,10 @@
 #[cfg(target_os = "none")]
 mod contexts;
 #[cfg(target_os = "none")]
+mod probes;
+#[cfg(target_os = "none")]
+mod switching;
+#[cfg(target_os = "none")]
 mod timing;
 #[cfg(cpu = "v8")]
 mod v8;
@@ -13,9 +17,9 @@ mod v9;
 use core::hint::black_box;
 use hotcore::rt::trap::Kind;
 #[cfg(cpu = "v8")]
-use v8::{devices, faults, interrupted, switching};
+use v8::{devices, faults, interrupted};
 #[cfg(cpu = "v9")]
-use v9::{faults, interrupted, switching};
+use v9::{faults, interrupted};
 
 hotcore::tests! {
     #[should_panic(expected = "aab 7")]
@@ -91,7 +95,7 @@ hotcore::tests! {
 
     #[cfg(cpu = "v8")]
     fn window_traps_keep_the_condition_codes() {
-        switching::keep_the_condition_codes();
+        v8::stacks::keep_the_condition_codes();
     }
 
     #[cfg(cpu = "v8")]

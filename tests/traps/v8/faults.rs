@@ -1,10 +1,10 @@
 //! Instructions that trap. The trap numbers are the SPARC V8 manual's.
 
 use crate::contexts::with_free_memory;
+pub use crate::probes::*;
 use core::arch::global_asm;
 use core::hint::black_box;
-use core::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use hotcore::rt::trap::{self, Action, Kind, Trap};
+use hotcore::rt::trap::{self, Kind};
 use hotcore::rt::{interrupts, map_code};
 
 // Each traps at its first instruction, and returns if that is skipped.
@@ -32,38 +32,12 @@ global_asm!(
 );
 
 unsafe extern "C" {
-    safe fn illegal(_: usize);
     safe fn add_quads(_: usize);
     safe fn add_tagged(_: usize);
-    safe fn divide(_: usize);
-    safe fn load(address: usize);
-    safe fn store(address: usize);
-    safe fn trap_4(_: usize);
     safe fn trap_5(_: usize);
-    safe fn jump(address: usize);
-    safe fn pushes();
-    safe fn saves();
     safe fn disable_fpu();
     safe fn divide_floats() -> usize;
 }
-
-const NO_ADDRESS: usize = usize::MAX;
-
-/// The last trap's type, instruction and address.
-static SEEN: [AtomicUsize; 3] = [const { AtomicUsize::new(0) }; 3];
-
-fn record_and_skip(trap: &mut Trap) -> Action {
-    let facts = [trap.kind().number().into(), trap.pc(), trap.address().unwrap_or(NO_ADDRESS)];
-    SEEN.iter().zip(facts).for_each(|(seen, fact)| seen.store(fact, SeqCst));
-    // SAFETY: only the assembly above traps.
-    unsafe { Action::skip() }
-}
-
-fn take_seen() -> [usize; 3] {
-    SEEN.each_ref().map(|seen| seen.swap(0, SeqCst))
-}
-
-type Probe = extern "C" fn(usize);
 
 pub fn skip_each() {
     let (code, data) = (store as Probe as usize, SEEN.as_ptr().addr());
@@ -80,12 +54,7 @@ pub fn skip_each() {
         (Kind::DIVISION_BY_ZERO, 0x2a, divide, 1, NO_ADDRESS),
         (Kind::software(4), 0x84, trap_4, 0, NO_ADDRESS),
     ];
-    for (kind, number, probe, argument, address) in cases {
-        trap::set_handler(kind, record_and_skip);
-        probe(argument);
-        assert!(trap::remove_handler(kind).is_some());
-        assert_eq!(take_seen(), [number, probe as usize, address], "{}", kind.name());
-    }
+    skip(&cases);
 }
 
 pub fn write_to_mapped_code() {
@@ -103,21 +72,8 @@ pub fn write_to_mapped_code() {
     assert_eq!(take_seen(), [0x09, store as Probe as usize, address]);
 }
 
-#[inline(never)]
-extern "C" fn halve(value: &u32) -> u32 {
-    (f64::from(*value) / black_box(2.0)) as u32
-}
-
 pub fn enable_fpu_on_demand() {
-    trap::set_handler(Kind::FP_DISABLED, |trap| {
-        record_and_skip(trap);
-        trap.enable_fpu();
-        Action::RETRY
-    });
-    interrupts::free(|| disable_fpu());
-    assert_eq!(halve(black_box(&84)), 42);
-    assert_eq!(take_seen()[0], 0x04);
-    trap::remove_handler(Kind::FP_DISABLED);
+    retry_with_fpu(|| interrupts::free(|| disable_fpu()), 0x04);
 }
 
 /// The handler uses floats itself, which the FPU would refuse while its queue held anything.
@@ -148,42 +104,4 @@ pub fn nest() {
     });
     trap_4(0);
     assert_eq!(take_seen(), [0x84, trap_4 as Probe as usize, NO_ADDRESS]);
-}
-
-pub fn decline() {
-    trap::set_handler(Kind::DIVISION_BY_ZERO, |trap| {
-        trap::remove_handler(trap.kind());
-        Action::FAIL
-    });
-    divide(1);
-}
-
-pub fn misalign() {
-    load(SEEN.as_ptr().addr() + 2);
-}
-
-pub fn jump_to_null() {
-    jump(0);
-}
-
-pub fn push_for_ever() {
-    pushes();
-}
-
-pub fn save_for_ever() {
-    saves();
-}
-
-pub fn trap_for_ever() {
-    trap::set_handler(Kind::software(4), |_| {
-        trap_4(0);
-        Action::RETRY
-    });
-    trap_4(0);
-}
-
-/// Overflows with a handler in place, which must not hide that.
-pub fn fill_a_frame<const BYTES: usize>() {
-    trap::set_handler(Kind::DATA_ACCESS, |_| panic!("a handler saw the overflow"));
-    black_box(&mut [0_u8; BYTES]);
 }

@@ -3,4 +3,4 @@
 pub mod devices;
 pub mod faults;
 pub mod interrupted;
-pub mod switching;
+pub mod stacks;

@@ -1,11 +1,10 @@
 //! Instructions that trap. The trap numbers are the SPARC V9 and UltraSPARC manuals'.
 
+pub use crate::probes::*;
 use core::arch::{asm, global_asm};
-use core::hint::black_box;
-use core::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use hotcore::memory::ByteOrder;
 use hotcore::rt::device::Registers;
-use hotcore::rt::trap::{self, Action, Kind, Trap};
+use hotcore::rt::trap::{self, Kind};
 
 // Each traps at its first instruction, and returns if that is skipped.
 global_asm!(
@@ -31,39 +30,14 @@ global_asm!(
 );
 
 unsafe extern "C" {
-    safe fn illegal(_: usize);
     safe fn unknown_fpop(_: usize);
-    safe fn divide(_: usize);
-    safe fn load(address: usize);
     safe fn load_no_fault(address: usize);
     safe fn load_unassigned(address: usize);
-    safe fn store(address: usize);
     safe fn trap_3(_: usize);
-    safe fn trap_4(_: usize);
-    safe fn jump(address: usize);
-    safe fn pushes();
-    safe fn saves();
     safe fn reuse_window() -> u64;
 }
 
 const UART_SCRATCH: usize = 0x1fe_0200_03ff;
-const NO_ADDRESS: usize = usize::MAX;
-
-/// The last trap's type, instruction and address.
-static SEEN: [AtomicUsize; 3] = [const { AtomicUsize::new(0) }; 3];
-
-fn record_and_skip(trap: &mut Trap) -> Action {
-    let facts = [trap.kind().number().into(), trap.pc(), trap.address().unwrap_or(NO_ADDRESS)];
-    SEEN.iter().zip(facts).for_each(|(seen, fact)| seen.store(fact, SeqCst));
-    // SAFETY: only the assembly above traps.
-    unsafe { Action::skip() }
-}
-
-fn take_seen() -> [usize; 3] {
-    SEEN.each_ref().map(|seen| seen.swap(0, SeqCst))
-}
-
-type Probe = extern "C" fn(usize);
 
 pub fn skip_each() {
     // SAFETY: it is a device's, and the load from it traps first.
@@ -86,29 +60,12 @@ pub fn skip_each() {
         (Kind::WRITE_PROTECTION, 0x6c, store, code, code & !0x1fff),
         (Kind::software(3), 0x103, trap_3, 0, NO_ADDRESS),
     ];
-    for (kind, number, probe, argument, address) in cases {
-        trap::set_handler(kind, record_and_skip);
-        probe(argument);
-        assert!(trap::remove_handler(kind).is_some());
-        assert_eq!(take_seen(), [number, probe as usize, address], "{}", kind.name());
-    }
+    skip(&cases);
 }
 
 pub fn enable_fpu_on_demand() {
-    #[inline(never)]
-    extern "C" fn halve(value: &u32) -> u32 {
-        (f64::from(*value) / black_box(2.0)) as u32
-    }
-    trap::set_handler(Kind::FP_DISABLED, |trap| {
-        record_and_skip(trap);
-        trap.enable_fpu();
-        Action::RETRY
-    });
     // SAFETY: the handler turns it on again.
-    unsafe { asm!("wr %g0, 0, %fprs") };
-    assert_eq!(halve(black_box(&84)), 42);
-    assert_eq!(take_seen()[0], 0x20);
-    trap::remove_handler(Kind::FP_DISABLED);
+    retry_with_fpu(|| unsafe { asm!("wr %g0, 0, %fprs") }, 0x20);
 }
 
 pub fn nest() {
@@ -124,42 +81,4 @@ pub fn nest() {
 
 pub fn clean_a_window() {
     assert_eq!(hotcore::rt::interrupts::free(|| reuse_window()), 0);
-}
-
-pub fn decline() {
-    trap::set_handler(Kind::DIVISION_BY_ZERO, |trap| {
-        trap::remove_handler(trap.kind());
-        Action::FAIL
-    });
-    divide(1);
-}
-
-pub fn misalign() {
-    load(SEEN.as_ptr().addr() + 4);
-}
-
-pub fn jump_to_null() {
-    jump(0);
-}
-
-pub fn push_for_ever() {
-    pushes();
-}
-
-pub fn save_for_ever() {
-    saves();
-}
-
-pub fn trap_for_ever() {
-    trap::set_handler(Kind::software(3), |_| {
-        trap_3(0);
-        Action::RETRY
-    });
-    trap_3(0);
-}
-
-/// Overflows with a handler in place, which must not hide that.
-pub fn fill_a_frame<const BYTES: usize>() {
-    trap::set_handler(Kind::DATA_TLB_MISS, |_| panic!("a handler saw the overflow"));
-    black_box(&mut [0_u8; BYTES]);
 }

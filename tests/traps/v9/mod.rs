@@ -6,4 +6,4 @@ pub mod interrupted;
 mod machine;
 pub mod registers;
 pub mod software;
-pub mod switching;
+mod stacks;

@@ -1,39 +1,20 @@
 //! A handler that leaves for another stack, and comes back in another register window.
 
-use core::arch::{asm, global_asm};
+use core::arch::asm;
 use core::hint::black_box;
-use core::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use core::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use hotcore::rt::trap::{self, Action, Kind};
 
 /// A frame pointer and a return address.
 type Context = [usize; 2];
 
-global_asm!(
-    r".text
-    .balign 4
-    .global leave_for, come_back
-leave_for:
-    save %sp, -176, %sp
-    flushw
-    stx %fp, [%i0]
-    stx %i7, [%i0 + 8]
-    sub %i1, 2047 + 176, %sp
-    call %i2
-     mov %i0, %o0
-come_back:
-    flushw
-    ldx [%o0], %fp
-    ldx [%o0 + 8], %i7
-    ret
-     restore"
-);
-
+// Each CPU's folder has the assembly.
 unsafe extern "C" {
     fn leave_for(saved: *mut Context, stack_top: *mut u128, task: extern "C" fn(*const Context));
     fn come_back(saved: *const Context);
 }
 
-static DEPTH: AtomicU64 = AtomicU64::new(0);
+static DEPTH: AtomicU32 = AtomicU32::new(0);
 
 #[inline(never)]
 extern "C" fn task(saved: *const Context) {
@@ -47,9 +28,9 @@ extern "C" fn task(saved: *const Context) {
 
 /// Keeps a value in each level's window across the trap.
 #[inline(never)]
-fn sum_around_a_trap(depth: u64) -> u64 {
+fn sum_around_a_trap(depth: u32) -> u32 {
     if depth > 0 {
-        return black_box(sum_around_a_trap as fn(u64) -> u64)(depth - 1) + depth;
+        return black_box(sum_around_a_trap as fn(u32) -> u32)(depth - 1) + depth;
     }
     // SAFETY: the handler skips it.
     unsafe { asm!("ta 5") };
@@ -65,9 +46,9 @@ pub fn from_every_window() {
             Action::skip()
         }
     });
-    for depth in 0..10 {
+    for (levels, depth) in (0..34).flat_map(|levels| (0..34).map(move |depth| (levels, depth))) {
         DEPTH.store(depth, SeqCst);
-        assert_eq!(sum_around_a_trap(black_box(20)), 210);
-        assert_eq!(DEPTH.load(SeqCst), u64::MAX);
+        assert_eq!(sum_around_a_trap(black_box(levels)), levels * (levels + 1) / 2);
+        assert_eq!(DEPTH.load(SeqCst), u32::MAX);
     }
 }
