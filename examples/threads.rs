@@ -4,7 +4,7 @@
 #![no_std]
 #![no_main]
 
-use core::hint::black_box;
+use core::hint::{black_box, spin_loop};
 use core::sync::atomic::{AtomicBool, AtomicU32, Ordering::SeqCst};
 use core::time::Duration;
 use hotcore::println;
@@ -30,7 +30,9 @@ fn main() -> u8 {
         interrupts::enable();
     }
     let (steps, pi) = iterate(0.0, leibniz);
-    while !SECOND_IS_DONE.load(SeqCst) {}
+    while !SECOND_IS_DONE.load(SeqCst) {
+        spin_loop();
+    }
     timer::cancel();
     println!("pi after {steps} steps: {pi}");
     println!("switches: {}", SWITCHED.load(SeqCst));
