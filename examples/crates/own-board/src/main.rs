@@ -5,6 +5,7 @@
 #![no_std]
 #![no_main]
 
+use core::hint::spin_loop;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use core::time::Duration;
 use hotcore::println;
@@ -76,7 +77,9 @@ fn main() -> u8 {
     timer::once(Duration::from_millis(1), || HAS_RUNG.store(true, Relaxed));
     // SAFETY: this is not inside a critical section.
     unsafe { interrupts::enable() };
-    while !HAS_RUNG.load(Relaxed) {}
+    while !HAS_RUNG.load(Relaxed) {
+        spin_loop();
+    }
     println!("{} has {} KB free", rt::command_line(), rt::take_free_memory().len() >> 10);
     0
 }
