@@ -34,6 +34,7 @@ fn main() -> u8 {
         "panic" => panic!("as asked"),
         "panic-twice" => panic!("outer {}", core::fmt::from_fn(|_| panic!("inner"))),
         "log" => log_while_interrupted(),
+        "prompt" => print_in_each_way(),
         "chatter" => loop {
             eprintln!("more");
         },
@@ -47,6 +48,20 @@ fn main() -> u8 {
         _ => return 2,
     }
     0
+}
+
+/// A bar goes straight to the board, so it would overtake any text that still waited.
+fn print_in_each_way() {
+    let ways: [fn(); 4] = [
+        || hotcore::print!("{:3}", 1),
+        || rt::stdout().write_bytes(b"2"),
+        || core::fmt::Write::write_fmt(&mut rt::stdout(), format_args!("{:3}", 3)).unwrap(),
+        || println!("{:3}", 4),
+    ];
+    for print in ways {
+        print();
+        BuiltIn.send(b"|");
+    }
 }
 
 fn describe_image() {

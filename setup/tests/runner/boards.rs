@@ -29,6 +29,13 @@ fn arguments_input_and_the_status_get_through() {
 }
 
 #[test]
+fn text_has_left_when_its_call_returns() {
+    for board in OTHER_BOARDS {
+        assert_eq!(output(probe_on(board, &["prompt"])).stdout, "  1|2|  3|  4\n|", "{board}");
+    }
+}
+
+#[test]
 fn the_image_is_the_file() {
     let image = file_of(&[&[7][..], &vec![0; 100_000], &[9]].concat());
     for board in OTHER_BOARDS {

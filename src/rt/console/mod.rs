@@ -1,5 +1,6 @@
 //! The console: text and control words over the board's serial line, to and from the runner.
 
+mod batch;
 mod input;
 #[cfg(feature = "embedded-io")]
 mod io;

@@ -4,6 +4,7 @@
 //! printed text can forge; as data it is doubled. The runner in `hotcore-setup` is the other end.
 //! Without it there is a terminal, which gets plain text with its own line ends.
 
+use super::batch;
 use crate::rt::board::{Board, board};
 use crate::rt::interrupts;
 use core::fmt;
@@ -24,29 +25,33 @@ static CURRENT_STREAM: AtomicU8 = AtomicU8::new(0);
 
 /// An output stream of the console. Writing to it never fails.
 #[derive(Clone, Copy, Debug)]
-pub struct Stream(u8);
+pub struct Stream {
+    name: u8,
+    /// Whether this takes the pieces of one formatted text.
+    is_formatting: bool,
+}
 
 /// The stream for results, which the runner sends to its standard output.
 pub const fn stdout() -> Stream {
-    Stream(TO_STDOUT)
+    Stream { name: TO_STDOUT, is_formatting: false }
 }
 
 /// The stream for progress and errors, which the runner sends to its standard error.
 pub const fn stderr() -> Stream {
-    Stream(TO_STDERR)
+    Stream { name: TO_STDERR, is_formatting: false }
 }
 
 impl Stream {
     /// Writes formatted text.
     pub fn print(mut self, text: fmt::Arguments<'_>) {
         // Only a `Display` that fails by itself gives an error, and it has nowhere to go.
-        let _ = fmt::write(&mut self, text);
+        let _ = fmt::Write::write_fmt(&mut self, text);
     }
 
     /// Writes formatted text and a line feed.
-    pub fn print_line(mut self, text: fmt::Arguments<'_>) {
-        self.print(text);
-        let _ = fmt::Write::write_str(&mut self, "\n");
+    pub fn print_line(self, text: fmt::Arguments<'_>) {
+        Self { is_formatting: true, ..self }.print(text);
+        self.write_bytes(b"\n");
     }
 
     /// Writes any bytes, which reach the runner's stream unchanged.
@@ -59,22 +64,30 @@ impl Stream {
             (character, bytes) = bytes.split_at_checked(1 + more).unwrap_or_default();
             self.send(character);
         }
+        self.end_text();
+    }
+
+    #[inline(always)]
+    fn end_text(self) {
+        if !self.is_formatting {
+            batch::release();
+        }
     }
 
     /// Sends a few bytes with no interrupt between them.
     fn send(self, bytes: &[u8]) {
         interrupts::free(|| {
-            if CURRENT_STREAM.load(Relaxed) != self.0 {
-                CURRENT_STREAM.store(self.0, Relaxed);
-                control(&[self.0]);
+            if CURRENT_STREAM.load(Relaxed) != self.name {
+                CURRENT_STREAM.store(self.name, Relaxed);
+                control(&[self.name]);
             }
             let (special, prefix) =
                 if board().has_runner() { (ESCAPE, ESCAPE) } else { (b'\n', b'\r') };
             for &byte in bytes {
                 if byte == special {
-                    board().send(&[prefix]);
+                    batch::put(&[prefix]);
                 }
-                board().send(&[byte]);
+                batch::put(&[byte]);
             }
         });
     }
@@ -84,6 +97,12 @@ impl fmt::Write for Stream {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         self.write_bytes(text.as_bytes());
         Ok(())
+    }
+
+    fn write_fmt(&mut self, text: fmt::Arguments<'_>) -> fmt::Result {
+        let result = fmt::write(&mut Self { is_formatting: true, ..*self }, text);
+        self.end_text();
+        result
     }
 }
 
@@ -122,8 +141,9 @@ pub fn close(status: u8) {
 fn control(word: &[u8]) {
     if board().has_runner() {
         interrupts::free(|| {
-            board().send(&[ESCAPE]);
-            board().send(word);
+            batch::put(&[ESCAPE]);
+            batch::put(word);
+            batch::release();
         });
     }
 }
