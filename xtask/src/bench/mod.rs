@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: one module per topic, each giving rows of figure, peer and target.
 
+mod boards;
 mod calls;
 mod collector;
 mod commands;
@@ -23,6 +24,7 @@ use std::process::ExitCode;
 type Topic = (&'static str, fn() -> Result<Vec<Row>>);
 
 const TOPICS: &[Topic] = &[
+    ("boards", boards::measure),
     ("calls", calls::measure),
     ("collector", collector::measure),
     ("commands", commands::measure),
