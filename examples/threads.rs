@@ -51,7 +51,7 @@ fn second_thread(_: usize) -> ! {
     interrupts::free(|| println!("chaos after {steps} steps: {chaos}"));
     SECOND_IS_DONE.store(true, SeqCst);
     loop {
-        core::hint::spin_loop();
+        spin_loop();
     }
 }
 

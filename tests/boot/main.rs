@@ -112,7 +112,6 @@ hotcore::tests! {
 
     #[cfg(board = "openboot")]
     fn a_static_of_many_pages_is_cleared_and_keeps_each_word() {
-        use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
         static LARGE: [AtomicUsize; 2 << 20] = [const { AtomicUsize::new(0) }; _];
         let words = || black_box(&LARGE).iter().enumerate().step_by(1021);
         assert!(words().all(|(index, word)| word.swap(index, Relaxed) == 0));

@@ -1,5 +1,6 @@
 //! Further stacks: their guards, and switches between them by a call and from a handler.
 
+use crate::windows::{sum_around, sum_to};
 use core::cell::RefCell;
 use core::hint::black_box;
 use core::sync::atomic::{AtomicUsize, Ordering::SeqCst};
@@ -29,16 +30,6 @@ fn start(from: &Context, entry: fn(usize) -> !) {
         first.prepare(&stack(), entry, 0);
         from.switch_to(&first);
     }
-}
-
-/// Keeps a value in each level's window across `innermost`.
-#[inline(never)]
-fn sum_around(depth: usize, innermost: &dyn Fn()) -> usize {
-    if depth == 0 {
-        innermost();
-        return 0;
-    }
-    black_box(sum_around as fn(usize, &dyn Fn()) -> usize)(depth - 1, innermost) + depth
 }
 
 pub fn switch_at_every_depth() {
@@ -96,7 +87,7 @@ pub fn preempt_floats() {
 }
 
 pub fn recurse_for_ever() {
-    start(&Context::new(), |_| panic!("{}", sum_around(usize::MAX, &|| ())));
+    start(&Context::new(), |_| panic!("{}", sum_to(usize::MAX)));
 }
 
 pub fn fill_a_large_frame() {

@@ -4,6 +4,8 @@
 #[cfg(target_os = "none")]
 mod contexts;
 #[cfg(target_os = "none")]
+mod interrupting;
+#[cfg(target_os = "none")]
 mod probes;
 #[cfg(target_os = "none")]
 mod switching;
@@ -13,6 +15,8 @@ mod timing;
 mod v8;
 #[cfg(cpu = "v9")]
 mod v9;
+#[cfg(target_os = "none")]
+mod windows;
 
 use core::hint::black_box;
 use hotcore::rt::trap::Kind;

@@ -74,7 +74,7 @@ pub fn decline() {
 }
 
 pub fn misalign() {
-    load(SEEN.as_ptr().addr() + 2);
+    load(SEEN.as_ptr().addr() + size_of::<usize>() / 2);
 }
 
 pub fn jump_to_null() {

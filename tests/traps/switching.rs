@@ -1,5 +1,6 @@
 //! A handler that leaves for another stack, and comes back in another register window.
 
+use crate::windows::sum_around;
 use core::arch::asm;
 use core::hint::black_box;
 use core::sync::atomic::{AtomicU32, Ordering::SeqCst};
@@ -26,21 +27,10 @@ extern "C" fn task(saved: *const Context) {
     black_box(saved);
 }
 
-/// Keeps a value in each level's window across the trap.
-#[inline(never)]
-fn sum_around_a_trap(depth: u32) -> u32 {
-    if depth > 0 {
-        return black_box(sum_around_a_trap as fn(u32) -> u32)(depth - 1) + depth;
-    }
-    // SAFETY: the handler skips it.
-    unsafe { asm!("ta 5") };
-    0
-}
-
 pub fn from_every_window() {
     trap::set_handler(Kind::software(5), |_| {
         static mut STACK: [u128; 1024] = [0; _];
-        // SAFETY: only `task` uses the stack, and it comes back. The trap is the one above.
+        // SAFETY: only `task` uses the stack, and it comes back. The trap is the one below.
         unsafe {
             leave_for(&mut Context::default(), (&raw mut STACK).add(1).cast(), task);
             Action::skip()
@@ -48,7 +38,9 @@ pub fn from_every_window() {
     });
     for (levels, depth) in (0..34).flat_map(|levels| (0..34).map(move |depth| (levels, depth))) {
         DEPTH.store(depth, SeqCst);
-        assert_eq!(sum_around_a_trap(black_box(levels)), levels * (levels + 1) / 2);
+        // SAFETY: the handler skips it.
+        let sum = sum_around(black_box(levels), &|| unsafe { asm!("ta 5") });
+        assert_eq!(sum, levels * (levels + 1) / 2);
         assert_eq!(DEPTH.load(SeqCst), u32::MAX);
     }
 }

@@ -1,5 +1,19 @@
 //! The integer operations beside the real instructions.
 
+/// The registers that a signed and an unsigned load of `value` give. Both must have its width.
+macro_rules! load {
+    ($value:ident, $signed:literal, $unsigned:literal) => {{
+        let (signed, unsigned): (usize, usize);
+        // SAFETY: both read `value`, which has the width of the load.
+        unsafe {
+            asm!(concat!($signed, " [{at}], {s}"), concat!($unsigned, " [{at}], {u}"),
+                at = in(reg) &raw const $value, s = out(reg) signed, u = out(reg) unsigned,
+                options(readonly, nostack))
+        }
+        (signed as u64, unsigned as u64)
+    }};
+}
+
 #[cfg(cpu = "v8")]
 mod v8;
 #[cfg(cpu = "v9")]

@@ -54,24 +54,13 @@ fn joined(high: u32, low: u32) -> u64 {
 
 /// Loads a value from memory with the real signed and unsigned loads of its width.
 fn loaded<T: Integer>(value: T) -> (u64, u64) {
-    let (signed, unsigned): (u32, u32);
-    macro_rules! load {
-        ($signed:literal, $unsigned:literal) => {
-            // SAFETY: both read `value`, which has the width of the load.
-            unsafe {
-                asm!(concat!($signed, " [{at}], {s}"), concat!($unsigned, " [{at}], {u}"),
-                    at = in(reg) &raw const value, s = out(reg) signed, u = out(reg) unsigned,
-                    options(readonly, nostack))
-            }
-        };
-    }
-    match T::KIND {
-        SparcKind::Byte => load!("ldsb", "ldub"),
-        SparcKind::Hword => load!("ldsh", "lduh"),
-        SparcKind::Word => load!("ld", "ld"),
+    let (signed, unsigned) = match T::KIND {
+        SparcKind::Byte => load!(value, "ldsb", "ldub"),
+        SparcKind::Hword => load!(value, "ldsh", "lduh"),
+        SparcKind::Word => load!(value, "ld", "ld"),
         _ => return (value.unsigned(), value.unsigned()),
-    }
-    (joined(real!("sra", signed, 31).0, signed), unsigned.into())
+    };
+    (joined(real!("sra", signed, 31).0, signed as u32), unsigned)
 }
 
 pub fn check<T: Integer>(x: T, y: T) {

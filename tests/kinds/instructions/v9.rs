@@ -22,24 +22,12 @@ macro_rules! real {
 
 /// Loads a value from memory with the real signed and unsigned loads of its width.
 fn loaded<T: Integer>(value: T) -> (u64, u64) {
-    let (signed, unsigned): (u64, u64);
-    macro_rules! load {
-        ($signed:literal, $unsigned:literal) => {
-            // SAFETY: both read `value`, which has the width of the load.
-            unsafe {
-                asm!(concat!($signed, " [{at}], {s}"), concat!($unsigned, " [{at}], {u}"),
-                    at = in(reg) &raw const value, s = out(reg) signed, u = out(reg) unsigned,
-                    options(readonly, nostack))
-            }
-        };
-    }
     match T::KIND {
-        SparcKind::Byte => load!("ldsb", "ldub"),
-        SparcKind::Hword => load!("ldsh", "lduh"),
-        SparcKind::Word => load!("ldsw", "lduw"),
-        _ => load!("ldx", "ldx"),
+        SparcKind::Byte => load!(value, "ldsb", "ldub"),
+        SparcKind::Hword => load!(value, "ldsh", "lduh"),
+        SparcKind::Word => load!(value, "ldsw", "lduw"),
+        _ => load!(value, "ldx", "ldx"),
     }
-    (signed, unsigned)
 }
 
 pub fn check<T: Integer>(x: T, y: T) {

@@ -1,11 +1,11 @@
 //! Work that must not notice a timer whose callback overwrites every register that it can.
 
+use crate::interrupting::{INTERRUPTS, interrupt};
+use crate::windows::sum_to;
 use core::arch::global_asm;
 use core::array::from_fn;
 use core::hint::black_box;
-use core::sync::atomic::{AtomicU32, Ordering::SeqCst};
-use core::time::Duration;
-use hotcore::rt::timer;
+use core::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 #[repr(C, align(8))]
 #[derive(Debug, Default, PartialEq)]
@@ -79,16 +79,14 @@ unsafe extern "C" {
     safe fn set_floats(values: &Registers);
     safe fn read_fsr() -> u32;
     /// Sets the registers, waits for `counter` to change, and reads them back.
-    safe fn hold_registers(values: &Registers, found: &mut Registers, counter: &AtomicU32);
+    safe fn hold_registers(values: &Registers, found: &mut Registers, counter: &AtomicUsize);
 }
 
 /// The FSR's fields that a load cannot change: the FPU's version, and its last trap's type.
 const READ_ONLY: u32 = 0x3f << 14;
 
-static INTERRUPTS: AtomicU32 = AtomicU32::new(0);
-
 /// It leaves the floats alone every other time, as they are saved only on demand.
-fn clobber() {
+pub fn clobber() {
     const JUNK: u32 = 0xdead_beef;
     let (floats, globals) = ([JUNK; 32], [JUNK; 7]);
     let junk = Registers { floats, globals, fsr: 3 << 30 | 0x400, y: JUNK, conditions: 1 };
@@ -98,17 +96,6 @@ fn clobber() {
         set_floats(&junk);
     }
     set_integers(&junk);
-}
-
-/// Repeats `work` until it has been interrupted `count` times.
-fn interrupt(count: u32, mut work: impl FnMut()) {
-    INTERRUPTS.store(0, SeqCst);
-    // Under `--icount` this is 1,999 instructions: a prime, so no loop keeps in step.
-    timer::periodic(Duration::from_nanos(1999 * 1024), clobber);
-    while INTERRUPTS.load(SeqCst) < count {
-        work();
-    }
-    timer::cancel();
 }
 
 pub fn registers() {
@@ -128,12 +115,6 @@ pub fn registers() {
             assert_eq!(Registers { fsr: found.fsr & !READ_ONLY, conditions, ..found }, values);
         });
     }
-}
-
-/// Keeps a value in each level's window across the call.
-#[inline(never)]
-fn sum_to(depth: u32) -> u32 {
-    if depth == 0 { 0 } else { black_box(sum_to as fn(u32) -> u32)(depth - 1) + depth }
 }
 
 pub fn recursion() {

@@ -1,13 +1,13 @@
 //! Work that must not notice a timer whose callback overwrites every register that it can.
 
+use crate::interrupting::{INTERRUPTS, interrupt};
+use crate::windows::sum_to;
 use core::arch::global_asm;
 use core::array::from_fn;
 use core::hint::black_box;
-use core::sync::atomic::{AtomicU64, Ordering::SeqCst};
-use core::time::Duration;
+use core::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use hotcore::arch::fpu::Fsr;
 use hotcore::kind::vector::{Offset, Path, Scale, V32Byte, V64Byte, V64Hword, path, slices};
-use hotcore::rt::timer;
 
 #[repr(C)]
 #[derive(Debug, Default, PartialEq)]
@@ -74,12 +74,10 @@ hold_registers:
 unsafe extern "C" {
     safe fn set_registers(values: &Registers);
     /// Sets the registers, waits for `counter` to change, and reads them back.
-    safe fn hold_registers(values: &Registers, found: &mut Registers, counter: &AtomicU64);
+    safe fn hold_registers(values: &Registers, found: &mut Registers, counter: &AtomicUsize);
 }
 
-static INTERRUPTS: AtomicU64 = AtomicU64::new(0);
-
-fn clobber() {
+pub fn clobber() {
     const JUNK: u64 = 0xdead_beef_dead_beef;
     assert_eq!(Fsr::read().rd(), 0, "a handler rounds to nearest");
     INTERRUPTS.fetch_add(1, SeqCst);
@@ -87,17 +85,6 @@ fn clobber() {
     let (floats, globals) = ([JUNK; 32], [JUNK; 7]);
     let (fsr, gsr, y, ccr, asi, fprs) = (3 << 30 | 0x400, 0x7e, 0xdead, 0xa5, 0x89, 6);
     set_registers(&Registers { floats, globals, fsr, gsr, y, ccr, asi, fprs });
-}
-
-/// Repeats `work` until it has been interrupted `count` times.
-fn interrupt(count: u64, mut work: impl FnMut()) {
-    INTERRUPTS.store(0, SeqCst);
-    // Under `--icount` this is 1,999 instructions: a prime, so no loop keeps in step.
-    timer::periodic(Duration::from_nanos(1999 * 1024), clobber);
-    while INTERRUPTS.load(SeqCst) < count {
-        work();
-    }
-    timer::cancel();
 }
 
 pub fn registers() {
@@ -118,12 +105,6 @@ pub fn registers() {
             assert_eq!(found, values);
         });
     }
-}
-
-/// Keeps a value in each level's window across the call.
-#[inline(never)]
-fn sum_to(depth: u64) -> u64 {
-    if depth == 0 { 0 } else { black_box(sum_to as fn(u64) -> u64)(depth - 1) + depth }
 }
 
 pub fn recursion() {
