@@ -24,17 +24,6 @@ pub unsafe fn set_interrupts(enabled: bool) {
     unsafe { asm!("wrpr {}, 0, %pstate", in(reg) pstate, options(nostack, preserves_flags)) };
 }
 
-/// Runs `work` with interrupts off.
-pub fn without_interrupts<T>(work: impl FnOnce() -> T) -> T {
-    let were_enabled = interrupts_are_enabled();
-    // SAFETY: turning them off ends no critical section.
-    unsafe { set_interrupts(false) };
-    let result = work();
-    // SAFETY: if they were on, there is no critical section around this one.
-    unsafe { set_interrupts(were_enabled) };
-    result
-}
-
 /// Lets every interrupt level through, once interrupts are on.
 pub fn unmask_levels() {
     // SAFETY: critical sections rest on IE, and not on the level.

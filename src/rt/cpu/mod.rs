@@ -42,3 +42,14 @@ pub use {
     landing::Landing,
     stack::{deepest_stack_use, paint_stack},
 };
+
+/// Runs `work` with interrupts off.
+pub fn without_interrupts<T>(work: impl FnOnce() -> T) -> T {
+    let were_enabled = interrupts_are_enabled();
+    // SAFETY: turning them off ends no critical section.
+    unsafe { set_interrupts(false) };
+    let result = work();
+    // SAFETY: if they were on, there is no critical section around this one.
+    unsafe { set_interrupts(were_enabled) };
+    result
+}

@@ -27,11 +27,7 @@ pub fn disable() -> bool {
 
 /// Runs `work` in a critical section: an interrupt waits until it returns. Calls may nest.
 pub fn free<T>(work: impl FnOnce() -> T) -> T {
-    let were_enabled = disable();
-    let result = work();
-    // SAFETY: if they were on, there is no critical section around this one.
-    unsafe { cpu::set_interrupts(were_enabled) };
-    result
+    cpu::without_interrupts(work)
 }
 
 #[cfg(all(bare_metal, feature = "critical-section"))]

@@ -30,10 +30,9 @@ impl<'a> Bootargs<'a> {
 }
 
 fn unescaped(mut word: &[u8], has_escapes: bool) -> impl Iterator<Item = u8> {
-    let digit = |byte: u8| char::from(byte).to_digit(16).map(|it| it as u8);
     let bytes = core::iter::from_fn(move || {
         if let (true, &[b'%', high, low, ref rest @ ..]) = (has_escapes, word)
-            && let Some((high, low)) = digit(high).zip(digit(low))
+            && let Some((high, low)) = hex_digit(high).zip(hex_digit(low))
         {
             word = rest;
             return Some(high << 4 | low);
@@ -41,4 +40,9 @@ fn unescaped(mut word: &[u8], has_escapes: bool) -> impl Iterator<Item = u8> {
         word.split_off_first().copied()
     });
     bytes.filter(|&byte| byte != 0)
+}
+
+/// The runner spells bytes in hexadecimal, here and on the console.
+pub fn hex_digit(byte: u8) -> Option<u8> {
+    char::from(byte).to_digit(16).map(|it| it as u8)
 }

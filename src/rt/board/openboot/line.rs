@@ -1,8 +1,8 @@
 //! The PROM's console, which is made for text: it may add a carriage return to each line feed, and
 //! clear the top bit of its input. The runner needs every byte, so with it both ways are encoded.
 
-use super::survey::machine;
-use crate::arch::cpu::without_interrupts;
+use super::{bootargs::hex_digit, survey::machine};
+use crate::rt::cpu::without_interrupts;
 
 /// For the runner a carriage return gets a zero after it, as in Telnet, to tell it from the PROM's.
 pub fn send(bytes: &[u8]) {
@@ -24,10 +24,9 @@ pub fn try_receive() -> Option<u8> {
     if !machine().has_runner {
         return input.receive();
     }
-    let digit = |byte| char::from(byte).to_digit(16).map(|it| it as u8);
     without_interrupts(|| {
-        let high = digit(input.receive()?)?;
+        let high = hex_digit(input.receive()?)?;
         let low = core::iter::repeat_with(|| input.receive()).flatten().next()?;
-        Some(high << 4 | digit(low)?)
+        Some(high << 4 | hex_digit(low)?)
     })
 }

@@ -4,7 +4,7 @@
 //! section.
 
 use super::registers::{PCI_IO, Register};
-use crate::arch::cpu::without_interrupts;
+use crate::rt::cpu::without_interrupts;
 
 const SELECTOR: Register<u16> = Register::at(PCI_IO + 0x510);
 const DATA: Register<u8> = Register::at(PCI_IO + 0x511);

@@ -68,7 +68,8 @@ pub unsafe fn set_interrupts(are_on: bool) {
     }
 }
 
-/// Runs `work` with interrupts off, for the parts that [`interrupts`](crate::rt::interrupts) stands on.
+/// As [`without_interrupts`](crate::rt::cpu::without_interrupts), but inline: larger, and quicker in a
+/// handler, where they are off already.
 #[inline(always)]
 pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
     let were_enabled = interrupts_are_enabled();

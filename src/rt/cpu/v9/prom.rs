@@ -4,8 +4,8 @@
 //! sees of them lies in the first page of data, which is locked.
 
 use super::ram::physical_in_ram;
-use crate::arch::cpu::without_interrupts;
 use crate::rt::cpu::stack::{MINIMAL_FRAME, STACK_BIAS};
+use crate::rt::cpu::without_interrupts;
 use core::arch::{asm, global_asm};
 use core::cell::UnsafeCell;
 use core::mem::offset_of;

@@ -3,8 +3,8 @@
 //! They are a list in a locked page, which `tlb_miss.s` searches from the newest.
 
 use super::ram::{self, LARGE_PAGE, MIRROR, MIRROR_BITS};
-use crate::arch::cpu::without_interrupts;
 use crate::rt::cpu::stack::REACH;
+use crate::rt::cpu::without_interrupts;
 use core::arch::asm;
 use core::ops::Range;
 use core::sync::atomic::{AtomicPtr, AtomicUsize, Ordering::Relaxed};
