@@ -39,11 +39,6 @@ impl Board {
     }
 }
 
-/// [`Board::cc`] for `sun4u`.
-pub fn target_cc() -> Result<Command> {
-    Board::Sun4u.cc()
-}
-
 /// [`Board::compile_c`] for `sun4u`.
 pub fn compile_c(source: &Path, flags: &[&str]) -> Result<PathBuf> {
     Board::Sun4u.compile_c(source, flags)

@@ -38,7 +38,7 @@ mod tools;
 
 pub use board::{Board, TARGET};
 pub use boot::Boot;
-pub use c::{compile_c, target_cc};
+pub use c::compile_c;
 pub use cache::{cache_dir, cached, install, keyed};
 pub use cargo::{build_executable, host_cargo};
 pub use debian::Packages;

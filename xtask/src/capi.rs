@@ -16,10 +16,14 @@ pub fn run(board: Board) -> Result<()> {
     Ok(())
 }
 
-pub fn check(board: Board) -> Result<()> {
-    eprintln!("==> the C library for {board}");
+pub fn check(boards: &[Board]) -> Result<()> {
     let is_current = fs::read(in_workspace(HEADER))? == header()?;
     ensure!(is_current, "{HEADER} is out of date: run `cargo xtask capi`");
+    boards.iter().copied().try_for_each(check_library)
+}
+
+fn check_library(board: Board) -> Result<()> {
+    eprintln!("==> the C library for {board}");
     let archive = build(board)?;
     let mut foreign = library::symbols(board, &archive, "--defined-only")?;
     foreign.retain(|name| !is_exported(name));

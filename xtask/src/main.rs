@@ -80,7 +80,7 @@ fn main() -> ExitCode {
         Task::Demo(demo) => demo.run(),
         Task::Bench { filter } => bench::run(filter.as_deref().unwrap_or_default()),
         Task::Capi { check: false, board } => capi::run(board).map(|()| ExitCode::SUCCESS),
-        Task::Capi { check: true, board } => capi::check(board).map(|()| ExitCode::SUCCESS),
+        Task::Capi { check: true, board } => capi::check(&[board]).map(|()| ExitCode::SUCCESS),
         Task::Features => features::check().map(|()| ExitCode::SUCCESS),
         Task::Layers => layers::check().map(|()| ExitCode::SUCCESS),
         Task::Fetcher => fetcher::check_online().map(|()| ExitCode::SUCCESS),

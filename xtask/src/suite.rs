@@ -93,7 +93,7 @@ fn target_tests(tool: &Path) -> Result<()> {
         step(&format!("tests on {board}"), with_runner(board, "test", tool)?, &named(tests))?;
     }
     every_machine(tool)?;
-    [Board::Sun4u, Board::Leon3].into_iter().try_for_each(crate::capi::check)
+    crate::capi::check(&[Board::Sun4u, Board::Leon3])
 }
 
 /// Runs the runtime's tests for each way to boot, and on other numbers of register windows.
