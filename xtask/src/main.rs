@@ -76,7 +76,7 @@ fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Test => suite::run().map(|()| ExitCode::SUCCESS),
         Task::Matrix { words, stops } => matrix::run(&words, stops),
-        Task::Outside => outside::check().map(|()| ExitCode::SUCCESS),
+        Task::Outside => outside::install().and_then(outside::check).map(|()| ExitCode::SUCCESS),
         Task::Demo(demo) => demo.run(),
         Task::Bench { filter } => bench::run(filter.as_deref().unwrap_or_default()),
         Task::Capi { check: false, board } => capi::run(board).map(|()| ExitCode::SUCCESS),

@@ -9,6 +9,7 @@ use hotcore_setup::{
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use tempfile::TempDir;
 
 const PACKAGES: [&str; 5] =
     ["hotcore", "hotcore-setup", "hotcore-host", "hotcore-compiler", "hotcore-cli"];
@@ -43,14 +44,25 @@ const WRAPPER_ALONE: &str = r#"[build]
     [target.sparc64-none]
     runner = "hotcore qemu""#;
 
-/// Installs the tool from the packages, and makes a crate for each board.
-pub fn check() -> Result<()> {
+/// A user's home folder, with the tool installed from the packages.
+pub struct Installed {
+    home: TempDir,
+    packages: PathBuf,
+}
+
+/// Shares the checkout's built libraries, and so replaces its built tool until the next build.
+pub fn install() -> Result<Installed> {
+    eprintln!("==> the tool and the host's library, from the packages");
+    let (home, packages) = (tempfile::tempdir()?, unpack_packages()?);
+    install_tool(&packages, home.path())?;
+    read_a_core(&packages, home.path())?;
+    Ok(Installed { home, packages })
+}
+
+/// Makes a crate for each board, and uses it.
+pub fn check(Installed { home, packages }: Installed) -> Result<()> {
     eprintln!("==> a firmware outside the checkout");
-    let home = tempfile::tempdir()?;
     let home = home.path();
-    let packages = unpack_packages()?;
-    install_tool(&packages, home)?;
-    read_a_core(&packages, home)?;
     cache_without_core(&home.join("cache"))?;
 
     let (package, repository) = (packages.join("hotcore"), commit_checkout(&home.join("git"))?);

@@ -38,13 +38,17 @@ pub fn run() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let tool = folder.path().join("hotcore");
     fs::copy(env::current_exe()?.with_file_name("hotcore"), &tool)?;
+    let installed = crate::outside::install()?;
     together(
         || {
             step("host tests", host_cargo("test"), "--workspace --tests --no-fail-fast")?;
-            step("documentation tests", host_cargo("test"), "--workspace --doc")?;
-            crate::outside::check()
+            step("documentation tests", host_cargo("test"), "--workspace --doc")
         },
-        || crate::features::check().and_then(|()| target_tests(&tool)),
+        || {
+            crate::features::check()?;
+            target_tests(&tool)?;
+            crate::outside::check(installed)
+        },
     )
 }
 
