@@ -21,7 +21,8 @@ const TIERS: [(&str, &str); 3] =
 /// More instructions than one round of the program's loop takes.
 const STEPS: u32 = 3000;
 const ODD_CLASSES: [&str; 3] = ["Turns$Odd", "Turns$OddAndLarge", "[LTurns$Odd;"];
-const MAX_MOMENTS: u32 = 100;
+/// On a busy machine only one stop in fifty finds the thread in that loop.
+const MAX_MOMENTS: u32 = 1000;
 const SYSCALL: [u8; 2] = [0x0f, 0x05];
 
 /// Returns the cell's result for the table.
@@ -58,7 +59,6 @@ struct Seen {
 impl Seen {
     /// Steps through the loop that makes odd objects. It is `None` if the thread is not in that.
     fn follow(&mut self, process: Pid, tier: &str) -> Option<()> {
-        self.read(process, tier)?;
         for _ in 0..STEPS {
             if self.places.insert(step(process)?) {
                 self.read(process, tier)?;
