@@ -156,6 +156,8 @@ fn as_user(program: &str, home: &Path, folder: &str) -> Result<Command> {
     let mut command = Command::new(program);
     command.current_dir(home.join(folder)).env("PATH", path_with(&home.join("bin"))?);
     command.env("HOTCORE_CACHE", home.join("cache")).env("CARGO_TARGET_DIR", home.join("target"));
+    // CI sets it, and a user does not.
+    command.env_remove("CARGO_PROFILE_DEV_CODEGEN_UNITS");
     Ok(command)
 }
 
