@@ -1,6 +1,7 @@
 //! `cargo xtask test`: everything that CI checks.
 
 use crate::in_workspace;
+use crate::outside::Installed;
 use crate::workspace::with_runner;
 use anyhow::{Context, Result};
 use hotcore_setup::{Board, TESTED_CPUS, host_cargo};
@@ -29,45 +30,45 @@ pub fn run() -> Result<()> {
     });
     step("format", host_cargo("fmt"), "--all --check")?;
     crate::layers::check()?;
-    together(host_lints, || hotcore_setup::qemu().and_then(|_| other_lints()))?;
-    // Most examples are firmware, which the lints have seen and the tests build for the target.
-    step("host build", host_cargo("test"), "--workspace --tests --no-run --quiet")?;
-    step("the walkthrough's example", host_cargo("build"), "--workspace --example ages --quiet")?;
-
-    // The tool that was just built. It is copied, since `outside` builds another in its place.
+    // Each side has a build folder of its own, so that neither waits for the other's lock.
     let folder = tempfile::tempdir()?;
     let tool = folder.path().join("hotcore");
-    fs::copy(env::current_exe()?.with_file_name("hotcore"), &tool)?;
-    let installed = crate::outside::install()?;
+    let installed = together(|| lint_and_build_host(&tool), other_lints)?;
     together(
+        || step("host tests", host_cargo("test"), "--workspace --tests --no-fail-fast"),
         || {
-            step("host tests", host_cargo("test"), "--workspace --tests --no-fail-fast")?;
-            step("documentation tests", host_cargo("test"), "--workspace --doc")
-        },
-        || {
-            crate::features::check()?;
             target_tests(&tool)?;
-            crate::outside::check(installed)
+            crate::outside::check(installed)?;
+            step("documentation tests", host_cargo("test"), "--workspace --doc")
         },
     )
 }
 
 /// Runs both at once, since much of each keeps only one core busy.
-fn together(
-    first: impl FnOnce() -> Result<()>,
+fn together<T>(
+    first: impl FnOnce() -> Result<T>,
     second: impl FnOnce() -> Result<()> + Send,
-) -> Result<()> {
+) -> Result<T> {
     thread::scope(|scope| {
         let second = scope.spawn(second);
-        first().and(second.join().unwrap_or_else(|panic| resume_unwind(panic)))
+        let (first, second) = (first(), second.join().unwrap_or_else(|panic| resume_unwind(panic)));
+        first.and_then(|value| second.map(|()| value))
     })
 }
 
-fn host_lints() -> Result<()> {
-    step("host lints", host_cargo("clippy"), "--workspace --all-targets -- -D warnings")
+/// Copies the built tool to `tool`, since `outside` builds another in its place.
+fn lint_and_build_host(tool: &Path) -> Result<Installed> {
+    step("host lints", host_cargo("clippy"), "--workspace --all-targets -- -D warnings")?;
+    crate::fuzz::check()?;
+    // Most examples are firmware, which the lints see and the tests build for the target.
+    step("host build", host_cargo("test"), "--workspace --tests --no-run --quiet")?;
+    step("the walkthrough's example", host_cargo("build"), "--workspace --example ages --quiet")?;
+    fs::copy(env::current_exe()?.with_file_name("hotcore"), tool)?;
+    crate::outside::install()
 }
 
 fn other_lints() -> Result<()> {
+    hotcore_setup::qemu()?;
     for (board, targets) in [
         (Board::Sun4u, "--lib --examples --test * --bench *"),
         (Board::Leon3, "--lib --examples --test * --bench *"),
@@ -85,7 +86,7 @@ fn other_lints() -> Result<()> {
     )?;
     let arguments = format!("{crates} --locked -- -D warnings");
     step("lints of the example crates", Board::Sun4u.cargo("clippy")?, &arguments)?;
-    crate::fuzz::check()?;
+    crate::features::check()?;
     crate::fetcher::check()
 }
 
