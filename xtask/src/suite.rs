@@ -30,9 +30,9 @@ pub fn run() -> Result<()> {
     });
     step("format", host_cargo("fmt"), "--all --check")?;
     crate::layers::check()?;
-    // Each side has a build folder of its own, so that neither waits for the other's lock.
     let folder = tempfile::tempdir()?;
     let tool = folder.path().join("hotcore");
+    // Each side has a build folder of its own, so that neither waits for the other's lock.
     let installed = together(|| lint_and_build_host(&tool), other_lints)?;
     together(
         || step("host tests", host_cargo("test"), "--workspace --tests --no-fail-fast"),

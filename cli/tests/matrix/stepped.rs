@@ -59,6 +59,7 @@ struct Seen {
 impl Seen {
     /// Steps through the loop that makes odd objects. It is `None` if the thread is not in that.
     fn follow(&mut self, process: Pid, tier: &str) -> Option<()> {
+        self.read(process, tier)?;
         for _ in 0..STEPS {
             if self.places.insert(step(process)?) {
                 self.read(process, tier)?;
