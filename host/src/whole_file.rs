@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use hotcore_setup::{Scratch, write_files};
 use nix::fcntl::{AT_FDCWD, AtFlags};
+use nix::libc;
 use nix::sys::signal::{SigSet, SigmaskHow};
 use nix::sys::statfs::{PROC_SUPER_MAGIC, statfs};
 use nix::unistd::{AccessFlags, access, linkat};
@@ -16,6 +17,9 @@ use tempfile::{Builder, NamedTempFile};
 
 use crate::paths::{folder_of, name};
 use crate::unnamed_file::UnnamedFile;
+
+/// After a write of this many bytes the disk starts on them, which shortens the wait at the end.
+const WORTH_A_HEAD_START: usize = 512 << 10;
 
 /// Who may read an output.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -91,7 +95,11 @@ impl WholeFile {
 
 impl Write for &WholeFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        (&self.draft).write(bytes)
+        let written = (&self.draft).write(bytes)?;
+        if written >= WORTH_A_HEAD_START {
+            start_writing_back(&self.draft.file);
+        }
+        Ok(written)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -125,6 +133,12 @@ pub fn write_folder(folder: &Path, files: &[(&str, String)]) -> Result<()> {
                 .inspect_err(|_| names[..done].iter().for_each(|it| _ = shift(it, base, staged)))
         })
     })??)
+}
+
+/// Does not wait for the disk, and so leaves its errors for `sync_all` to report.
+fn start_writing_back(file: &File) {
+    // SAFETY: the call takes no pointer, and the file is open.
+    unsafe { libc::sync_file_range(file.as_raw_fd(), 0, 0, libc::SYNC_FILE_RANGE_WRITE) };
 }
 
 /// Holds signals back during a few system calls that belong together.
