@@ -44,6 +44,7 @@ mod parallel;
 pub mod paths;
 mod reach;
 mod registers;
+mod roots;
 mod snapshot;
 mod source;
 mod spans;

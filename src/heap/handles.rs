@@ -96,7 +96,7 @@ fn slots<M: Backing>(
 ) -> Result<(), Error> {
     for index in 0..count {
         // A free slot is null, or has a link with its low bit set.
-        let object = vm.pointer_in(block, index)?.non_null();
+        let object = vm.handle(block + index * vm.layout().word_size())?.non_null();
         object.into_iter().filter(|it| it.is_aligned(8)).for_each(&mut *each);
     }
     Ok(())

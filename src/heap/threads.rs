@@ -114,7 +114,7 @@ impl<'a, M: Backing> Thread<'a, M> {
     pub fn object(&self) -> Result<Object<'a, M>, Error> {
         let field = self.pointer(self.config.thread_object()?)?;
         self.vm.object(match self.config.handle_target() {
-            Ok(_) => self.vm.pointer(field)?,
+            Ok(_) => self.vm.handle(field)?,
             Err(_) => field,
         })
     }

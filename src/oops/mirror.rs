@@ -25,7 +25,7 @@ impl<'v, M: Backing> Klass<'v, M> {
         let mut mirror = self.pointer(layout.java_mirror())?;
         if layout.oop_handle_size().is_ok() && !mirror.is_null() {
             // An OopHandle is one pointer to a full-width oop.
-            mirror = vm.pointer(mirror)?;
+            mirror = vm.handle(mirror)?;
         }
         vm.object(mirror)
     }

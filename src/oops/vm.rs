@@ -162,6 +162,18 @@ impl<M: Backing> Vm<'_, M> {
         }
     }
 
+    /// Reads a reference that the VM keeps in a handle: full-width, and outside the heap.
+    #[inline]
+    pub fn handle(&self, at: Address) -> Result<Address, MemoryError> {
+        self.pointer(at)
+    }
+
+    /// Where the object is now that a thread knows by `held`, in a frame or in a local handle.
+    #[inline]
+    pub fn relocated(&self, held: Address) -> Result<Address, MemoryError> {
+        Ok(held)
+    }
+
     /// Reads a value of type `basic_type` out of the heap.
     pub fn value(&self, at: Address, basic_type: BasicType) -> Result<Value, MemoryError> {
         let memory = self.memory();

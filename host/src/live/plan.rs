@@ -30,8 +30,8 @@ impl<'a> Planner<'a> {
         Self { process, libjvm, attached, direct_buffers }
     }
 
-    /// The used heap, libjvm, the archives, and all other private data but machine code and direct
-    /// buffers, as the process has them now.
+    /// The used heap, libjvm, the archives, and all other private data but direct buffers,
+    /// as the process has them now.
     pub fn parts(&self) -> Result<Vec<Part>> {
         let mut mappings = self.process.mappings()?;
         mappings.retain(|it| self.libjvm.machine.can_address(it.span));
@@ -49,7 +49,7 @@ impl<'a> Planner<'a> {
                 Some((file, _)) if *file == self.libjvm.file || archives.contains(&*file.path) => {
                     OutsideRuns::File
                 }
-                None if mapping.is_writable && !mapping.is_code => OutsideRuns::Zeros,
+                None if mapping.is_writable => OutsideRuns::Zeros,
                 _ => continue,
             };
             for span in gaps(&reserved, mapping.span) {

@@ -22,7 +22,6 @@ pub struct Mapping {
     pub span: Span,
     pub is_private: bool,
     pub is_writable: bool,
-    pub is_code: bool,
     /// The file and the offset in it.
     pub file: Option<(MappedFile, u64)>,
 }
@@ -47,7 +46,6 @@ impl Mapping {
             span: Span::new(start.parse().ok()?, end.parse().ok()?),
             is_private: access.ends_with('p'),
             is_writable: access.contains('w'),
-            is_code: access.contains('x'),
             file: is_file.then(|| (MappedFile { path: path.to_owned(), inode }, offset)),
         })
     }
