@@ -23,6 +23,7 @@
 //! | [`frame`] | `frames` | Truffle-style typed frames |
 //! | [`heap`] | `decoder` | Walks and histograms |
 //! | [`jvm`] | `decoder` | Opening a core or a snapshot |
+//! | [`threads`] | `decoder` | Threads, stacks, locks, deadlocks and roots |
 //! | [`define`] | `define` | Klasses, objects and graphs of a firmware's own |
 //! | [`exec`] | `exec` | Running a Java program's graphs |
 //! | [`monitor`] | `monitor` | The commands, written to `core::fmt::Write` |
@@ -65,6 +66,8 @@ pub mod oops;
 pub mod rt;
 #[cfg(feature = "rt-base")]
 pub mod testing;
+#[cfg(feature = "decoder")]
+pub mod threads;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -14,6 +14,8 @@ pub struct Thread<'a, M> {
     pub(super) address: Address,
 }
 
+crate::oops::handle!(Thread, |thread| thread.address);
+
 /// What a thread was doing when its VM was stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Activity {
@@ -26,6 +28,15 @@ pub(super) enum Activity {
 }
 
 impl HeapConfig {
+    /// The thread whose `JavaThread` is at `address`.
+    pub(crate) const fn thread<'a, M>(
+        &'a self,
+        vm: &'a Vm<'a, M>,
+        address: Address,
+    ) -> Thread<'a, M> {
+        Thread { vm, config: self, address }
+    }
+
     /// Calls `each` with every thread.
     ///
     /// ```
@@ -76,11 +87,16 @@ impl<'a, M: Backing> Thread<'a, M> {
         Ok(self.vm.memory().load(os_thread + self.config.os_thread_id()?)?)
     }
 
-    /// The part of its stack that may hold Java frames. For a running thread that is all of it.
-    pub fn java_frames(&self) -> Result<Span, Error> {
+    /// All of its stack.
+    pub fn stack(&self) -> Result<Span, Error> {
         let base = self.pointer(self.config.stack_base()?)?;
         let size = self.pointer(self.config.stack_size()?)?.get();
-        let stack = Span::new(Address::new(base.get().saturating_sub(size)), base);
+        Ok(Span::new(Address::new(base.get().saturating_sub(size)), base))
+    }
+
+    /// The part of its stack that may hold Java frames. For a running thread that is all of it.
+    pub fn java_frames(&self) -> Result<Span, Error> {
+        let stack @ Span { end: base, .. } = self.stack()?;
         let last = self.pointer(self.config.anchor()?.wrapping_add(self.config.last_java_sp()?))?;
         Ok(match self.activity()? {
             Activity::InJava => stack,
@@ -119,7 +135,7 @@ impl<'a, M: Backing> Thread<'a, M> {
         })
     }
 
-    pub(super) fn pointer(&self, offset: u64) -> Result<Address, Error> {
+    pub(crate) fn pointer(&self, offset: u64) -> Result<Address, Error> {
         Ok(self.vm.pointer(self.address + offset)?)
     }
 }

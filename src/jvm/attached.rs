@@ -38,6 +38,7 @@ pub struct Attached<'t> {
     table_in_use: TableInUse,
     binding: Binding,
     heap: HeapConfig,
+    core: Option<CoreFile<'t>>,
     inventory: Option<Inventory<'t>>,
     findings: Option<Findings<'t>>,
     missing_bytes: u64,
@@ -88,13 +89,22 @@ impl<'t> Attached<'t> {
     ) -> Result<Self, OpenError> {
         let heap = HeapConfig::bind(binding.arch(), &tables, memory).map_err(AttachError::Bind)?;
         let (inventory, findings) = (None, None);
-        Ok(Self { tables, table_in_use, binding, heap, inventory, findings, missing_bytes: 0 })
+        Ok(Self {
+            tables,
+            table_in_use,
+            binding,
+            heap,
+            core: None,
+            inventory,
+            findings,
+            missing_bytes: 0,
+        })
     }
 
     /// Adds what the core's headers and notes say.
     pub(super) fn within(self, core: &CoreFile<'t>) -> Result<Self, OpenError> {
         let inventory = Inventory::of(core).map_err(OpenError::Snapshot)?;
-        Ok(Self { inventory, missing_bytes: core.missing_bytes(), ..self })
+        Ok(Self { core: Some(*core), inventory, missing_bytes: core.missing_bytes(), ..self })
     }
 
     /// The decoder over `memory`, which must be the memory that was bound, however it is reached.
@@ -120,6 +130,14 @@ impl<'t> Attached<'t> {
     /// Its architecture, release and statics.
     pub const fn binding(&self) -> &Binding {
         &self.binding
+    }
+
+    pub(crate) const fn heap_config(&self) -> &HeapConfig {
+        &self.heap
+    }
+
+    pub(crate) const fn core(&self) -> Option<&CoreFile<'t>> {
+        self.core.as_ref()
     }
 
     /// Its own tables.

@@ -28,7 +28,7 @@ impl<M: Backing> Klass<'_, M> {
         layout.anonymous_flag().is_ok() || layout.old_flag_size().is_ok()
     }
 
-    fn is_anonymous(&self) -> Option<bool> {
+    pub(crate) fn is_anonymous(&self) -> Option<bool> {
         let (memory, layout) = (self.vm().memory(), self.vm().layout());
         let (flags, bit) = match layout.misc_flags() {
             Ok(flags) => (flags, layout.anonymous_flag().or(layout.unsafe_anonymous_flag()).ok()?),

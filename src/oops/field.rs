@@ -169,19 +169,13 @@ impl<'v, M: Backing> Fields<'v, M> {
         Ok(Field { holder: self.holder, name, signature, offset, access, injected })
     }
 
-    /// One UNSIGNED5 number: Σ (byte − 1) · 64ⁱ, up to a byte below 192 or the fifth.
     fn number(&mut self) -> Result<u32, Error> {
-        let mut sum = 0u32;
-        for shift in [0, 6, 12, 18, 24] {
+        super::unsigned5(1, || {
             self.left = self.left.checked_sub(1).ok_or(Error::Damaged(self.next))?;
-            let byte = u32::from(self.holder.vm().memory().load::<u8>(self.next)?);
+            let byte = self.holder.vm().memory().load(self.next)?;
             self.next = self.next + 1;
-            sum = sum.wrapping_add(byte.wrapping_sub(1) << shift);
-            if byte < 192 {
-                break;
-            }
-        }
-        Ok(sum)
+            Ok(byte)
+        })
     }
 }
 

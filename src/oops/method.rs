@@ -6,11 +6,12 @@ use crate::memory::{Address, Memory};
 /// One of HotSpot's `Method`s.
 pub struct Method<'v, M> {
     vm: &'v Vm<'v, M>,
-    const_method: Address,
-    pool: Address,
+    address: Address,
+    pub(crate) const_method: Address,
+    pub(crate) pool: Address,
 }
 
-super::handle!(Method, |method| method.const_method);
+super::handle!(Method, |method| method.address);
 
 impl<M: Backing> Vm<'_, M> {
     /// The method at `at`.
@@ -21,11 +22,16 @@ impl<M: Backing> Vm<'_, M> {
         };
         let const_method = follow(at, self.layout().method_const())?;
         let pool = follow(const_method, self.layout().method_constants())?;
-        Ok(Method { vm: self, const_method, pool })
+        Ok(Method { vm: self, address: at, const_method, pool })
     }
 }
 
 impl<'v, M: Backing> Method<'v, M> {
+    /// Where it is.
+    pub const fn address(&self) -> Address {
+        self.address
+    }
+
     /// The class that declares it.
     pub fn holder(&self) -> Result<Klass<'v, M>, Error> {
         self.vm.klass(self.vm.pointer(self.pool + self.vm.layout().constant_pool_holder())?)

@@ -1,4 +1,4 @@
-//! The bundled const tables. `hotcore table` wrote each from a real VM's own.
+//! The bundled const tables. `hotcore table` wrote each of a real build from that VM's own.
 
 use super::{Arch, ConstTable};
 
@@ -38,6 +38,16 @@ pub const ALL: &[ConstTable] = &[
 /// hotcore's own layout, which no JVM has: [`SPARC_11`]'s object model, with
 /// `InstanceKlass::_graal_node_class` added at the end of the klass.
 pub const HOTCORE: ConstTable = ConstTable::new(include_str!("hotcore.tsv"));
+
+/// What no VM exports of its architecture's frames and registers. Each table holds from its release
+/// on, and the latest release of an architecture comes first.
+pub const FRAMES: [ConstTable; 5] = [
+    ConstTable::new(include_str!("frames/sparc-8.tsv")),
+    ConstTable::new(include_str!("frames/amd64-9.tsv")),
+    ConstTable::new(include_str!("frames/amd64-8.tsv")),
+    ConstTable::new(include_str!("frames/aarch64-9.tsv")),
+    ConstTable::new(include_str!("frames/aarch64-8.tsv")),
+];
 
 impl ConstTable {
     /// The bundled table of an architecture and release, if there is one.

@@ -1,0 +1,87 @@
+//! What only a walk of the heap finds: virtual threads, and the synchronizers that threads own.
+
+use super::{Found, JavaThread, State, Threads};
+use crate::oops::{Backing, Error, Klass, Object};
+
+impl<'a, M: Backing> Threads<'a, M> {
+    /// Whether objects of this class can be [`Found`].
+    pub fn seeks(&self, klass: &Klass<'_, M>) -> Result<bool, Error> {
+        Ok(self.is_synchronizer(klass)? || self.is_virtual_thread(klass)?)
+    }
+
+    /// Whether the heap can hold anything to be [`Found`]. It cannot before such a class is initialised.
+    pub fn seeks_any(&self) -> bool {
+        let is_in_use = |klass: Klass<'_, M>| {
+            let state = || self.load::<u8>(klass.address() + self.heap.init_state()?);
+            Ok::<_, Error>(
+                self.seeks(&klass)? && u64::from(state()?) >= self.heap.being_initialized()?,
+            )
+        };
+        self.vm.klasses().any(|klass| klass.and_then(is_in_use) != Ok(false))
+    }
+
+    /// What is to be kept of an object: a virtual thread that is alive, or a synchronizer that is owned.
+    pub fn examine(&'a self, object: Object<'a, M>) -> Result<Option<Found>, Error> {
+        let at = object.address();
+        if !self.is_virtual_thread(&object.klass())? {
+            // A dead lock's owner may be gone.
+            let owner = self.owner_of_synchronizer(object).ok().flatten();
+            return Ok(owner.map(|owner| Found::Synchronizer { owner: owner.address(), at }));
+        }
+        let thread = self.thread(object)?;
+        let is_alive = !matches!(thread.state()?, State::New | State::Terminated);
+        Ok(is_alive.then_some(Found::VirtualThread { id: thread.id()?, at }))
+    }
+
+    /// The same threads, with what a walk has [found](Self::examine). The list is sorted.
+    #[must_use]
+    pub fn with_found(self, found: &'a mut [Found]) -> Self {
+        found.sort_unstable();
+        Self { found, ..self }
+    }
+
+    /// Calls `each` with every platform thread, then with the virtual ones that were found.
+    pub fn for_each_thread<E: From<Error>>(
+        &'a self,
+        mut each: impl FnMut(JavaThread<'a, M>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.for_each_platform_thread(&mut each)?;
+        self.found.iter().try_for_each(|found| match *found {
+            Found::VirtualThread { at, .. } => each(self.thread(self.vm.object(at)?)?),
+            Found::Synchronizer { .. } => Ok(()),
+        })
+    }
+
+    pub(super) fn virtual_thread(&'a self, wanted: i64) -> Option<JavaThread<'a, M>> {
+        match *self
+            .found_from(Found::VirtualThread { id: wanted, at: Default::default() })
+            .first()?
+        {
+            Found::VirtualThread { id, at } if id == wanted => {
+                self.thread(self.vm.object(at).ok()?).ok()
+            }
+            _ => None,
+        }
+    }
+
+    fn is_virtual_thread(&self, klass: &Klass<'_, M>) -> Result<bool, Error> {
+        self.fields.virtual_class.map_or(Ok(false), |class| klass.extends(&class))
+    }
+
+    fn found_from(&self, first: Found) -> &'a [Found] {
+        self.found.split_at(self.found.partition_point(|it| *it < first)).1
+    }
+}
+
+impl<'a, M: Backing> JavaThread<'a, M> {
+    /// The synchronizers that it owns, among those that [were found](Threads::with_found).
+    pub fn synchronizers(&self) -> impl Iterator<Item = Result<Object<'a, M>, Error>> + use<'a, M> {
+        let (threads, own) =
+            (self.threads, self.object().map(|it| it.address()).unwrap_or_default());
+        let found = threads.found_from(Found::Synchronizer { owner: own, at: Default::default() });
+        found.iter().map_while(move |found| match *found {
+            Found::Synchronizer { owner, at } if owner == own => Some(threads.vm.object(at)),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,125 @@
+//! A thread's frames, from its stack and from the chunks of heap that hold a virtual thread's.
+
+use super::frame::Frames;
+use super::running::Start;
+use super::walk::{Home, Position, Step, Steps};
+use super::{JavaFrame, JavaThread, StackError, Threads};
+use crate::heap;
+use crate::memory::Span;
+use crate::oops::{Backing, CycleGuard, Error, Object, Shape};
+
+impl<'a, M: Backing> JavaThread<'a, M> {
+    /// Calls `each` with its Java frames, the innermost first. After an error, the frames that were
+    /// given still hold. A carrier's frames leave out those of the virtual thread on it.
+    pub fn for_each_frame(&self, each: Frames<'_, 'a, M>) -> Result<(), StackError> {
+        let threads = self.threads;
+        let mut outcome = Ok(());
+        if let Some(native) = self.native {
+            // While a thread is being mounted or unmounted, all frames are the carrier's.
+            let mut is_virtual = false;
+            if self.is_virtual() || self.mounted().is_ok_and(|it| it.is_some()) {
+                let mut note = |step| Ok(is_virtual |= matches!(step, Step::Carrier));
+                let _met_again_below = threads.walk_stack(native, &mut |_| Ok(()), &mut note);
+            }
+            let is_own = core::cell::Cell::new(is_virtual == self.is_virtual());
+            let each = core::cell::RefCell::new(&mut *each);
+            let own = |frame| if is_own.get() { each.borrow_mut()(frame) } else { Ok(()) };
+            outcome = threads.walk_stack(native, &mut { own }, &mut |step| match step {
+                Step::Java(activation) if is_own.get() => {
+                    JavaFrame::for_each_in(threads, activation, &mut { own })
+                }
+                Step::Carrier => Ok(is_own.set(!self.is_virtual())),
+                _ => Ok(()),
+            });
+        }
+        if self.is_virtual() && matches!(outcome, Ok(()) | Err(StackError::BetweenFrames)) {
+            let (fields, mut guard) = (&threads.fields, CycleGuard::NEW);
+            let continuation = threads.follow(self.object()?, &fields.continuation)?;
+            let mut next = continuation
+                .map(|it| threads.follow(it, &fields.newest_chunk))
+                .transpose()?
+                .flatten();
+            while let Some(chunk) = next {
+                if guard.repeats(chunk.address()) {
+                    return Err(Error::Damaged(chunk.address()).into());
+                }
+                threads.for_each_frame_in_chunk(chunk, each)?;
+                next = threads.follow(chunk, &fields.older_chunk)?;
+            }
+        }
+        outcome
+    }
+}
+
+impl<'a, M: Backing> Threads<'a, M> {
+    /// Calls `each` with the frames in one `StackChunk`, where a virtual thread keeps them while they
+    /// are not on a stack.
+    pub fn for_each_frame_in_chunk(
+        &'a self,
+        chunk: Object<'a, M>,
+        each: Frames<'_, 'a, M>,
+    ) -> Result<(), StackError> {
+        let (fields, whole) = (&self.fields, Span::sized(chunk.address(), chunk.size()?));
+        let Shape::Instance { size } = chunk.klass().shape()? else {
+            return Err(Error::Damaged(whole.start).into());
+        };
+        let place = |field, name| {
+            let words = self.read::<i32>(chunk, field, name)?.cast_unsigned();
+            Ok::<_, Error>(whole.start + size.into() + 8 * u64::from(words))
+        };
+        let frames =
+            Span::new(place(&fields.chunk_sp, "sp")?, place(&fields.chunk_bottom, "bottom")?);
+        if frames.is_empty() {
+            return Ok(());
+        } else if frames.end > whole.end {
+            return Err(Error::Damaged(whole.start).into());
+        }
+        let flags = self.load(whole.start + fields.chunk_flags.ok_or(Error::NoField("flags"))?)?;
+        let first = self.caller_by_link(frames.start + 16_u64.wrapping_neg())?;
+        self.walk(first, Home::Chunk(frames, flags), &mut |step| match step {
+            Step::Java(activation) => JavaFrame::for_each_in(self, activation, each),
+            _ => Err(Error::Damaged(whole.start).into()),
+        })
+    }
+
+    /// Walks a platform thread's whole stack. `frameless` is given a method that has no frame yet.
+    pub(super) fn walk_stack(
+        &'a self,
+        native: heap::Thread<'a, M>,
+        frameless: Frames<'_, 'a, M>,
+        each: Steps<'_, 'a, M>,
+    ) -> Result<(), StackError> {
+        // A thread with no Java frames has none to miss, on any architecture.
+        if native.java_frames()?.is_empty() {
+            return Ok(());
+        }
+        let stack = native.stack()?;
+        let start = self.start(native, stack)?;
+        start.frameless.map_or(Ok(()), |method| frameless(JavaFrame::frameless(self, method)))?;
+        self.walk(start.at, Home::Stack(stack), each)?;
+        if start.is_certain { Ok(()) } else { Err(StackError::BetweenFrames) }
+    }
+
+    fn start(
+        &'a self,
+        native: heap::Thread<'a, M>,
+        stack: Span,
+    ) -> Result<Start<'a, M>, StackError> {
+        let anchored: Result<Option<Position>, _> =
+            self.anchored(native.address() + self.heap.anchor()?);
+        if !native.is_in_java() {
+            return Ok(anchored?.ok_or(Error::Damaged(native.address()))?.into());
+        }
+        // It may be about to leave Java, or just back.
+        if let Ok(Some(at)) = anchored
+            && self.unwinds(at, stack)
+        {
+            return Ok(at.into());
+        }
+        let stopped = match self.signal_context(native) {
+            Some(context) => self.stopped_by(context)?,
+            None => self.stopped_on(stack)?.0,
+        };
+        self.start_of_running(stopped, stack)
+    }
+}
