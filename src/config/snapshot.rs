@@ -23,16 +23,23 @@ pub fn write_note(tables: &Tables<'_>, out: &mut dyn Write) -> fmt::Result {
 /// The tables in a snapshot's note, or `None` for a core that is no snapshot.
 pub fn read_note<'a>(core: &CoreFile<'a>) -> Result<Option<Tables<'a>>, SnapshotError> {
     let Some(note) = core.note(NOTE_OWNER, NOTE_TYPE) else { return Ok(None) };
-    let heading = note.split(|&byte| byte == b'\n').next().unwrap_or_default();
-    let version =
-        str::from_utf8(heading).ok().and_then(|it| it.strip_prefix(HEADING)?.parse().ok());
-    match version.ok_or(SnapshotError::Damaged)? {
+    match version_in(note).ok_or(SnapshotError::Damaged)? {
         1..=VERSION => {
             let tables = str::from_utf8(note).ok().and_then(|text| Tables::parse(text).ok());
             tables.map(Some).ok_or(SnapshotError::Damaged)
         }
         other => Err(SnapshotError::UnknownVersion(other)),
     }
+}
+
+/// A snapshot's format version, or `None` for a core that is no snapshot.
+pub(crate) fn version_of(core: &CoreFile<'_>) -> Option<u32> {
+    version_in(core.note(NOTE_OWNER, NOTE_TYPE)?)
+}
+
+fn version_in(note: &[u8]) -> Option<u32> {
+    let heading = note.split(|&byte| byte == b'\n').next()?;
+    str::from_utf8(heading).ok()?.strip_prefix(HEADING)?.parse().ok()
 }
 
 /// Why a snapshot's note cannot be read.

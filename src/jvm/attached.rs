@@ -3,7 +3,7 @@
 use core::fmt;
 
 use super::OpenError;
-use crate::config::{Arch, ConstTable, Mismatch, Tables};
+use crate::config::{Arch, ConstTable, Mismatch, Tables, snapshot};
 use crate::heap::{Findings, Heap, HeapConfig, Inventory};
 use crate::memory::{CoreFile, Memory};
 use crate::oops::{AttachError, Binding, Vm};
@@ -41,6 +41,7 @@ pub struct Attached<'t> {
     inventory: Option<Inventory<'t>>,
     findings: Option<Findings<'t>>,
     missing_bytes: u64,
+    snapshot_format: Option<u32>,
 }
 
 impl<'t> Attached<'t> {
@@ -87,14 +88,24 @@ impl<'t> Attached<'t> {
         memory: &impl Memory,
     ) -> Result<Self, OpenError> {
         let heap = HeapConfig::bind(binding.arch(), &tables, memory).map_err(AttachError::Bind)?;
-        let (inventory, findings) = (None, None);
-        Ok(Self { tables, table_in_use, binding, heap, inventory, findings, missing_bytes: 0 })
+        let (inventory, findings, snapshot_format) = (None, None, None);
+        Ok(Self {
+            tables,
+            table_in_use,
+            binding,
+            heap,
+            inventory,
+            findings,
+            missing_bytes: 0,
+            snapshot_format,
+        })
     }
 
     /// Adds what the core's headers and notes say.
     pub(super) fn within(self, core: &CoreFile<'t>) -> Result<Self, OpenError> {
         let inventory = Inventory::of(core).map_err(OpenError::Snapshot)?;
-        Ok(Self { inventory, missing_bytes: core.missing_bytes(), ..self })
+        let snapshot_format = snapshot::version_of(core);
+        Ok(Self { inventory, missing_bytes: core.missing_bytes(), snapshot_format, ..self })
     }
 
     /// The decoder over `memory`, which must be the memory that was bound, however it is reached.
@@ -130,6 +141,11 @@ impl<'t> Attached<'t> {
     /// Whose offsets it is read with.
     pub const fn table_in_use(&self) -> TableInUse {
         self.table_in_use
+    }
+
+    /// The format version of the snapshot that it is in, if it is in one.
+    pub const fn snapshot_format(&self) -> Option<u32> {
+        self.snapshot_format
     }
 
     /// How many bytes its core file lacks.
