@@ -10,7 +10,7 @@ use hotcore::exec::{BareMetal, Console, Error, Image, Limits, Machine};
 use hotcore::heap::Tally;
 use hotcore::jvm::{Jvm, OpenError, Storage};
 use hotcore::memory::{Memory, Segments};
-use hotcore::monitor::{Answer, Command, Monitor, Run, UsageError, Words, split_words};
+use hotcore::monitor::{Answer, Command, Format, Monitor, Run, UsageError, Words, split_words};
 use hotcore::rt::{self, LineEditor, LineError, interrupts, timer};
 use hotcore::{eprintln, println};
 
@@ -205,6 +205,7 @@ impl Input {
             match self.editor.read_line("hotcore> ").map(str::trim) {
                 Err(LineError::End) | Ok("quit" | "exit") => return None,
                 Err(error) => self.status = fail(error, WRONG_CALL),
+                Ok(comment) if comment.starts_with('#') => {}
                 Ok(line) => match split_words(line) {
                     Err(error) => self.status = fail(error, WRONG_CALL),
                     Ok(words) => {
@@ -228,6 +229,9 @@ fn answer(monitor: &mut Option<Monitor<impl Memory>>, words: &[&str]) -> u8 {
         ["help", ..] => {
             let commands = Command::HELP.iter().chain([&Run::HELP]);
             commands.for_each(|(syntax, prints)| println!("{syntax}\n    {prints}"));
+            println!(
+                "COMMAND --json\n    the answer of a command that reads the heap, as one line of JSON"
+            );
             println!("stack\n    the deepest use of the firmware's stack so far");
             return 0;
         }
@@ -244,12 +248,25 @@ fn answer(monitor: &mut Option<Monitor<impl Memory>>, words: &[&str]) -> u8 {
         }
         _ => {}
     }
-    let result = match (Command::parse(words.iter().copied()), monitor) {
-        (Err(error), _) => return fail(error, WRONG_CALL),
-        (Ok(command), Some(monitor)) => monitor.run(&command, &mut rt::stdout(), &mut rt::stderr()),
-        (Ok(Command::Calc(it)), None) => it.run(&mut rt::stdout()).map(|()| Answer::Whole),
+    let format = if words.contains(&"--json") { Format::Json } else { Format::Text };
+    let refuse = |error: &dyn Display| {
+        // The console takes all that it is given.
+        let _ = format.write_failure(&mut rt::stdout(), error);
+        fail(error, WRONG_CALL)
+    };
+    let (out, notes) = (&mut rt::stdout(), &mut rt::stderr());
+    let result = match (Command::parse(words.iter().copied().filter(|&it| it != "--json")), monitor)
+    {
+        (Err(error), _) => return refuse(&error),
+        (Ok(Command::Graph { dot: true, .. }), _) if format == Format::Json => {
+            return refuse(&"--dot cannot be used with --json");
+        }
+        (Ok(command), Some(monitor)) => monitor.run_as(&command, format, out, notes),
+        (Ok(Command::Calc(it)), None) if format == Format::Text => {
+            it.run(out).map(|()| Answer::Whole)
+        }
         (Ok(_), None) => {
-            return fail("there is nothing to read; give --image a core or a snapshot", WRONG_CALL);
+            return refuse(&"there is nothing to read; give --image a core or a snapshot");
         }
     };
     result.map_or_else(|error| fail(error, rt::FAILURE), Answer::status)

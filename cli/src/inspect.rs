@@ -1,24 +1,41 @@
 //! The monitor's commands, on the host.
 
+use std::fmt::Write;
+
 use anyhow::Result;
 use hotcore::memory::Address;
-use hotcore::monitor::{Command, Excerpt};
+use hotcore::monitor::{Answer, Command, Details, Excerpt, ValuePath};
 
-use crate::output::{note, with_stdout};
-use crate::source::SourceArgs;
+use crate::asked::{Asked, Subject};
+use crate::output::{note, with_answer};
 
+/// The commands that read a source. `batch` takes each as a line.
 #[derive(clap::Subcommand)]
-pub enum Inspect {
+pub enum Question {
     /// Print a VM's architecture, release, collector and encodings, and which table is in use
-    #[command(after_help = "Examples:\n  hotcore info 4711\n  hotcore info core --sysroot jdk")]
-    Info(SourceArgs),
+    #[command(
+        after_help = "Examples:\n  hotcore info 4711\n  hotcore info core --sysroot jdk\n  hotcore info core --command-line --flags --properties"
+    )]
+    Info {
+        #[command(flatten)]
+        asked: Asked,
+        /// Add the JVM's arguments and main class, which may hold secrets
+        #[arg(long)]
+        command_line: bool,
+        /// Add the flags that were set, or that the JVM chose
+        #[arg(long)]
+        flags: bool,
+        /// Add the system properties, which may hold secrets
+        #[arg(long)]
+        properties: bool,
+    },
     /// Print a VM's tables of fields, types, constants and flags
     #[command(
         after_help = "Examples:\n  hotcore fields 4711 Klass::\n  hotcore fields core > tables.tsv"
     )]
     Fields {
         #[command(flatten)]
-        source: SourceArgs,
+        asked: Asked,
         /// Only the rows whose name contains this, in either case
         pattern: Option<String>,
     },
@@ -28,31 +45,37 @@ pub enum Inspect {
     )]
     Object {
         #[command(flatten)]
-        source: SourceArgs,
+        asked: Asked,
         /// The object's address, in hexadecimal
         address: Address,
-        /// Start an array's elements, or a string's text, at this index
-        #[arg(long, value_name = "INDEX", default_value_t = Excerpt::START.from)]
-        from: u32,
-        /// Print at most this many elements or characters
-        #[arg(long, value_name = "N", default_value_t = Excerpt::START.count)]
-        count: u32,
-        /// Print elements or characters to the end
-        #[arg(long, conflicts_with = "count")]
-        all: bool,
+        #[command(flatten)]
+        part: Part,
+    },
+    /// Print a value by name, with strings, boxes and collections as their contents
+    #[command(
+        after_help = "Examples:\n  hotcore value core com.acme.Cache.INSTANCE.entries\n  hotcore value 4711 'java.lang.System.props[java.home]'\n  hotcore value core '0x7bf592d78.hours[2]'\n  hotcore value core com.acme.Cache"
+    )]
+    Value {
+        #[command(flatten)]
+        asked: Asked,
+        /// A class or an object's address with 0x, then any of .FIELD, [INDEX] and [KEY]
+        #[arg(id = "value_path", value_name = "CLASS.FIELD", value_parser = checked_path)]
+        path: String,
+        #[command(flatten)]
+        part: Part,
     },
     /// Print the class histogram, as `jcmd GC.class_histogram` does
     #[command(
         after_help = "Examples:\n  hotcore histo 4711\n  hotcore histo core.zst | head -20\n  hotcore histo app.img"
     )]
-    Histo(SourceArgs),
+    Histo(Asked),
     /// Print the address of each object of a class, or of the subtypes of an interface or abstract class
     #[command(
         after_help = "Examples:\n  hotcore instances core java.io.File\n  hotcore instances 4711 '[B'"
     )]
     Instances {
         #[command(flatten)]
-        source: SourceArgs,
+        asked: Asked,
         /// The class, as `histo` or Java spells it: java.util.HashMap.Node, 'int[]', '[B'
         class: String,
     },
@@ -62,47 +85,96 @@ pub enum Inspect {
     )]
     Graph {
         #[command(flatten)]
-        source: SourceArgs,
+        asked: Asked,
         /// The graph's address, in hexadecimal
         address: Option<Address>,
         /// Write Graphviz
-        #[arg(long, requires = "address")]
+        #[arg(long, requires = "address", conflicts_with = "json")]
         dot: bool,
     },
     /// Print the slots of a Truffle frame
     #[command(after_help = "Examples:\n  hotcore frame core 0x7bf7c6bc8")]
     Frame {
         #[command(flatten)]
-        source: SourceArgs,
+        asked: Asked,
         /// The frame's address, in hexadecimal
         address: Address,
     },
 }
 
-impl Inspect {
-    fn parts(&self) -> (&SourceArgs, Command<'_>) {
-        match self {
-            Self::Info(source) => (source, Command::Info),
-            Self::Fields { source, pattern } => (source, Command::Fields(pattern.as_deref())),
-            Self::Object { source, address, from, count, all } => {
-                let count = if *all { Excerpt::ALL.count } else { *count };
-                (source, Command::Excerpt(*address, Excerpt { from: *from, count }))
-            }
-            Self::Frame { source, address } => (source, Command::Frame(*address)),
-            Self::Histo(source) => (source, Command::Histo),
-            Self::Instances { source, class } => (source, Command::Instances(class)),
-            Self::Graph { source, address: None, .. } => (source, Command::Graphs),
-            Self::Graph { source, address: Some(at), dot } => {
-                (source, Command::Graph { at: *at, dot: *dot })
-            }
-        }
+#[derive(clap::Args)]
+pub struct Part {
+    /// Start the elements, or a string's text, at this index
+    #[arg(long, value_name = "INDEX", default_value_t = Excerpt::START.from)]
+    from: u32,
+    /// Print at most this many elements or characters
+    #[arg(long, value_name = "N", default_value_t = Excerpt::START.count)]
+    count: u32,
+    /// Print elements or characters to the end
+    #[arg(long, conflicts_with = "count")]
+    all: bool,
+}
+
+impl Part {
+    const fn excerpt(&self) -> Excerpt {
+        Excerpt { from: self.from, count: if self.all { Excerpt::ALL.count } else { self.count } }
     }
 }
 
-pub fn run(inspect: &Inspect) -> Result<u8> {
-    let (source, command) = inspect.parts();
+fn checked_path(text: &str) -> Result<String, String> {
+    ValuePath::parse(text).map(|_| text.into()).map_err(|error| error.to_string())
+}
+
+impl Question {
+    pub const fn asked(&self) -> &Asked {
+        match self {
+            Self::Info { asked, .. }
+            | Self::Fields { asked, .. }
+            | Self::Object { asked, .. }
+            | Self::Value { asked, .. }
+            | Self::Histo(asked)
+            | Self::Instances { asked, .. }
+            | Self::Graph { asked, .. }
+            | Self::Frame { asked, .. } => asked,
+        }
+    }
+
+    pub fn answer(
+        &self,
+        of: &Subject,
+        out: &mut dyn Write,
+        notes: &mut dyn Write,
+    ) -> Result<Answer> {
+        let format = self.asked().format();
+        let command = match *self {
+            Self::Info { command_line, flags, properties, .. } => {
+                Details { command_line, flags, properties }.command()
+            }
+            Self::Fields { ref pattern, .. } => Command::Fields(pattern.as_deref()),
+            Self::Object { address, ref part, .. } => Command::Excerpt(address, part.excerpt()),
+            Self::Value { ref path, ref part, .. } => {
+                let path = ValuePath::parse(path).expect("the grammar has checked it");
+                Command::Value(path, part.excerpt())
+            }
+            Self::Frame { address, .. } => Command::Frame(address),
+            Self::Histo(_) => Command::Histo,
+            Self::Instances { ref class, .. } => Command::Instances(class),
+            Self::Graph { address: None, .. } => Command::Graphs,
+            Self::Graph { address: Some(at), dot, .. } => Command::Graph { at, dot },
+        };
+        of.run(&command, format, out, notes)
+    }
+}
+
+/// Answers a question on standard output and error. In JSON a failure is an answer too.
+pub fn print(question: &Question, subject: &Subject) -> Result<u8> {
     let mut notes = String::new();
-    let answer = with_stdout(|out| Ok(source.source().run(&command, out, &mut notes)?))?;
+    let answer =
+        with_answer(question.asked().format(), |out| question.answer(subject, out, &mut notes));
     note(notes);
-    Ok(answer.status())
+    Ok(answer?.status())
+}
+
+pub fn run(question: &Question) -> Result<u8> {
+    print(question, &Subject::new(question.asked().source.source()))
 }

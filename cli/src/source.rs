@@ -29,6 +29,10 @@ impl SourceArgs {
     pub fn source(&self) -> Source {
         self.options.source(&self.path)
     }
+
+    pub const fn has_options(&self) -> bool {
+        self.options.vmstructs.is_some() || self.options.sysroot.is_some()
+    }
 }
 
 impl Options {

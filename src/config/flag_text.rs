@@ -15,13 +15,30 @@ pub(super) fn write_string(
     start: Address,
     out: &mut dyn Write,
 ) -> fmt::Result {
+    write_c_string(memory, start, MAX_BYTES, out)
+}
+
+/// The same, with another limit to its length.
+pub(crate) fn write_c_string(
+    memory: &impl Memory,
+    start: Address,
+    max_bytes: u64,
+    out: &mut dyn Write,
+) -> fmt::Result {
     if start.is_null() {
         return Ok(());
     }
     let mut index = 0;
-    while index < MAX_BYTES {
+    while index < max_bytes {
         let load = |ahead: u64| memory.load::<u8>(start + index + ahead);
-        let bytes = [0, 1, 2, 3].map(|ahead| load(ahead).unwrap_or(0));
+        // It reads nothing past the string's end, which a snapshot would then hold.
+        let mut bytes = [0; 4];
+        for (byte, ahead) in bytes.iter_mut().zip(0..) {
+            *byte = load(ahead).unwrap_or(0);
+            if *byte == 0 {
+                break;
+            }
+        }
         let character = bytes.utf8_chunks().next().and_then(|it| it.valid().chars().next());
         match character {
             Some('\0') => return out.write_str(if load(0).is_ok() { "" } else { r"\(absent)" }),

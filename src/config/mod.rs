@@ -22,7 +22,7 @@ mod const_table;
 mod declaration;
 pub(crate) mod escape;
 mod exported;
-mod flag_text;
+pub(crate) mod flag_text;
 mod layout;
 mod libjvm;
 mod macros;

@@ -2,7 +2,8 @@
 
 use core::fmt::Write;
 
-use super::{Error, UsageError};
+use super::report::{Datum, Discard, Report};
+use super::{Error, Format, UsageError};
 use crate::kind::vector::{Offset, Scale};
 use crate::kind::{Modes, Op, SparcKind, Value};
 
@@ -71,9 +72,14 @@ impl Calculation {
 
     /// Prints the result's bits in hexadecimal, then its flags.
     pub fn run(&self, out: &mut dyn Write) -> Result<(), Error<'static>> {
+        self.report(&mut Report::begin(Format::Text, out, &mut Discard)?)
+    }
+
+    pub(super) fn report(&self, report: &mut Report<'_>) -> Result<(), Error<'static>> {
         let outcome =
             self.first.apply(self.op, self.second, self.modes).map_err(Error::Arithmetic)?;
-        Ok(writeln!(out, "{outcome}")?)
+        report.key(&"result")?.datum(Datum::Text(&outcome))?;
+        Ok(report.say(format_args!("\n"))?)
     }
 }
 

@@ -1,7 +1,50 @@
 //! The commands, and how a console's words become one.
 
-use super::{Calculation, Excerpt, UsageError};
+use super::{Calculation, Excerpt, UsageError, ValuePath};
 use crate::memory::Address;
+
+/// What `info` adds on request. Each may hold secrets.
+///
+/// ```
+/// use hotcore::monitor::{Command, Details};
+///
+/// let details = Details { flags: true, ..Details::default() };
+/// assert_eq!(Command::parse(["info", "--flags"]), Ok(Command::Details(details)));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Details {
+    /// The JVM's arguments, and the main class with its own.
+    pub command_line: bool,
+    /// The flags that were set, or that the JVM chose for its machine.
+    pub flags: bool,
+    /// The system properties.
+    pub properties: bool,
+}
+
+impl Details {
+    const SYNTAX: &str = "info [--command-line] [--flags] [--properties]";
+
+    /// `info` with these details, if there are any.
+    pub fn command(self) -> Command<'static> {
+        if self == Self::default() { Command::Info } else { Command::Details(self) }
+    }
+
+    fn parse<'a>(words: impl Iterator<Item = &'a str>) -> Result<Self, UsageError<'a>> {
+        let mut details = Self::default();
+        for word in words {
+            match word {
+                "--command-line" => details.command_line = true,
+                "--flags" => details.flags = true,
+                "--properties" => details.properties = true,
+                _ => return Err(UsageError::Syntax(Self::SYNTAX)),
+            }
+        }
+        Ok(details)
+    }
+}
+
+const OBJECT: &str = "object ADDRESS [--from INDEX] [--count N | --all]";
+const VALUE: &str = "value CLASS.FIELD[.FIELD...] [--from INDEX] [--count N | --all]";
 
 /// One thing to ask of a VM.
 ///
@@ -15,12 +58,16 @@ use crate::memory::Address;
 pub enum Command<'a> {
     /// Architecture, release, collector, encodings, and which table is in use.
     Info,
+    /// The same, and how the JVM was started.
+    Details(Details),
     /// The rows of the VM's tables whose names contain a pattern, in either case.
     Fields(Option<&'a str>),
     /// One object, with the [start](Excerpt::START) of a long array or string.
     Object(Address),
     /// One object, with a chosen part of an array or string.
     Excerpt(Address, Excerpt),
+    /// The value at the end of a path, with a chosen part of a collection or string.
+    Value(ValuePath<'a>, Excerpt),
     /// The class histogram.
     Histo,
     /// The address of each object of exactly one class.
@@ -44,8 +91,10 @@ impl<'a> Command<'a> {
     /// Each command's syntax, and what it prints.
     pub const HELP: &'static [(&'static str, &'static str)] = &[
         ("info", "architecture, release, collector, encodings and the table in use"),
+        (Details::SYNTAX, "the same, and how the JVM was started"),
         ("fields [PATTERN]", "the VM's tables"),
-        (Excerpt::SYNTAX, "one object's header and fields, or by default 1000 of its elements"),
+        (OBJECT, "one object's header and fields, or by default 1000 of its elements"),
+        (VALUE, "a value by name, with strings, boxes and collections as their contents"),
         ("histo", "the class histogram"),
         ("instances CLASS", "the address of each object of a class"),
         ("graph [ADDRESS] [--dot]", "the Graal graphs in the heap, or the nodes of one"),
@@ -60,15 +109,21 @@ impl<'a> Command<'a> {
         if name == "calc" {
             return Calculation::parse(words).map(Self::Calc);
         }
+        if name == "info" {
+            return Details::parse(words).map(Details::command);
+        }
+        if name == "value" {
+            let (path, excerpt) = Excerpt::parse(words, VALUE)?;
+            return Ok(Self::Value(ValuePath::parse(path)?, excerpt));
+        }
         let address = |word: &'a str| word.parse().map_err(|_| UsageError::Address(word));
         if name == "object" {
-            return match Excerpt::parse(words)? {
+            return match Excerpt::parse(words, OBJECT)? {
                 (at, Excerpt::START) => address(at).map(Self::Object),
                 (at, excerpt) => Ok(Self::Excerpt(address(at)?, excerpt)),
             };
         }
         Ok(match (name, [(); 3].map(|()| words.next())) {
-            ("info", [None, ..]) => Self::Info,
             ("fields", [pattern, None, _]) => Self::Fields(pattern),
             ("frame", [Some(at), None, _]) => Self::Frame(address(at)?),
             ("histo", [None, ..]) => Self::Histo,

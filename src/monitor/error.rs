@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use super::value::path::DeadEnd;
 use crate::heap::HeapError;
 use crate::kind::ArithmeticError;
 use crate::memory::MemoryError;
@@ -23,6 +24,8 @@ pub enum Error<'c> {
         /// Its length.
         length: u32,
     },
+    /// A path to a value leads no further than this part of it.
+    Path(&'c str, DeadEnd),
     /// The heap is not a JVM's, so it has no tables to print.
     NoTables,
     /// A calculation has no result.
@@ -72,6 +75,7 @@ impl fmt::Display for Error<'_> {
             Self::NoSuchIndex { index, length } => {
                 write!(f, "there is no index {index}: the length is {length}")
             }
+            Self::Path(part, dead_end) => dead_end.explain(part, f),
             Self::NoTables => f.write_str("this heap is not a JVM's, and has no tables"),
             Self::Arithmetic(error) => error.fmt(f),
             Self::Output => f.write_str("the output cannot be written"),

@@ -1,4 +1,4 @@
-//! Which part of a long array or string `object` prints.
+//! Which part of a long array or string `object` or `value` prints.
 
 use core::fmt::{self, Write};
 use core::ops::Range;
@@ -28,13 +28,12 @@ impl Excerpt {
     /// Everything.
     pub const ALL: Self = Self { from: 0, count: u32::MAX };
 
-    pub(super) const SYNTAX: &str = "object ADDRESS [--from INDEX] [--count N | --all]";
-
-    /// Reads the words after `object`. Returns the one that is no option, too.
+    /// Reads the words after `object` or `value`. Returns the one that is no option, too.
     pub(super) fn parse<'a>(
         mut words: impl Iterator<Item = &'a str>,
+        syntax: &'static str,
     ) -> Result<(&'a str, Self), UsageError<'a>> {
-        let wrong = UsageError::Syntax(Self::SYNTAX);
+        let wrong = UsageError::Syntax(syntax);
         let (mut address, mut from, mut count) = (None, None, None);
         while let Some(word) = words.next() {
             let (option, value) = word.split_once('=').map_or((word, None), |(a, b)| (a, Some(b)));

@@ -1,7 +1,8 @@
 //! `graph`, as text and as Graphviz.
 
-use core::fmt::{self, Write};
+use core::fmt::{self, Display, Write};
 
+use super::report::{Datum, Report};
 use super::{Error, Monitor};
 use crate::heap::Skipped;
 use crate::memory::Address;
@@ -11,15 +12,22 @@ use crate::oops::Backing;
 type Outcome = Result<(), Error<'static>>;
 
 impl<M: Backing> Monitor<'_, M> {
-    pub(super) fn graphs(&mut self, out: &mut dyn Write) -> Result<Skipped, Error<'static>> {
+    pub(super) fn graphs(&mut self, report: &mut Report<'_>) -> Result<Skipped, Error<'static>> {
+        report.open_list("graphs")?;
         self.search(
             |klass| Graph::is_graph_klass(klass),
             |object| {
-                let graph = Graph::new(object)?;
+                let (graph, at) = (Graph::new(object)?, object.address());
                 let nodes = graph.nodes()?.try_fold(0, |count, node| node.map(|_| count + 1))?;
-                write!(out, "{}  {nodes:4} nodes  ", object.address())?;
-                title(&graph, out)?;
-                Ok(writeln!(out)?)
+                let title = title(&graph)?;
+                Ok(report.row(
+                    format_args!("{at}  {nodes:4} nodes  {title}\n"),
+                    &[
+                        ("address", Datum::Text(&at)),
+                        ("nodes", Datum::Bare(&nodes)),
+                        ("title", Datum::Text(&title)),
+                    ],
+                )?)
             },
         )
     }
@@ -28,15 +36,16 @@ impl<M: Backing> Monitor<'_, M> {
         &mut self,
         at: Address,
         dot: bool,
-        out: &mut dyn Write,
+        report: &mut Report<'_>,
     ) -> Result<Skipped, Error<'static>> {
         let skipped = self.check_object_start(at)?;
         let graph = Graph::new(self.vm.object(at)?)?;
-        if !dot {
-            return graph.nodes()?.try_for_each(|node| line(&node?, out)).map(|()| skipped);
-        }
+        let Some(out) = report.text().filter(|_| dot) else {
+            report.open_list("nodes")?;
+            return graph.nodes()?.try_for_each(|node| line(&node?, report)).map(|()| skipped);
+        };
         out.write_str("digraph {\n  node [shape=box];\n  labelloc=t;\n  label=\"")?;
-        title(&graph, &mut Quoted(out))?;
+        write!(Quoted(out), "{}", title(&graph)?)?;
         out.write_str("\";\n")?;
         graph.nodes()?.try_for_each(|node| statements(&node?, out))?;
         out.write_str("}\n")?;
@@ -44,27 +53,38 @@ impl<M: Backing> Monitor<'_, M> {
     }
 }
 
-fn title<M: Backing>(graph: &Graph<'_, M>, out: &mut dyn Write) -> Outcome {
-    Ok(match (graph.name()?, graph.method()?) {
-        (Some(name), _) => write!(out, "{name}"),
-        (None, Some(method)) => {
-            let (name, signature) = (method.name()?.text()?, method.signature()?.text()?);
-            write!(out, "{}.{name}{signature}", method.holder()?.name()?)
-        }
-        (None, None) => out.write_str("(unnamed)"),
-    }?)
+fn title<M: Backing>(graph: &Graph<'_, M>) -> Result<impl Display, Error<'static>> {
+    let (name, method) = (graph.name()?, graph.method()?);
+    let method = match method.filter(|_| name.is_none()) {
+        Some(it) => Some((it.holder()?.name()?, it.name()?.text()?, it.signature()?.text()?)),
+        None => None,
+    };
+    Ok(fmt::from_fn(move |f| match (name, method) {
+        (Some(name), _) => name.fmt(f),
+        (None, Some((class, name, signature))) => write!(f, "{class}.{name}{signature}"),
+        (None, None) => f.write_str("(unnamed)"),
+    }))
 }
 
-fn line<M: Backing>(node: &Node<'_, M>, out: &mut dyn Write) -> Outcome {
-    write!(out, "{} {}", node.id()?, node.class().short_name()?)?;
-    for edge in node.edges(EdgeKind::Input)?.chain(node.edges(EdgeKind::Successor)?) {
-        let edge = edge?;
-        match edge.target {
-            Some(target) => write!(out, " {}={}", edge.name, target.id()?),
-            None => write!(out, " {}=null", edge.name),
-        }?;
+fn line<M: Backing>(node: &Node<'_, M>, report: &mut Report<'_>) -> Outcome {
+    let (id, class) = (node.id()?, node.class());
+    let name = class.short_name()?;
+    report.open_object()?;
+    report.members(&[("id", Datum::Bare(&id)), ("name", Datum::Text(&name))])?;
+    report.say(format_args!("{id} {name}"))?;
+    for (key, kind) in [("inputs", EdgeKind::Input), ("successors", EdgeKind::Successor)] {
+        report.open_list(key)?;
+        for edge in node.edges(kind)? {
+            let edge = edge?;
+            let target = edge.target.map(|it| it.id()).transpose()?;
+            let target = target.as_ref().map_or(Datum::Absent("null"), |id| Datum::Bare(id));
+            let members = [("name", Datum::Text(&edge.name)), ("node", target)];
+            report.row(format_args!(" {}={target}", edge.name), &members)?;
+        }
+        report.close()?;
     }
-    Ok(writeln!(out)?)
+    report.close()?;
+    Ok(report.say(format_args!("\n"))?)
 }
 
 /// Arrows follow the flow: values run into a node, and control runs out of it.

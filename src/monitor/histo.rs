@@ -1,24 +1,23 @@
 //! `histo`.
 
-use core::fmt::Write;
+use core::fmt::{Display, Write};
 
-use super::{Answer, Error, Monitor};
+use super::report::{Datum, Report};
+use super::{Answer, Error, Format, Monitor, end};
 use crate::heap::{Histogram, Skipped, Tally};
 use crate::oops::Backing;
 
 impl<M: Backing> Monitor<'_, M> {
-    pub(super) fn histo(
-        &mut self,
-        out: &mut dyn Write,
-        notes: &mut dyn Write,
-    ) -> Result<Answer, Error<'static>> {
+    pub(super) fn histo(&mut self, report: &mut Report<'_>) -> Result<(), Error<'static>> {
         let tallies = core::mem::take(&mut self.tallies);
         let mut histogram = Histogram::new(tallies);
         let skipped = self.heap.walk(&self.vm, &mut histogram);
-        let answer =
-            skipped.and_then(|skipped| self.report_histogram(histogram, skipped, out, notes));
+        let outcome = skipped.and_then(|mut skipped| {
+            let classes = histogram.into_loaded(&self.vm, &self.heap, &mut skipped);
+            self.write_classes(classes, skipped, report)
+        });
         self.tallies = tallies;
-        answer
+        outcome
     }
 
     /// Prints what `histo` prints, for a histogram that the caller has made. The columns are those of
@@ -42,25 +41,62 @@ impl<M: Backing> Monitor<'_, M> {
         out: &mut dyn Write,
         notes: &mut dyn Write,
     ) -> Result<Answer, Error<'static>> {
-        writeln!(out, " num     #instances         #bytes  class name\n{:-<46}", "")?;
+        self.report_classes_as(classes, skipped, Format::Text, out, notes)
+    }
+
+    /// The same in either format.
+    pub fn report_classes_as(
+        &self,
+        classes: &[Tally],
+        skipped: Skipped,
+        format: Format,
+        out: &mut dyn Write,
+        notes: &mut dyn Write,
+    ) -> Result<Answer, Error<'static>> {
+        let mut report = Report::begin(format, out, notes)?;
+        let outcome = self.write_classes(classes, skipped, &mut report);
+        end(report, outcome)
+    }
+
+    fn write_classes(
+        &self,
+        classes: &[Tally],
+        skipped: Skipped,
+        report: &mut Report<'_>,
+    ) -> Result<(), Error<'static>> {
+        report
+            .say(format_args!(" num     #instances         #bytes  class name\n{:-<46}\n", ""))?;
+        report.open_list("classes")?;
         let (mut all_instances, mut all_bytes, mut unnamed) = (0u64, 0u64, None);
         for (tally, rank) in classes.iter().zip(1..) {
             let (instances, bytes) = (tally.instances(), tally.bytes());
-            write!(out, "{rank:4}: {instances:13} {bytes:14}  ")?;
+            let mut row = |name: &dyn Display| {
+                report.row(
+                    format_args!("{rank:4}: {instances:13} {bytes:14}  {name}\n"),
+                    &[
+                        ("class", Datum::Text(name)),
+                        ("instances", Datum::Unsigned(instances)),
+                        ("bytes", Datum::Unsigned(bytes)),
+                    ],
+                )
+            };
             match self.vm.klass(tally.klass()).and_then(|klass| klass.name()) {
-                Ok(name) => writeln!(out, "{name}"),
+                Ok(name) => row(&name),
                 Err(error) => {
                     unnamed.get_or_insert(error);
-                    writeln!(out, "(klass-at-{})", tally.klass())
+                    row(&format_args!("(klass-at-{})", tally.klass()))
                 }
             }?;
             all_instances = all_instances.wrapping_add(instances);
             all_bytes = all_bytes.wrapping_add(bytes);
         }
-        writeln!(out, "Total {all_instances:13} {all_bytes:14}")?;
-        let answer = self.conclude(skipped, notes)?;
-        let Some(error) = unnamed else { return Ok(answer) };
-        writeln!(notes, "warning: a class has no name that can be read: {error}")?;
-        Ok(Answer::Partial)
+        report.close()?;
+        report.key(&"total")?.row(
+            format_args!("Total {all_instances:13} {all_bytes:14}\n"),
+            &[("instances", Datum::Unsigned(all_instances)), ("bytes", Datum::Unsigned(all_bytes))],
+        )?;
+        self.conclude(skipped, report)?;
+        let Some(error) = unnamed else { return Ok(()) };
+        Ok(report.warn(&format_args!("a class has no name that can be read: {error}"))?)
     }
 }

@@ -1,8 +1,7 @@
 //! `instances`.
 
-use core::fmt::Write;
-
 use super::class_name::ClassName;
+use super::report::Report;
 use super::{Error, Monitor};
 use crate::heap::{HeapConfig, Skipped};
 use crate::memory::Memory;
@@ -15,7 +14,7 @@ impl<M: Backing> Monitor<'_, M> {
     pub(super) fn instances<'c>(
         &mut self,
         class: &'c str,
-        out: &mut dyn Write,
+        report: &mut Report<'_>,
     ) -> Result<Skipped, Error<'c>> {
         let (name, config) = (ClassName::parse(class), self.heap.config());
         // An array type exists on demand, so only its element's class can be unknown.
@@ -51,7 +50,8 @@ impl<M: Backing> Monitor<'_, M> {
             }
             name.names(klass)
         };
-        self.search_addresses(is_wanted, |at| Ok(writeln!(out, "{at}")?))
+        report.open_list("instances")?;
+        self.search_addresses(is_wanted, |at| Ok(report.address_row(at)?))
     }
 }
 
@@ -67,19 +67,4 @@ fn is_abstract<M: Backing>(
         _ => memory.load::<u32>(at)?,
     };
     Ok(Some(flags & ACC_ABSTRACT != 0 && klass.element_klass()?.is_none()))
-}
-
-impl<'v, M: Backing> Klass<'v, M> {
-    /// The klass, its superclasses and all its interfaces. Some may come twice.
-    fn supertypes(&self) -> impl Iterator<Item = Result<Self, oops::Error>> {
-        let (vm, layout) = (self.vm(), self.vm().layout());
-        let list = self.pointer(layout.secondary_supers());
-        let count =
-            list.and_then(|list| list.non_null().map_or(Ok(0), |it| vm.metadata_length(it)));
-        let interfaces = (0..count.unwrap_or(1)).map(move |index| {
-            let data = count.and(list)? + layout.klass_array_data();
-            vm.klass(vm.pointer_in(data, index.into())?)
-        });
-        self.supers().chain(interfaces)
-    }
 }

@@ -2,6 +2,8 @@
 
 use core::fmt::{self, Display, Write};
 
+use super::quoting::JsonString;
+
 /// The form of a command's result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {
@@ -30,13 +32,21 @@ pub struct Json<'a> {
     needs_comma: bool,
 }
 
-impl Json<'_> {
+impl<'a> Json<'a> {
+    pub(super) fn new(out: &'a mut dyn Write) -> Self {
+        Self { out, needs_comma: false }
+    }
+
+    pub(super) fn out(&mut self) -> &mut dyn Write {
+        self.out
+    }
+
     /// Writes a whole document: one object, and the end of its line.
     pub fn line<E: From<fmt::Error>>(
         out: &mut dyn Write,
         members: impl FnOnce(&mut Json<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
-        Json { out: &mut *out, needs_comma: false }.object(members)?;
+        Json::new(out).object(members)?;
         Ok(out.write_char('\n')?)
     }
 
@@ -69,12 +79,19 @@ impl Json<'_> {
         write!(self.out, "{value}")
     }
 
-    /// A string. `escaped` must display as [`write_escaped`](crate::oops::write_escaped) writes, as
-    /// all text from a heap does. Those escapes are JSON's too, but for the quote.
+    /// A value that is JSON already.
+    pub(super) fn verbatim(&mut self, value: &str) -> fmt::Result {
+        self.separate()?;
+        self.out.write_str(value)
+    }
+
+    /// A string. The escapes of [`write_escaped`](crate::oops::write_escaped), in which all text from
+    /// a heap displays, keep their meaning. A lone surrogate becomes U+FFFD, since parsers refuse it.
     pub fn text(&mut self, escaped: impl Display) -> fmt::Result {
-        self.bare('"')?;
-        write!(Quoted(self.out), "{escaped}")?;
-        self.out.write_char('"')
+        self.verbatim("\"")?;
+        let mut string = JsonString::new(self.out);
+        write!(string, "{escaped}")?;
+        string.end()
     }
 
     /// A string, or `null`.
@@ -98,27 +115,24 @@ impl Json<'_> {
         [open, close]: [char; 2],
         fill: impl FnOnce(&mut Self) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.bare(open)?;
-        self.needs_comma = false;
+        self.open(open)?;
         fill(self)?;
+        Ok(self.close(close)?)
+    }
+
+    pub(super) fn open(&mut self, bracket: char) -> fmt::Result {
+        self.separate()?;
+        self.needs_comma = false;
+        self.out.write_char(bracket)
+    }
+
+    pub(super) fn close(&mut self, bracket: char) -> fmt::Result {
         self.needs_comma = true;
-        Ok(self.out.write_char(close)?)
+        self.out.write_char(bracket)
     }
 
     fn separate(&mut self) -> fmt::Result {
-        let comma = if self.needs_comma { "," } else { "" };
-        self.needs_comma = true;
-        self.out.write_str(comma)
-    }
-}
-
-/// Escapes the quotes in what is written through it.
-struct Quoted<'a>(&'a mut dyn Write);
-
-impl Write for Quoted<'_> {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        let mut parts = text.split('"');
-        self.0.write_str(parts.next().unwrap_or_default())?;
-        parts.try_for_each(|part| write!(self.0, "\\\"{part}"))
+        let needs_comma = core::mem::replace(&mut self.needs_comma, true);
+        if needs_comma { self.out.write_str(",") } else { Ok(()) }
     }
 }

@@ -28,21 +28,27 @@ mod histo;
 mod info;
 mod instances;
 mod json;
+mod launch;
 mod object;
+mod quoting;
+mod report;
 mod run;
 mod search;
 mod stats;
 mod usage;
+mod value;
 mod words;
 
 pub use crate::jvm::{Attached, OpenError, TableInUse, find_tables};
 pub use calc::Calculation;
-pub use command::Command;
+pub use command::{Command, Details};
 pub use error::Error;
 pub use excerpt::Excerpt;
 pub use json::{Format, Json};
+pub use launch::read_launch;
 pub use run::Run;
 pub use usage::UsageError;
+pub use value::path::{DeadEnd, ValuePath};
 pub use words::{MAX_WORDS, Words, split_words};
 
 use core::fmt::Write;
@@ -50,6 +56,7 @@ use core::fmt::Write;
 use crate::heap::{Heap, Skipped, Tally};
 use crate::memory::Memory;
 use crate::oops::{Backing, Vm};
+use report::Report;
 
 /// How complete a command's answer is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,33 +112,68 @@ impl<'a, M: Backing> Monitor<'a, M> {
         out: &mut dyn Write,
         notes: &mut dyn Write,
     ) -> Result<Answer, Error<'c>> {
+        self.run_as(command, Format::Text, out, notes)
+    }
+
+    /// The same in either format. In JSON, `out` gets one whole object even if the command fails.
+    ///
+    /// ```
+    /// use hotcore::monitor::{Command, Format, Monitor};
+    ///
+    /// let command = Command::parse(["value", "Zoo.ROOTS[0].span"]).unwrap();
+    /// let (mut out, mut notes) = (String::new(), String::new());
+    /// hotcore_fixtures::SPARCV9_JDK8.attach(|attached, memory| {
+    ///     let mut monitor = Monitor::attached(attached, memory, &mut []);
+    ///     monitor.run_as(&command, Format::Json, &mut out, &mut notes).unwrap();
+    /// });
+    /// assert_eq!(out.trim_end(), r#"{"type":"float","value":1.5,"warnings":[],"partial":false}"#);
+    /// ```
+    pub fn run_as<'c>(
+        &mut self,
+        command: &Command<'c>,
+        format: Format,
+        out: &mut dyn Write,
+        notes: &mut dyn Write,
+    ) -> Result<Answer, Error<'c>> {
+        let mut report = Report::begin(format, out, notes)?;
+        let outcome = self.answer(command, &mut report);
+        end(report, outcome)
+    }
+
+    fn answer<'c>(&mut self, command: &Command<'c>, out: &mut Report<'_>) -> Result<(), Error<'c>> {
         let nothing = |()| Skipped::default();
         let skipped = match *command {
-            Command::Histo => return self.histo(out, notes),
-            Command::Calc(calculation) => return calculation.run(out).map(|()| Answer::Whole),
+            Command::Histo => return self.histo(out),
+            Command::Calc(calculation) => return calculation.report(out),
             Command::Instances(class) => self.instances(class, out),
             Command::Graphs => self.graphs(out),
             Command::Info => self.info(out).map(nothing),
+            Command::Details(details) => self.details(details, out).map(nothing),
             Command::Fields(pattern) => self.fields(pattern, out).map(nothing),
-            Command::Object(at) => return self.object(at, Excerpt::START, out, notes),
-            Command::Excerpt(at, excerpt) => return self.object(at, excerpt, out, notes),
+            Command::Object(at) => return self.object(at, Excerpt::START, out),
+            Command::Excerpt(at, excerpt) => return self.object(at, excerpt, out),
+            Command::Value(path, excerpt) => self.value(path, excerpt, out),
             Command::Frame(at) => self.frame(at, out),
             Command::Graph { at, dot } => self.graph(at, dot, out),
         }?;
-        self.conclude(skipped, notes)
+        Ok(self.conclude(skipped, out)?)
     }
 
     /// Says in one line what an answer lacks.
-    fn conclude(&self, skipped: Skipped, notes: &mut dyn Write) -> Result<Answer, Error<'static>> {
+    fn conclude(&self, skipped: Skipped, report: &mut Report<'_>) -> core::fmt::Result {
         match self.attached.map_or(0, Attached::missing_bytes) {
-            _ if !skipped.is_nothing() => {
-                writeln!(notes, "warning: {}", skipped.explain(&self.vm, &self.heap))
-            }
-            0 => return Ok(Answer::Whole),
+            _ if !skipped.is_nothing() => report.warn(&skipped.explain(&self.vm, &self.heap)),
+            0 => Ok(()),
             missing => {
-                writeln!(notes, "warning: the core is cut off: it lacks its last {missing} bytes")
+                report.warn(&format_args!("the core is cut off: it lacks its last {missing} bytes"))
             }
-        }?;
-        Ok(Answer::Partial)
+        }
     }
+}
+
+/// Ends a report with its command's outcome.
+fn end<'c>(report: Report<'_>, outcome: Result<(), Error<'c>>) -> Result<Answer, Error<'c>> {
+    let is_partial = report.end(outcome.as_ref().err().map(|error| error as _));
+    outcome?;
+    Ok(if is_partial? { Answer::Partial } else { Answer::Whole })
 }

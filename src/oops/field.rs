@@ -56,6 +56,20 @@ impl<'v, M: Backing> Field<'v, M> {
         self.injected
     }
 
+    /// Whether `klass`, or a class between that and the holder, has a field of the same name.
+    #[cfg(feature = "monitor")]
+    pub(crate) fn is_hidden_in(&self, klass: Klass<'v, M>) -> Result<bool, Error> {
+        let name = self.name()?.text()?;
+        for below in klass.supers().take_while(|it| *it != Ok(self.holder)) {
+            for field in below?.fields()? {
+                if field?.name()?.text()?.units().eq(name.units()) {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
     fn symbol(&self, index: u32) -> Result<Symbol<'v, M>, Error> {
         let vm = self.holder.vm();
         if self.injected {

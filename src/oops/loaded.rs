@@ -50,3 +50,19 @@ impl<M: Backing> Klass<'_, M> {
         next.map(|at| vm.klass(at)).transpose()
     }
 }
+
+#[cfg(feature = "monitor")]
+impl<'v, M: Backing> Klass<'v, M> {
+    /// The klass, its superclasses and all its interfaces. Some may come twice.
+    pub(crate) fn supertypes(&self) -> impl Iterator<Item = Result<Self, Error>> {
+        let (vm, layout) = (self.vm(), self.vm().layout());
+        let list = self.pointer(layout.secondary_supers());
+        let count =
+            list.and_then(|list| list.non_null().map_or(Ok(0), |it| vm.metadata_length(it)));
+        let interfaces = (0..count.unwrap_or(1)).map(move |index| {
+            let data = count.and(list)? + layout.klass_array_data();
+            vm.klass(vm.pointer_in(data, index.into())?)
+        });
+        self.supers().chain(interfaces)
+    }
+}

@@ -4,7 +4,7 @@ use core::fmt;
 #[cfg(feature = "monitor")]
 use core::ops::Range;
 
-use super::{Backing, BasicType, Coder, Error, Known, Object, Value, write_escaped};
+use super::{Array, Backing, BasicType, Coder, Error, Known, Object, Value, write_escaped};
 use crate::memory::{Address, MemoryError, Span, check_readable};
 
 /// A string whose text can all be read. It displays as [`write_escaped`] writes it.
@@ -36,22 +36,28 @@ impl<'v, M: Backing> Object<'v, M> {
         }
         let value = self.follow_known(Known::StringValue)?.as_array()?;
         let value = value.ok_or(Error::BadField("value"))?;
-        let (length, coder) = match value.element_type() {
-            BasicType::Char => (value.len(), Coder::Utf16),
-            BasicType::Byte => {
-                let is_latin1 = self.known(Known::StringCoder)? == Value::Byte(0);
-                let coder = if is_latin1 { Coder::Latin1 } else { Coder::Utf16 };
-                (value.len() >> coder as u32, coder)
-            }
-            _ => return Err(Error::BadField("value")),
-        };
-        let start = value.object().address() + value.offset_of(0);
-        Ok(Some(JavaString { backing: self.vm().backing(), start, length, coder }))
+        let has_coder = value.element_type() == BasicType::Byte;
+        value.unread_text(has_coder && self.known(Known::StringCoder)? == Value::Byte(0)).map(Some)
     }
 
     /// The object as a string. Anything else is an error.
     pub fn expect_string(&self) -> Result<JavaString<'v, M>, Error> {
         self.as_string()?.ok_or(Error::Expected(self.address(), &"a string"))
+    }
+}
+
+impl<'v, M: Backing> Array<'v, M> {
+    /// The array as the text of a string or a builder, which may turn out to be absent.
+    #[inline(always)]
+    pub(crate) fn unread_text(&self, is_latin1: bool) -> Result<JavaString<'v, M>, Error> {
+        let coder = if is_latin1 { Coder::Latin1 } else { Coder::Utf16 };
+        let (length, coder) = match self.element_type() {
+            BasicType::Char => (self.len(), Coder::Utf16),
+            BasicType::Byte => (self.len() >> coder as u32, coder),
+            _ => return Err(Error::BadField("value")),
+        };
+        let start = self.object().address() + self.offset_of(0);
+        Ok(JavaString { backing: self.object().vm().backing(), start, length, coder })
     }
 }
 
@@ -93,6 +99,12 @@ impl<'v, M: Backing> JavaString<'v, M> {
         }
         let start = self.start + self.coder.bytes(part.start.into());
         Ok((part.clone(), Self { start, length: part.len() as u32, ..self }.read()?))
+    }
+
+    /// Its first `length` units, if it has as many.
+    #[cfg(feature = "monitor")]
+    pub(crate) fn prefix(self, length: u32) -> Option<Self> {
+        (length <= self.length).then_some(Self { length, ..self })
     }
 
     fn unit(&self, index: u32) -> Result<u16, MemoryError> {

@@ -92,6 +92,14 @@ impl Value {
             Self::Object(_) => BasicType::Object,
         }
     }
+
+    /// Whether it is what a field holds before it is set.
+    #[cfg(feature = "monitor")]
+    pub(crate) const fn is_default(self) -> bool {
+        use Value::*;
+        matches!(self, Boolean(false) | Char(0) | Byte(0) | Short(0) | Int(0) | Long(0))
+            || matches!(self, Float(0.0) | Double(0.0) | Object(Address::NULL))
+    }
 }
 
 impl fmt::Display for Value {

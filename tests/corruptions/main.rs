@@ -1,6 +1,7 @@
 //! Seeded damage to the real snapshots gives no panic, hang or runaway output.
 #![cfg_attr(target_os = "none", no_std, no_main)]
 
+mod collections;
 mod counts;
 mod damaged;
 mod trial;
@@ -187,6 +188,10 @@ hotcore::tests! {
             }
         }
         score.assert(500, 30);
+    }
+
+    fn a_damaged_map_gives_a_partial_answer() {
+        collections::damaged_map();
     }
 
     fn a_field_list_is_no_longer_than_its_class_allows() {

@@ -6,7 +6,7 @@ use core::fmt::{self, Write};
 use hotcore::config::{Arch, Row, RowKind, Tables};
 use hotcore::heap::Tally;
 use hotcore::memory::{Address, Segments};
-use hotcore::monitor::{Attached, Command, Monitor};
+use hotcore::monitor::{Attached, Command, Format, Monitor};
 use hotcore_fixtures::{Seeded, Vm};
 
 use super::damaged::{Damaged, Patch};
@@ -24,6 +24,9 @@ pub fn commands(jvm: &Vm) -> heapless::Vec<Command<'static>, 32> {
         "frame" => Some(Command::Frame(it.at)),
         _ => None,
     }));
+    let lines =
+        ["info --properties", "value Zoo.SPECIMENS", "value java.lang.System.props[os.arch]"];
+    commands.extend(lines.map(|line| Command::parse(line.split(' ')).unwrap()));
     commands
 }
 
@@ -32,11 +35,12 @@ pub fn commands(jvm: &Vm) -> heapless::Vec<Command<'static>, 32> {
 pub struct Outcome {
     hash: u64,
     room: u64,
+    lines: u64,
 }
 
 impl Outcome {
     pub const fn new(room: u64) -> Self {
-        Self { hash: 0, room }
+        Self { hash: 0, room, lines: 0 }
     }
 
     /// Adds an error, which must be one line.
@@ -58,6 +62,7 @@ impl Write for Outcome {
         self.room = self.room.checked_sub(text.len() as u64).expect("runaway output");
         for character in text.chars() {
             assert!(!character.is_control() || matches!(character, '\n' | '\t'), "{text:?}");
+            self.lines += u64::from(character == '\n');
             self.hash = (self.hash ^ u64::from(character)).wrapping_mul(0x100_0000_01b3);
         }
         Ok(())
@@ -68,6 +73,8 @@ impl Write for Outcome {
 pub fn run(attached: &Attached<'_>, memory: &Damaged<'_>, command: &Command<'_>) -> Outcome {
     match command {
         Command::Info => bind(attached.binding().arch(), *attached.tables(), memory, command),
+        // Damaged tables and files try these two as text.
+        Command::Value(..) | Command::Details(_) => run_as(attached, memory, command, Format::Json),
         _ => run_bound(attached, memory, command),
     }
 }
@@ -81,10 +88,20 @@ pub fn bind(arch: Arch, tables: Tables<'_>, memory: &Damaged<'_>, command: &Comm
 }
 
 pub fn run_bound(attached: &Attached<'_>, memory: &Damaged<'_>, command: &Command<'_>) -> Outcome {
+    run_as(attached, memory, command, Format::Text)
+}
+
+pub fn run_as(
+    attached: &Attached<'_>,
+    memory: &Damaged<'_>,
+    command: &Command<'_>,
+    format: Format,
+) -> Outcome {
     let (mut out, mut notes) = (Outcome::new(memory.budget), Outcome::new(memory.budget));
     let mut tallies = [Tally::EMPTY; 2048];
-    let result =
-        Monitor::attached(attached, memory, &mut tallies).run(command, &mut out, &mut notes);
+    let result = Monitor::attached(attached, memory, &mut tallies)
+        .run_as(command, format, &mut out, &mut notes);
+    assert!(format == Format::Text || out.lines == 1, "a document is one whole line");
     out.hash ^= notes.hash;
     result.map_or_else(|error| out.of_error(error), |_| out)
 }
