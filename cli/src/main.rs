@@ -1,5 +1,7 @@
 //! The `hotcore` host tool.
 
+mod asked;
+mod batch;
 mod build;
 mod calc;
 mod capture;
@@ -39,7 +41,9 @@ The exit status is 0 for a whole answer, 3 for a partial one, 1 for a failure an
 #[command(name = "hotcore", version, after_help = EXAMPLES)]
 enum Command {
     #[command(flatten)]
-    Inspect(inspect::Inspect),
+    Inspect(inspect::Question),
+    /// Answer the commands on standard input, a line each, from one opening of a source
+    Batch(batch::Args),
     /// Turn a Java program into an image, which runs with no JVM
     #[command(
         after_help = "Examples:\n  hotcore build App.java -o app.img\n  hotcore build src/*.java -o app.img --jdk jdk-11"
@@ -97,6 +101,7 @@ fn runners_call() -> Option<Command> {
 fn run_command() -> anyhow::Result<u8> {
     match runners_call().unwrap_or_else(Command::parse) {
         Command::Inspect(command) => inspect::run(&command),
+        Command::Batch(args) => batch::run(&args),
         Command::Build(args) => build::run(&args),
         Command::Embed(args) => embed::run(&args),
         Command::Run(args) => run::run(&args),

@@ -1,6 +1,7 @@
 //! The host tool and the monitor firmware, as their users run them.
 
 mod bad_input;
+mod batch;
 mod commands;
 mod console;
 mod cores;
@@ -12,10 +13,12 @@ mod files;
 mod filters;
 mod frames;
 mod images;
+mod json;
 mod live;
 mod raw;
 mod readers;
 mod secrets;
 mod sources;
 mod unloading;
+mod values;
 mod zoo;
