@@ -3,7 +3,7 @@
 use core::fmt;
 
 use super::OpenError;
-use crate::config::{Arch, ConstTable, Mismatch, Tables};
+use crate::config::{Arch, ConstTable, Mismatch, Tables, snapshot};
 use crate::heap::{Findings, Heap, HeapConfig, Inventory};
 use crate::memory::{CoreFile, Memory};
 use crate::oops::{AttachError, Binding, Vm};
@@ -148,6 +148,11 @@ impl<'t> Attached<'t> {
     /// Whose offsets it is read with.
     pub const fn table_in_use(&self) -> TableInUse {
         self.table_in_use
+    }
+
+    /// The format version of the snapshot that it is in, if it is in one.
+    pub fn snapshot_format(&self) -> Option<u32> {
+        snapshot::version_of(self.core.as_ref()?)
     }
 
     /// How many bytes its core file lacks.
