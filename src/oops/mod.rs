@@ -54,6 +54,7 @@ mod version;
 mod vm;
 mod well_known;
 mod well_known_access;
+mod zgc;
 
 pub use crate::config::escape::{Escaped, write_escaped};
 pub use array::Array;
@@ -83,6 +84,7 @@ pub use version::Version;
 pub use vm::{Roots, Vm};
 pub use well_known::WellKnown;
 pub(crate) use well_known::{Known, KnownKlass};
+pub(crate) use zgc::{GRANULE_SHIFT, Generation, Zgc};
 
 /// Implements `Clone`, `Copy` and `Debug` for a handle, without asking the same of its memory.
 macro_rules! handle {
