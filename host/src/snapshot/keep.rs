@@ -51,6 +51,10 @@ pub fn what_readers_need(jvm: &View<'_>, counted: &ClassHistogram) -> Result<Kep
     // The rest are arrays of primitives, and unloaded classes, whose metadata may be gone.
     keeper.with_related(klasses.into_iter().collect(), &mut kept);
     keeper.statics(tables);
+    let end = used.last().map(|it| it.end).unwrap_or_default();
+    problems.extend(
+        direct.for_each_forwarding_span(end, |it| recorder.keep(it)).err().map(Error::from),
+    );
     // Only an injected field is sure to have its symbol in the core.
     for index in 1..keeper.vm.layout().vm_symbol_limit().min(u16::MAX.into()) {
         let _ = keeper.vm.vm_symbol(index as u32).and_then(|symbol| symbol.text());
