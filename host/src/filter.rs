@@ -16,8 +16,8 @@ const AT_RANDOM: u64 = 25;
 pub const NO_PRIVATE_MEMORY: &str = "the core omits the process's private memory, and with it the \
     heap and its classes; write 0x33 to /proc/PID/coredump_filter, and take another core";
 
-const CURE: &str = "a heap in large pages or a file needs more bits in /proc/PID/coredump_filter; \
-    write 0x1ff there, and take another core";
+const CURE: &str = "a heap in shared memory, as ZGC's is, in large pages or in a file needs more bits \
+    in /proc/PID/coredump_filter; write 0x1ff there, and take another core";
 
 /// Whether the filter's lowest bit was clear. Any other filter keeps the first stack and libjvm's
 /// variables. Either may be the only sign: gdb takes that stack for a file, and libjvm may be absent.

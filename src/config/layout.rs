@@ -100,6 +100,7 @@ crate::declarations! {
         object_alignment = flag "ObjectAlignmentInBytes", required on Sparc | Amd64 | Aarch64 | S390x | Ppc64le;
         locking_mode = flag "LockingMode", optional;
         use_monitor_table = flag "UseObjectMonitorTable", optional;
+        use_z = flag "UseZGC", optional;
         flatten_fields = flag "UseFieldFlattening", optional;
         flatten_arrays = flag "UseArrayFlattening", optional;
 

@@ -176,7 +176,9 @@ impl Area {
             };
             match is_counted {
                 false => Step::Gap(size.max(smallest)),
-                true if self.collecting && has_moved(&object) => Step::Moved(size.max(smallest)),
+                true if self.collecting && self.has_moved(&object) => {
+                    Step::Moved(size.max(smallest))
+                }
                 true => Step::Object(object, size, size.max(smallest)),
             }
         };
@@ -186,6 +188,14 @@ impl Area {
         // What is only partly there does not count.
         vm.memory().load::<u32>(at + (step.bytes() - 4))?;
         Ok(step)
+    }
+
+    fn has_moved<M: Backing>(&self, object: &Object<'_, M>) -> bool {
+        let (vm, at) = (object.vm(), object.address());
+        let Some(zgc) = vm.zgc() else { return forwards_to_copy(object) };
+        // A page without marks is a newer one, which may be where a relocated one was.
+        matches!(self.contents, Contents::Marked(_))
+            && zgc.moved(vm.memory(), at).is_ok_and(|copy| copy != at)
     }
 
     /// Whether the object's class is loaded. One that is no longer loaded is an error, since its
@@ -220,7 +230,7 @@ fn is_loaded<M: Backing>(object: &Object<'_, M>) -> Result<bool, Error> {
 
 /// Whether the mark forwards to a finished copy. While a heap is compacted, a mark names where its
 /// object will go, and whatever lives there now is marked too.
-fn has_moved<M: Backing>(object: &Object<'_, M>) -> bool {
+fn forwards_to_copy<M: Backing>(object: &Object<'_, M>) -> bool {
     let vm = object.vm();
     let forwarded = |at: Address| {
         let mark = vm.pointer(at + vm.layout().mark()).ok()?.get();

@@ -75,7 +75,10 @@ impl<M: Backing> Thread<'_, M> {
             Ok(Activity::InJava) => {
                 // On JDK 8, Java code takes from eden whatever does not fit in its buffer.
                 (self.config.use_tlab() == Ok(0) || self.config.fast_tlab_refill().is_ok())
-                    && !matches!(Collector::of(self.config), Collector::G1 | Collector::Shenandoah)
+                    && !matches!(
+                        Collector::of(self.config),
+                        Collector::G1 | Collector::Shenandoah | Collector::Z
+                    )
             }
             Ok(Activity::Blocked) => self.was_granted_memory() == Ok(true),
             Ok(Activity::Outside) | Err(_) => false,

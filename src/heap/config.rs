@@ -25,6 +25,7 @@ crate::declarations! {
         thread_list = value "ThreadsSMRSupport::_java_thread_list" as "ThreadsList*", optional;
         thread_count = offset "ThreadsList::_length", optional;
         threads = offset "ThreadsList::_threads", optional;
+        thread_bytes = size "JavaThread", optional;
         thread_state = offset "JavaThread::_thread_state" as "JavaThreadState", optional;
         thread_in_vm = constant "_thread_in_vm", optional;
         thread_in_java = constant "_thread_in_Java", optional;

@@ -11,6 +11,8 @@ use crate::oops::Error;
 pub enum HeapError {
     /// hotcore cannot walk this collector's heap.
     Unsupported(Collector),
+    /// The VM runs ZGC, whose tables or structures are not those of JDK 17 or later.
+    UnknownZgc,
     /// The collector's structures or an object do not decode.
     Decode(Error),
 }
@@ -33,6 +35,9 @@ impl fmt::Display for HeapError {
             Self::Unsupported(collector) => {
                 write!(f, "the heap of the {collector} collector cannot be walked")
             }
+            Self::UnknownZgc => f.write_str(
+                "ZGC's own structures cannot be read: they are damaged, or not those of JDK 17 to 27",
+            ),
             Self::Decode(error) => error.fmt(f),
         }
     }

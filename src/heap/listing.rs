@@ -6,6 +6,7 @@ use super::region_areas::RegionAreas;
 use super::regions::Regions;
 use super::spaces::{Spaces, spaces};
 use super::tlabs::Tlabs;
+use super::zgc::PageAreas;
 use super::{Area, Collector, HeapConfig, HeapError};
 use crate::memory::{Address, Memory, Span};
 use crate::oops::{Backing, Error, Vm};
@@ -18,8 +19,10 @@ pub(super) fn list_areas<M: Backing, E: From<HeapError>>(
     each: impl FnMut(Area) -> Result<(), E>,
 ) -> Result<(), E> {
     let mut listing = Listing::new(config, vm)?;
-    if let Parts::Regions(regions) = &mut listing.parts {
-        regions.find_garbage();
+    match &mut listing.parts {
+        Parts::Spaces(_) => {}
+        Parts::Regions(regions) => regions.find_garbage(),
+        Parts::Pages(pages) => pages.find_garbage(config),
     }
     let tlabs = Tlabs::new(vm, config, between_objects);
     listing.areas(tlabs, Claims::of(vm, config, between_objects), each)
@@ -41,7 +44,11 @@ impl HeapConfig {
     /// Whether the collector is moving objects, or has wiped the marks that say which are dead.
     pub fn is_at_work<M: Backing>(&self, vm: &Vm<'_, M>) -> Result<bool, HeapError> {
         let is_marking = || ShenandoahMarks::find(vm, self).is_some_and(|marks| marks.is_marking);
-        Ok(Listing::new(self, vm)?.collecting || (self.use_shenandoah() == Ok(1) && is_marking()))
+        Ok(match Listing::new(self, vm)? {
+            Listing { collecting: true, .. } => true,
+            Listing { parts: Parts::Pages(pages), .. } => pages.is_marking(),
+            _ => self.use_shenandoah() == Ok(1) && is_marking(),
+        })
     }
 }
 
@@ -55,14 +62,18 @@ struct Listing<'a, M> {
 enum Parts<'a, M> {
     Spaces(<Spaces as IntoIterator>::IntoIter),
     Regions(RegionAreas<'a, M>),
+    Pages(PageAreas<'a, M>),
 }
 
 impl<'a, M: Backing> Listing<'a, M> {
     fn new(config: &'a HeapConfig, vm: &'a Vm<'a, M>) -> Result<Self, HeapError> {
         let flag = Address::new(config.collected_heap()) + config.is_collecting();
         let (parts, is_evacuating) = match Collector::of(config) {
-            collector @ (Collector::Z | Collector::Unknown) => {
-                return Err(HeapError::Unsupported(collector));
+            Collector::Unknown => return Err(HeapError::Unsupported(Collector::Unknown)),
+            Collector::Z => {
+                let pages = PageAreas::new(vm, vm.zgc().ok_or(HeapError::UnknownZgc)?)?;
+                let is_relocating = pages.is_relocating()?;
+                (Parts::Pages(pages), is_relocating)
             }
             collector @ (Collector::G1 | Collector::Shenandoah) => {
                 let regions = Regions::new(collector, config, vm)?;
@@ -100,6 +111,7 @@ impl<'a, M: Backing> Listing<'a, M> {
         match &mut self.parts {
             Parts::Spaces(spaces) => Ok(spaces.next()),
             Parts::Regions(regions) => regions.next_area(),
+            Parts::Pages(pages) => pages.next_area(),
         }
     }
 }

@@ -25,6 +25,10 @@ pub(super) struct Bitmap {
     heap: Address,
     /// The log2 of the bytes that one bit stands for. Shenandoah has two bits for a place.
     shift: u32,
+    /// A bit for each segment of the bitmap that is in use. The others hold stale marks.
+    segments: u64,
+    /// The log2 of the words in a segment.
+    segment_shift: u32,
 }
 
 /// Reads a bitmap in address order, and each of its words once.
@@ -59,6 +63,16 @@ struct Record {
 }
 
 impl Bitmap {
+    /// The marks at `bits`, each for this many `bytes` from `heap` on.
+    pub const fn new(bits: Address, heap: Address, bytes: u64) -> Self {
+        Self { bits, heap, shift: bytes.ilog2(), segments: u64::MAX, segment_shift: 0 }
+    }
+
+    /// The same, with marks only in some `segments` of this many `words`.
+    pub const fn only_in(self, segments: u64, words: u64) -> Self {
+        Self { segments, segment_shift: words.ilog2(), ..self }
+    }
+
     pub const fn cursor<'a, M>(self, vm: &'a Vm<'a, M>) -> Cursor<'a, M> {
         Cursor { vm, bitmap: self, loaded: None }
     }
@@ -79,7 +93,7 @@ impl<M: Backing> Cursor<'_, M> {
     /// The first marked object in `span`, or else its end.
     #[inline]
     pub fn next_live(&mut self, span: Span) -> Result<Address, Error> {
-        let Bitmap { bits, heap, shift } = self.bitmap;
+        let Bitmap { bits, heap, shift, segments, segment_shift } = self.bitmap;
         let per_word = if self.vm.layout().word_size() == 4 { 5 } else { 6 };
         let mut bit = self.bitmap.index_of(span.start);
         let last = self.bitmap.index_of(span.end);
@@ -87,6 +101,7 @@ impl<M: Backing> Cursor<'_, M> {
             let index = bit >> per_word;
             let word = match self.loaded {
                 Some((loaded, word)) if loaded == index => word,
+                _ if segments >> ((index >> segment_shift) % 64) & 1 == 0 => 0,
                 _ => self.loaded.insert((index, self.vm.pointer_in(bits, index)?.get())).1,
             };
             let ahead = word >> (bit - (index << per_word));
@@ -172,12 +187,12 @@ fn record_at<M: Backing>(
     let count = Some(Address::new(heap.len() / alignment * bits_a_place));
     let last = (3..RECORD_WORDS).find(|&index| field(index) == count)?;
     let bits = field(last - 1)?.non_null().filter(|it| it.is_aligned(4096))?;
-    let bitmap = Bitmap { bits, heap: heap.start, shift: (alignment / bits_a_place).ilog2() };
+    let bitmap = Bitmap::new(bits, heap.start, alignment / bits_a_place);
     Some(Record { span: Span::sized(at, (last + 1) * word), bitmap })
 }
 
 impl HeapConfig {
-    /// The addresses that the heap may grow into.
+    /// The addresses that the heap may grow into. ZGC does not say, and gives none.
     pub fn reserved_span<M: Backing>(&self, vm: &Vm<'_, M>) -> Result<Span, Error> {
         let region = Address::new(self.collected_heap()) + self.reserved()?;
         let words = vm.pointer(region + self.region_words()?)?.get();

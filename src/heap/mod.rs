@@ -33,6 +33,7 @@ mod threads;
 mod tlabs;
 mod unloaded;
 mod walk;
+mod zgc;
 
 pub use area::Area;
 pub use collector::Collector;
@@ -46,3 +47,4 @@ pub use skipped::{Reason, Skipped};
 pub use threads::Thread;
 pub(crate) use walk::walk_noting;
 pub use walk::{Visitor, walk};
+pub use zgc::HeldReferences;

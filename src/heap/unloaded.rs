@@ -19,7 +19,10 @@ const MAX_DIMENSIONS: usize = 255;
 impl Heap<'_> {
     /// Whether dead objects may outlast their class. The other collectors remove both at once.
     pub(crate) fn keeps_dead_objects(&self) -> bool {
-        matches!(self.collector(), Some(Collector::Cms | Collector::G1 | Collector::Shenandoah))
+        matches!(
+            self.collector(),
+            Some(Collector::Cms | Collector::G1 | Collector::Shenandoah | Collector::Z)
+        )
     }
 
     /// Whether the VM no longer lists a klass that still decodes. This reads the whole list.

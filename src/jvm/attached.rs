@@ -117,6 +117,12 @@ impl<'t> Attached<'t> {
         Self { findings: Some(findings), ..self }
     }
 
+    /// The same JVM after it has run on, with its binding [refreshed](Binding::refreshed).
+    #[must_use]
+    pub fn refreshed(self, memory: &impl Memory) -> Self {
+        Self { binding: self.binding.refreshed(memory), ..self }
+    }
+
     /// Its architecture, release and statics.
     pub const fn binding(&self) -> &Binding {
         &self.binding

@@ -119,9 +119,11 @@ impl<M: Backing> Monitor<'_, M> {
     /// Checks that an object starts at `at`. A header alone cannot tell: an array may hold what
     /// looks like one, and free space keeps those of dead objects. It returns what leaves that in doubt.
     pub(super) fn check_object_start(&mut self, at: Address) -> Result<Skipped, HeapError> {
-        // ZGC's references are not plain addresses, and an unknown collector's may not be.
-        if let Some(collector @ (Collector::Z | Collector::Unknown)) = self.heap.collector() {
-            return Err(HeapError::Unsupported(collector));
+        // The references of these may not be plain addresses.
+        match self.heap.collector() {
+            Some(Collector::Unknown) => return Err(HeapError::Unsupported(Collector::Unknown)),
+            Some(Collector::Z) if self.vm.zgc().is_none() => return Err(HeapError::UnknownZgc),
+            _ => {}
         }
         let vm = &self.vm;
         if self.heap.has_unloaded(vm.object(at)?.klass()) {

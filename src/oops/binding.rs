@@ -4,7 +4,7 @@ use core::fmt;
 
 use super::{
     Build, Compression, Encoding, Error, Fixed, KlassEncoding, Locking, Mirrored, Roots, Vm,
-    WellKnown,
+    WellKnown, Zgc, zgc,
 };
 use crate::config::{Arch, BindError, ConstTable, Layout, Mismatch, Statics, Tables};
 use crate::memory::{Address, Memory, RawMemory};
@@ -19,6 +19,8 @@ pub struct Binding {
     encoding: Encoding,
     roots: Roots,
     well_known: WellKnown,
+    /// It is `None` too for a ZGC that cannot be read, whose heap is then refused.
+    zgc: Option<Zgc>,
 }
 
 impl Binding {
@@ -72,7 +74,9 @@ impl Binding {
         };
         let encoding = encoding(&layout, &statics);
         let well_known = WellKnown::NOTHING;
-        let binding = Self { arch, release, layout, statics, encoding, roots, well_known };
+        let zgc =
+            (statics.use_z() == Ok(1)).then(|| zgc::bind(arch, tables, memory).ok()).flatten();
+        let binding = Self { arch, release, layout, statics, encoding, roots, well_known, zgc };
         if !binding.fits(memory)? {
             return Err(AttachError::Unfit);
         }
@@ -104,13 +108,21 @@ impl Binding {
         Vm::new(memory, &self.layout, self.encoding)
             .with_roots(self.roots)
             .with_well_known(&self.well_known)
+            .with_zgc(self.zgc.as_ref())
+    }
+
+    /// The same binding, for a VM that has run since. ZGC changes its colours with each collection.
+    #[must_use]
+    pub fn refreshed(self, memory: &impl Memory) -> Self {
+        Self { zgc: self.zgc.and_then(|zgc| zgc.refreshed(memory).ok()), ..self }
     }
 
     /// The decoder of a [`Build`], over the reader's own address space. It is `None` if the VM has
-    /// another layout or encoding than that build.
+    /// another layout or encoding than that build, or runs ZGC.
     pub fn fixed<B: Build>(&self, memory: &RawMemory) -> Option<Vm<'_, Fixed<B>>> {
         let fits = (&self.layout, self.encoding) == (B::LAYOUT, B::ENCODING)
-            && memory.byte_order() == B::BYTE_ORDER;
+            && memory.byte_order() == B::BYTE_ORDER
+            && self.statics.use_z() != Ok(1);
         fits.then(|| Fixed::vm(memory).with_roots(self.roots).with_well_known(&self.well_known))
     }
 

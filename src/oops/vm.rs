@@ -1,9 +1,9 @@
 //! The three things that decoding is written over, and the loads that they give.
 
 use super::well_known::NodeRoute;
-use super::{Backing, BasicType, Encoding, Error, KlassEncoding, Value, WellKnown};
+use super::{Backing, BasicType, Encoding, Error, KlassEncoding, Value, WellKnown, Zgc};
 use crate::config::Layout;
-use crate::memory::{Address, Memory, MemoryError};
+use crate::memory::{Address, Memory, MemoryError, Span};
 
 /// What one run of a VM keeps in statics about mirrors and symbols.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +55,7 @@ pub struct Vm<'a, M> {
     roots: Option<Roots>,
     well_known: Option<&'a WellKnown>,
     node_route: Option<&'a NodeRoute>,
+    zgc: Option<&'a Zgc>,
 }
 
 super::handle!(Vm, |vm| vm.encoding);
@@ -68,7 +69,8 @@ impl<'a, M: Memory> Vm<'a, M> {
 
 impl<'a, M: Backing> Vm<'a, M> {
     pub(super) const fn backed_by(backing: &'a M, layout: &'a Layout, encoding: Encoding) -> Self {
-        Self { backing, layout, encoding, roots: None, well_known: None, node_route: None }
+        let (roots, well_known, node_route, zgc) = (None, None, None, None);
+        Self { backing, layout, encoding, roots, well_known, node_route, zgc }
     }
 
     /// The same VM with its roots.
@@ -81,6 +83,17 @@ impl<'a, M: Backing> Vm<'a, M> {
     #[must_use]
     pub const fn with_well_known(self, well_known: &'a WellKnown) -> Self {
         Self { well_known: Some(well_known), node_route: well_known.node_route.as_ref(), ..self }
+    }
+
+    /// The same VM, whose references have ZGC's colours if it is given one.
+    pub(super) const fn with_zgc(self, zgc: Option<&'a Zgc>) -> Self {
+        Self { zgc, ..self }
+    }
+
+    /// No fixed build runs ZGC.
+    #[inline(always)]
+    pub(crate) const fn zgc(&self) -> Option<&'a Zgc> {
+        if M::BUILD.is_some() { None } else { self.zgc }
     }
 
     /// A fixed build is chosen to be small, so it leaves out the code that uses these.
@@ -153,25 +166,43 @@ impl<M: Backing> Vm<'_, M> {
         self.pointer(array + index.wrapping_mul(self.layout().word_size()))
     }
 
-    /// Reads a reference out of a field or array.
+    /// Reads a reference out of a field or array. Under ZGC the result has no colour, and is where
+    /// the object is now.
     #[inline]
     pub fn reference(&self, at: Address) -> Result<Address, MemoryError> {
         match self.encoding().oops {
             Some(compression) => Ok(compression.decode(self.memory().load(at)?)),
-            None => self.pointer(at),
+            None => self.handle(at),
         }
     }
 
     /// Reads a reference that the VM keeps in a handle: full-width, and outside the heap.
     #[inline]
     pub fn handle(&self, at: Address) -> Result<Address, MemoryError> {
-        self.pointer(at)
+        self.relocated(self.pointer(at)?)
     }
 
     /// Where the object is now that a thread knows by `held`, in a frame or in a local handle.
+    ///
+    /// Under ZGC with generations such an address has no colour, and a newer object may be where an
+    /// older one was. This takes it for the older. [`HeldReferences`](crate::heap::HeldReferences)
+    /// asks the thread which it is.
     #[inline]
     pub fn relocated(&self, held: Address) -> Result<Address, MemoryError> {
-        Ok(held)
+        match self.zgc() {
+            Some(zgc) => zgc.resolve(self.memory(), held.get()),
+            None => Ok(held),
+        }
+    }
+
+    /// Calls `each` with the memory outside the heap that following references may read, in a heap
+    /// whose last object ends at `end`. Only ZGC has any: its forwarding tables.
+    pub fn for_each_forwarding_span(
+        &self,
+        end: Address,
+        each: impl FnMut(Span),
+    ) -> Result<(), MemoryError> {
+        self.zgc().map_or(Ok(()), |zgc| zgc.for_each_forwarding_span(self.memory(), end, each))
     }
 
     /// Reads a value of type `basic_type` out of the heap.

@@ -54,7 +54,7 @@ impl Busy {
         java.arg("Busy").arg(ledger.path()).arg(match cell.collector {
             "Epsilon" => "20000",
             // At full speed the program outruns it, and it may then never be at rest.
-            "Shenandoah" => "100",
+            "Shenandoah" | "Z" => "100",
             _ => "0",
         });
         let mut jvm = Running::start(&mut java);
@@ -62,7 +62,7 @@ impl Busy {
         let left_over = match cell.collector {
             "Epsilon" => u64::MAX,
             // Where it has no marks, a stale pointer in a frame or a register keeps garbage in view.
-            "Shenandoah" => 16,
+            "Shenandoah" | "Z" => 16,
             _ => 0,
         };
         Self { jvm, ledger, left_over }

@@ -78,6 +78,8 @@ const LIGHT_LOCKS: Variant =
     Variant("lightweight locks", "-XX:LockingMode=2", "flag\tLockingMode\tint\t2");
 const FULL_HEADERS: Variant =
     Variant("full headers", "-XX:-UseCompactObjectHeaders", "klass pointers: compressed");
+const GENERATIONAL: Variant =
+    Variant("generational", "-XX:+ZGenerational", "flag\tZGenerational\tbool\ttrue");
 const PREVIEW: Variant = Variant("value classes", "--enable-preview", "");
 const ZERO: Variant = Variant("Zero VM", "-zero", "flag\tUseCompiler\tbool\tfalse");
 const CLIENT: Variant =
@@ -89,12 +91,12 @@ pub const EARLY_ACCESS: u32 = 28;
 const COLLECTORS: [(u32, &[&str]); 8] = [
     (8, &["Serial", "Parallel", "CMS", "G1"]),
     (11, &["Serial", "Parallel", "CMS", "G1", "Epsilon"]),
-    (17, &["Serial", "Parallel", "G1", "Shenandoah", "Epsilon"]),
-    (21, &["Serial", "Parallel", "G1", "Shenandoah", "Epsilon"]),
-    (25, &["Serial", "Parallel", "G1", "Shenandoah", "Epsilon"]),
-    (26, &["Serial", "Parallel", "G1", "Shenandoah", "Epsilon"]),
-    (27, &["Serial", "Parallel", "G1", "Shenandoah", "Epsilon"]),
-    (EARLY_ACCESS, &["Serial", "Parallel", "G1", "Shenandoah", "Epsilon"]),
+    (17, &["Serial", "Parallel", "G1", "Shenandoah", "Epsilon", "Z"]),
+    (21, &["Serial", "Parallel", "G1", "Shenandoah", "Epsilon", "Z"]),
+    (25, &["Serial", "Parallel", "G1", "Shenandoah", "Epsilon", "Z"]),
+    (26, &["Serial", "Parallel", "G1", "Shenandoah", "Epsilon", "Z"]),
+    (27, &["Serial", "Parallel", "G1", "Shenandoah", "Epsilon", "Z"]),
+    (EARLY_ACCESS, &["Serial", "Parallel", "G1", "Shenandoah", "Epsilon", "Z"]),
 ];
 
 const VARIANTS: &[(u32, &str, Variant, Heap)] = &[
@@ -107,6 +109,7 @@ const VARIANTS: &[(u32, &str, Variant, Heap)] = &[
     (8, "Serial", ZERO, Heap::Settled),
     (11, "G1", ALIGN_32, Heap::Settled),
     (11, "Parallel", ZERO, Heap::Settled),
+    (11, "Z", DEFAULT, Heap::Unreadable),
     (17, "G1", SHARED, Heap::Settled),
     (17, "G1", UNSHARED, Heap::Settled),
     (17, "Serial", BIASED, Heap::Settled),
@@ -114,7 +117,9 @@ const VARIANTS: &[(u32, &str, Variant, Heap)] = &[
     (17, "G1", DEFAULT, Heap::Orphaned),
     (17, "G1", ZERO, Heap::Settled),
     (17, "Serial", ZERO, Heap::Churning),
-    (17, "Z", DEFAULT, Heap::Unreadable),
+    (17, "Z", DEFAULT, Heap::OnFirmware),
+    (17, "Z", DEFAULT, Heap::Orphaned),
+    (17, "Z", ALIGN_16, Heap::Settled),
     (21, "G1", WIDE, Heap::Settled),
     (21, "Serial", WIDE_32, Heap::Stepped),
     (21, "Parallel", ALIGN_16, Heap::Settled),
@@ -122,6 +127,12 @@ const VARIANTS: &[(u32, &str, Variant, Heap)] = &[
     (21, "Serial", LIGHT_LOCKS, Heap::Settled),
     (21, "Shenandoah", DEFAULT, Heap::Orphaned),
     (21, "G1", ZERO, Heap::Settled),
+    (21, "Z", DEFAULT, Heap::OnFirmware),
+    (21, "Z", DEFAULT, Heap::Orphaned),
+    (21, "Z", GENERATIONAL, Heap::OnFirmware),
+    (21, "Z", GENERATIONAL, Heap::Churning),
+    (21, "Z", GENERATIONAL, Heap::Orphaned),
+    (21, "Z", GENERATIONAL, Heap::Busy),
     (25, "G1", COMPACT, Heap::OnFirmware),
     (25, "G1", COMPACT, Heap::Churning),
     (25, "Serial", COMPACT, Heap::Churning),
@@ -134,19 +145,24 @@ const VARIANTS: &[(u32, &str, Variant, Heap)] = &[
     (25, "Serial", MONITORS, Heap::Settled),
     (25, "Serial", STACK_LOCKS, Heap::Settled),
     (25, "G1", DEFAULT, Heap::Orphaned),
-    (25, "Z", DEFAULT, Heap::Unreadable),
+    (25, "Z", DEFAULT, Heap::OnFirmware),
+    (25, "Z", DEFAULT, Heap::Orphaned),
+    (25, "Z", COMPACT, Heap::Settled),
+    (25, "Z", ALIGN_32, Heap::Settled),
+    (25, "Z", NO_TLABS, Heap::Churning),
     (26, "G1", COMPACT, Heap::Settled),
     (26, "Parallel", WIDE, Heap::Settled),
-    (26, "Z", DEFAULT, Heap::Unreadable),
+    (26, "Z", DEFAULT, Heap::OnFirmware),
+    (26, "Z", DEFAULT, Heap::Orphaned),
     (27, "G1", FULL_HEADERS, Heap::OnFirmware),
     (27, "Serial", FULL_HEADERS, Heap::Churning),
     (27, "Parallel", WIDE_OOPS, Heap::Settled),
     (27, "G1", DEFAULT, Heap::Orphaned),
     (27, "Serial", ZERO, Heap::Settled),
-    (27, "Z", DEFAULT, Heap::Unreadable),
+    (27, "Z", DEFAULT, Heap::OnFirmware),
+    (27, "Z", DEFAULT, Heap::Orphaned),
     (EARLY_ACCESS, "G1", FULL_HEADERS, Heap::OnFirmware),
     (EARLY_ACCESS, "G1", PREVIEW, Heap::Flat),
-    (EARLY_ACCESS, "Z", DEFAULT, Heap::Unreadable),
 ];
 
 const FOREIGN: &[(&str, &str, Variant, Heap)] = &[
@@ -166,7 +182,7 @@ const QUICK: &[&str] = &[
     "amd64 | 17 | Epsilon | default | collected",
     "amd64 | 17 | G1 | default | busy",
     "amd64 | 8 | Serial | default | stepped",
-    "amd64 | 17 | Z | default | idle",
+    "amd64 | 17 | Z | default | allocating, unloaded class",
     "amd64 | 21 | Shenandoah | default | collected",
     "amd64 | 21 | G1 | default | allocating",
     "amd64 | 25 | G1 | compact headers | collected, firmware too",

@@ -110,7 +110,8 @@ impl Zoo {
         self.jvm.go_on();
         let objects = rows.iter().filter(|row| row.starts_with("object\t")).count();
         let references = self.jvm.lines().filter(|line| !line.is_empty()).take(objects);
-        let mut references = references.map(|line| hex(&line)).collect::<Vec<_>>().into_iter();
+        let mut references =
+            references.map(|line| uncoloured(hex(&line))).collect::<Vec<_>>().into_iter();
 
         let snapshot = self.folder.path().join("snapshot");
         whole(hotcore(&["capture", &self.pid(), "-o", text(&snapshot)]));
@@ -169,6 +170,11 @@ pub fn compile(home: &Path, folder: &Path, programs: &[&str]) -> Command {
     javac.args(programs.iter().map(|name| format!("{SOURCES}/{name}.java")));
     output_of(&mut javac).unwrap();
     java
+}
+
+/// ZGC with generations keeps a colour beneath the address. Its highest bit is one of four.
+const fn uncoloured(bits: u64) -> u64 {
+    if bits >> 48 == 0 { bits } else { bits >> ((bits & 0xf000).trailing_zeros() + 1) }
 }
 
 fn hex(digits: &str) -> u64 {

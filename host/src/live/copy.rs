@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
-use hotcore::heap::Collector;
+use hotcore::heap::HeapError;
 use hotcore::memory::{Address, Segment, Segments, Span};
 
 use super::budget::PauseBudget;
@@ -61,8 +61,9 @@ impl ProcessCopy {
         let attached = library.attach(&memory, &mut text);
         // A heap that cannot be walked is refused by its collector's name, which the tables give.
         let is_enough = attached.is_some_and(|it| {
+            let state = || it.heap().config().map(|config| config.is_at_work(&it.vm(&memory)));
             need == Need::Tables
-                || matches!(it.heap().collector(), Some(Collector::Z | Collector::Unknown))
+                || matches!(state(), Some(Err(HeapError::Unsupported(_) | HeapError::UnknownZgc)))
         });
         if is_enough {
             let pages = memory.into_pages();

@@ -3,7 +3,7 @@
 pub mod scan;
 mod tracer;
 
-use hotcore::heap::{Heap, HeapError, Reach, Reached};
+use hotcore::heap::{Collector, Heap, HeapError, Reach, Reached};
 use hotcore::memory::{Memory, Span};
 use hotcore::oops::Vm;
 
@@ -16,7 +16,8 @@ const LARGEST: u64 = 1 << 40;
 
 /// The addresses that hold objects, if a walk of this heap needs it traced.
 pub fn span_to_trace(vm: &Vm<'_, impl Memory>, heap: Heap<'_>) -> Option<Span> {
-    if matches!(heap, Heap::Captured(..)) || heap.config()?.use_shenandoah() != Ok(1) {
+    let wipes_marks = matches!(heap.collector()?, Collector::Shenandoah | Collector::Z);
+    if matches!(heap, Heap::Captured(..)) || !wipes_marks {
         return None;
     }
     let (mut is_needed, mut bounds) = (false, None);
@@ -48,7 +49,10 @@ pub fn trace(jvm: &View<'_>) -> Option<Reached<Vec<u8>>> {
     witnesses.iter().all(|&it| tracer.reached.of(it) == Reach::Surely).then_some(())?;
 
     let mut roots = std::mem::take(&mut tracer.in_frames);
-    scan::threads(jvm, |object| roots.extend(bounds.contains(object).then_some(object)))?;
+    scan::threads(jvm, |held| roots.push(held))?;
+    // Nothing says whether ZGC has mended what a scan finds, so it may mean either object.
+    let both = roots.into_iter().flat_map(|held| [held, vm.relocated(held).unwrap_or(held)]);
+    let roots = both.filter(|&object| bounds.contains(object)).collect();
     tracer.follow(roots, Reach::Perhaps).ok()?;
     Some(tracer.reached)
 }

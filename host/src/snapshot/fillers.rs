@@ -145,10 +145,12 @@ fn fills_with_ints(vm: &Vm<'_, Segments<'_>>, heap: Heap<'_>) -> bool {
 
 /// Every address in `bounds` that a thread may hold, or `None` if the source does not say.
 fn on_stacks(jvm: &View<'_>, bounds: Span) -> Option<HashSet<Address>> {
-    let mut found = HashSet::new();
-    scan::threads(jvm, |at| found.extend(bounds.contains(at).then_some(at)))?;
+    let (vm, mut found) = (jvm.vm(), HashSet::new());
+    scan::threads(jvm, |held| {
+        found.extend(vm.relocated(held).ok().filter(|&it| bounds.contains(it)))
+    })?;
     // Up to JDK 11 the VM's own handles are not found. What they hold is rarely new.
-    let _ = jvm.attached.heap().config()?.for_each_handle(&jvm.vm(), |at| _ = found.insert(at));
+    let _ = jvm.attached.heap().config()?.for_each_handle(&vm, |at| _ = found.insert(at));
     Some(found)
 }
 
