@@ -1,6 +1,6 @@
 //! `hotcore capture`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use hotcore_host::whole_file::{Readers, WholeFile};
@@ -17,12 +17,17 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<u8> {
-    if let Ok(existing) = args.output.canonicalize() {
-        let is_source = args.source.path.canonicalize().is_ok_and(|source| source == existing);
-        ensure!(!is_source, "the snapshot would replace its source, which holds more");
-    }
-    let file = WholeFile::create(&args.output, Readers::Owner)?;
+    let file = private_output(&args.output, &args.source, "snapshot")?;
     let answer = args.source.source().open()?.write_snapshot(&file)?;
     file.finish()?;
     Ok(answer.status())
+}
+
+/// A file for `what` is made from `source`, which only its owner can read.
+pub fn private_output(path: &Path, source: &SourceArgs, what: &str) -> Result<WholeFile> {
+    if let Ok(existing) = path.canonicalize() {
+        let is_source = source.path.canonicalize().is_ok_and(|source| source == existing);
+        ensure!(!is_source, "the {what} would replace its source, which holds more");
+    }
+    WholeFile::create(path, Readers::Owner)
 }

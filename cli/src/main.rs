@@ -6,7 +6,9 @@ mod capture;
 mod code;
 mod embed;
 mod host;
+mod hprof;
 mod inspect;
+mod leaks;
 mod new;
 mod output;
 mod pack;
@@ -27,6 +29,7 @@ Examples:
   hotcore histo 4711                        the same of a live JVM
   hotcore instances core.4711 java.io.File  the address of each File
   hotcore object core.4711 0x7bf592d78      one of them
+  hotcore retained core.4711                who holds the memory, and through which fields
   hotcore capture 4711 -o app.snapshot      a small core with only the heap and its classes
   hotcore build App.java -o app.img         a Java program as an image
   hotcore run app.img App.fib 30            one of its methods, with no JVM
@@ -40,6 +43,13 @@ The exit status is 0 for a whole answer, 3 for a partial one, 1 for a failure an
 enum Command {
     #[command(flatten)]
     Inspect(inspect::Inspect),
+    #[command(flatten)]
+    Leaks(leaks::Leaks),
+    /// Write a heap dump that VisualVM, Eclipse MAT and other tools open
+    #[command(
+        after_help = "Examples:\n  hotcore hprof core -o app.hprof\n  hotcore hprof 4711 -o app.hprof"
+    )]
+    Hprof(hprof::Args),
     /// Turn a Java program into an image, which runs with no JVM
     #[command(
         after_help = "Examples:\n  hotcore build App.java -o app.img\n  hotcore build src/*.java -o app.img --jdk jdk-11"
@@ -97,6 +107,8 @@ fn runners_call() -> Option<Command> {
 fn run_command() -> anyhow::Result<u8> {
     match runners_call().unwrap_or_else(Command::parse) {
         Command::Inspect(command) => inspect::run(&command),
+        Command::Leaks(command) => leaks::run(&command),
+        Command::Hprof(args) => hprof::run(&args),
         Command::Build(args) => build::run(&args),
         Command::Embed(args) => embed::run(&args),
         Command::Run(args) => run::run(&args),

@@ -10,6 +10,7 @@ use crate::output::note;
 
 /// Less than this is done before anyone could read a bar.
 const LONG_WORK: u64 = 128 << 20;
+const LONG_TO_TRACE: u64 = 32 << 20;
 const LONG_TO_UNPACK: u64 = 2 << 20;
 
 #[derive(Default)]
@@ -26,6 +27,8 @@ impl Observer for Terminal {
             Task::PreparingCopy => ("preparing to copy", LONG_WORK),
             Task::Copying => ("copying", LONG_WORK),
             Task::Counting => ("counting", LONG_WORK),
+            Task::Tracing => ("tracing", LONG_TO_TRACE),
+            Task::Measuring => ("measuring", LONG_TO_TRACE),
             Task::Writing => ("writing", LONG_WORK),
         };
         if bytes >= long {

@@ -15,6 +15,18 @@ impl<'a> CachedSegments<'a> {
         Self { all, last: Cell::new(Segment::new(Address::NULL, &[])) }
     }
 
+    /// The bytes from `at` to the end of its segment: at least one.
+    #[inline]
+    pub fn bytes_from(&self, at: Address) -> Result<&'a [u8], MemoryError> {
+        self.in_last(at).filter(|it| !it.is_empty()).map_or_else(|| self.all.bytes_from(at), Ok)
+    }
+
+    #[inline]
+    fn in_last(&self, at: Address) -> Option<&'a [u8]> {
+        let last = self.last.get();
+        last.bytes().get(usize::try_from(at.get().wrapping_sub(last.span().start.get())).ok()?..)
+    }
+
     #[cold]
     fn search<T: Scalar>(&self, at: Address) -> Result<T, MemoryError> {
         let segments = self.all.as_slice();
@@ -36,9 +48,7 @@ impl Memory for CachedSegments<'_> {
 
     #[inline]
     fn load<T: Scalar>(&self, at: Address) -> Result<T, MemoryError> {
-        let last = self.last.get();
-        let offset = at.get().wrapping_sub(last.span().start.get());
-        match usize::try_from(offset).ok().and_then(|offset| T::read(last.bytes().get(offset..)?)) {
+        match self.in_last(at).and_then(T::read) {
             Some(stored) if at.is_aligned(T::SIZE) => Ok(self.byte_order().convert(stored)),
             _ => self.search(at),
         }

@@ -15,7 +15,9 @@ use crate::attach::OwnedView;
 use crate::const_table::{self, TableOptions};
 use crate::contents::Contents;
 use crate::error::{Error, Result};
+use crate::graph::{Graph, Referrers, Retention};
 use crate::histogram::{self, ClassHistogram};
+use crate::hprof::{self, HeapDump};
 use crate::observer::Observer;
 use crate::view::View;
 use crate::{filter, reach, snapshot};
@@ -32,12 +34,21 @@ pub struct Jvm {
     /// The running threads that are known to have written every header.
     between_objects: Vec<Address>,
     histogram: OnceLock<ClassHistogram>,
+    pub(crate) traces: Traces,
+}
+
+/// What questions about the object graph have found out so far.
+#[derive(Default)]
+pub(crate) struct Traces {
+    pub graph: OnceLock<Graph>,
+    pub retention: OnceLock<Retention>,
+    pub referrers: OnceLock<Referrers>,
 }
 
 impl Jvm {
     pub(crate) fn new(owned: OwnedView, name: String, observer: Arc<dyn Observer>) -> Self {
-        let (reached, between_objects, histogram) = Default::default();
-        Self { owned, name, observer, reached, between_objects, histogram }
+        let (reached, between_objects, histogram, traces) = Default::default();
+        Self { owned, name, observer, reached, between_objects, histogram, traces }
     }
 
     /// Finds out what a walk of the heap needs to know of threads and of dead objects.
@@ -63,6 +74,10 @@ impl Jvm {
 
     pub(crate) const fn is_traced(&self) -> bool {
         self.reached.is_some()
+    }
+
+    pub(crate) fn observer(&self) -> &dyn Observer {
+        &*self.observer
     }
 
     pub(crate) fn warn_of_missing_files(&self) {
@@ -130,6 +145,20 @@ impl Jvm {
     pub fn write_snapshot(&self, out: impl Write) -> Result<Answer> {
         let (counted, mut out) = (self.histogram()?, out);
         self.read(|view| snapshot::write(view, counted, &mut out, &*self.observer))
+    }
+
+    /// Writes a heap dump in the HPROF format, with its roots and stack traces, for other tools.
+    ///
+    /// ```
+    /// # let jvm = hotcore_host::open("../tests/vms/sparcv9-jdk8-threads/snapshot.xz")?;
+    /// let mut file = Vec::new();
+    /// let dump = jvm.write_hprof(&mut file)?;
+    /// assert!(file.starts_with(b"JAVA PROFILE 1.0.2") && dump.objects > 10_000);
+    /// # Ok::<(), hotcore_host::Error>(())
+    /// ```
+    pub fn write_hprof(&self, out: impl Write + Send) -> Result<HeapDump> {
+        let counted = self.histogram()?;
+        self.read(|view| hprof::write(view, counted, out, &*self.observer))
     }
 
     /// The whole file, unpacked, if the source is a snapshot already.

@@ -18,7 +18,8 @@
 //! | Decode objects and klasses | [`Jvm::vm`] |
 //! | Walk the heap | [`Jvm::heap`] |
 //! | Count objects by class, on all cores | [`Jvm::histogram`] |
-//! | Write a snapshot | [`Jvm::write_snapshot`] |
+//! | Find who holds the memory | [`Jvm::top_holders`], [`Jvm::retained`], [`Jvm::paths`] |
+//! | Write a snapshot, or a heap dump for other tools | [`Jvm::write_snapshot`], [`Jvm::write_hprof`] |
 //! | Find a moved core's files, or be told of progress | [`Source`] |
 //! | Print what the `hotcore` tool prints | [`Source::run`] |
 //!
@@ -34,8 +35,11 @@ mod elf_writer;
 mod error;
 mod file;
 mod filter;
+mod graph;
 mod histogram;
+mod hprof;
 mod jvm;
+mod leaks;
 mod live;
 mod mappings;
 mod observer;
@@ -48,6 +52,7 @@ mod roots;
 mod snapshot;
 mod source;
 mod spans;
+mod sweep;
 pub mod unnamed_file;
 mod view;
 pub mod whole_file;
@@ -55,8 +60,13 @@ pub mod whole_file;
 pub use const_table::TableOptions;
 pub use error::{Error, Result};
 pub use file::exit_when_a_file_shrinks;
+pub use graph::{
+    Chain, Holder, Named, Origin, Paths, Retained, Size, Step, Strength, TopHolders, Via,
+};
 pub use histogram::ClassHistogram;
 pub use hotcore;
+pub use hprof::HeapDump;
 pub use jvm::Jvm;
+pub use leaks::GraphQuestion;
 pub use observer::{Observer, Task};
 pub use source::{Source, open};

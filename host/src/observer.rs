@@ -49,7 +49,11 @@ pub enum Task {
     Copying,
     /// Counting a heap's objects.
     Counting,
-    /// Writing a snapshot.
+    /// Following references from the roots.
+    Tracing,
+    /// Finding what each object retains.
+    Measuring,
+    /// Writing a snapshot or a heap dump.
     Writing,
 }
 

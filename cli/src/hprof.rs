@@ -1,0 +1,40 @@
+//! `hotcore hprof`.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use hotcore::monitor::Json;
+
+use crate::capture::private_output;
+use crate::output::{note, with_stdout};
+use crate::source::SourceArgs;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    source: SourceArgs,
+    /// Where to write the dump. Only its owner can read it, since a heap holds secrets
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Print what was written, as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<u8> {
+    let file = private_output(&args.output, &args.source, "heap dump")?;
+    let dump = args.source.source().open()?.write_hprof(&file)?;
+    file.finish()?;
+    dump.lacks.iter().for_each(|lack| note(format_args!("warning: {lack}\n")));
+    if args.json {
+        let members = |json: &mut Json<'_>| -> fmt::Result {
+            json.key("objects")?.bare(dump.objects)?;
+            json.key("classes")?.bare(dump.classes)?;
+            json.key("threads")?.bare(dump.threads)?;
+            json.key("partial")?.bare(!dump.lacks.is_empty())
+        };
+        with_stdout(|out| Ok(Json::line(out, members)?))?;
+    }
+    Ok(dump.answer().status())
+}
