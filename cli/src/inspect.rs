@@ -64,6 +64,9 @@ pub enum Question {
         #[command(flatten)]
         part: Part,
     },
+    /// Print each thread's stack and locks, and any deadlocks, as `jstack -l` does
+    #[command(after_help = "Examples:\n  hotcore threads core\n  hotcore threads 4711 --json")]
+    Threads(Asked),
     /// Print the class histogram, as `jcmd GC.class_histogram` does
     #[command(
         after_help = "Examples:\n  hotcore histo 4711\n  hotcore histo core.zst | head -20\n  hotcore histo app.img"
@@ -132,6 +135,7 @@ impl Question {
             | Self::Fields { asked, .. }
             | Self::Object { asked, .. }
             | Self::Value { asked, .. }
+            | Self::Threads(asked)
             | Self::Histo(asked)
             | Self::Instances { asked, .. }
             | Self::Graph { asked, .. }
@@ -157,6 +161,7 @@ impl Question {
                 Command::Value(path, part.excerpt())
             }
             Self::Frame { address, .. } => Command::Frame(address),
+            Self::Threads(_) => Command::Threads,
             Self::Histo(_) => Command::Histo,
             Self::Instances { ref class, .. } => Command::Instances(class),
             Self::Graph { address: None, .. } => Command::Graphs,

@@ -8,11 +8,12 @@ use hotcore::heap::Tally;
 use hotcore::memory::{Address, Memory};
 use hotcore::monitor::{Answer, Command, Format, Monitor};
 use hotcore::oops::Vm;
+use hotcore::threads::Threads;
 
 use crate::error::{Error, Result};
 use crate::jvm::Jvm;
 use crate::source::Source;
-use crate::{histogram, live, reach};
+use crate::{histogram, live, reach, threads};
 
 /// A walk to one object remembers this many classes' sizes, and decodes any others each time.
 const TALLIES_FOR_ONE_OBJECT: usize = 1 << 14;
@@ -117,6 +118,10 @@ impl Jvm {
             let mut monitor = Monitor::attached(&view.attached, &view.memory, &mut tallies);
             let answer = match counted {
                 Some(it) => monitor.report_classes_as(&it.classes, it.skipped, format, out, notes),
+                None if *command == Command::Threads => {
+                    let search = |it: &Threads<'_, _>| threads::search(view, it, self.observer());
+                    monitor.report_threads(view.registers, search, format, out, notes)
+                }
                 None => monitor.run_as(command, format, out, notes),
             };
             answer.map_err(|it| anyhow!("{it}"))
@@ -139,7 +144,7 @@ fn subject(command: &Command<'_>) -> Option<Address> {
 
 fn tallies(command: &Command<'_>, vm: &Vm<'_, impl Memory>) -> anyhow::Result<Vec<Tally>> {
     match command {
-        Command::Info | Command::Fields(_) | Command::Calc(_) => Ok(Vec::new()),
+        Command::Info | Command::Fields(_) | Command::Calc(_) | Command::Threads => Ok(Vec::new()),
         _ if subject(command) == Some(Address::NULL) => Ok(Vec::new()),
         _ if subject(command).is_some() => Ok(vec![Tally::EMPTY; TALLIES_FOR_ONE_OBJECT]),
         _ => histogram::tallies(vm),

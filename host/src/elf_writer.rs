@@ -52,11 +52,11 @@ impl Machine {
 }
 
 /// Writes a core with a segment for each span, whose bytes `contents` writes. Each of hotcore's
-/// `notes` has a type and a text.
+/// `notes` has a type and its bytes.
 pub fn write_core(
     out: &mut dyn Write,
     machine: Machine,
-    notes: &[(u32, &str)],
+    notes: &[(u32, &[u8])],
     spans: &[Span],
     mut contents: impl FnMut(Span, &mut dyn Write) -> Result<()>,
 ) -> Result<()> {
@@ -117,11 +117,11 @@ pub fn write_zeros(out: &mut dyn Write, count: u64) -> io::Result<()> {
 }
 
 /// `object` has no writer of notes.
-fn note(endian: Endianness, kind: u32, text: &str) -> Vec<u8> {
+fn note(endian: Endianness, kind: u32, text: &[u8]) -> Vec<u8> {
     let words = [NOTE_OWNER.len() as u32 + 1, text.len() as u32, kind];
     let mut note = words.map(|word| endian.write_u32(word)).concat();
-    for part in [&[NOTE_OWNER, "\0"].concat(), text] {
-        note.extend(part.as_bytes());
+    for part in [[NOTE_OWNER, "\0"].concat().as_bytes(), text] {
+        note.extend(part);
         note.resize(note.len().next_multiple_of(4), 0);
     }
     note

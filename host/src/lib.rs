@@ -53,6 +53,7 @@ mod snapshot;
 mod source;
 mod spans;
 mod sweep;
+mod threads;
 pub mod unnamed_file;
 mod view;
 pub mod whole_file;

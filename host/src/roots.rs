@@ -1,19 +1,25 @@
 //! What keeps a JVM's objects alive from outside its heap.
 
-use hotcore::memory::Address;
+use foldhash::{HashMap, HashSet};
+use hotcore::config::snapshot;
+use hotcore::memory::{Address, Memory, Span};
+use hotcore::oops::Vm;
+use hotcore::threads::{Holder, JavaFrame, JavaThread, StackError, Threads};
 
+use crate::observer::Silent;
 use crate::reach::scan;
+use crate::threads::stack_chunks;
 use crate::view::View;
 
 /// One reference from outside the heap. It leads to what decodes as an object.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Root {
     pub object: Address,
     pub kind: RootKind,
 }
 
 /// Who holds a root. `thread` is an index into [`Roots::threads`], and `frame` into that one's frames.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum RootKind {
     /// The mirror of a class that is never unloaded.
     Class,
@@ -56,7 +62,7 @@ pub struct FrameTrace {
     /// For `Vm::method`.
     pub method: Address,
     /// Where the bytes of the source file's name are, in modified UTF-8.
-    pub file: Option<hotcore::memory::Span>,
+    pub file: Option<Span>,
     pub line: Option<u32>,
     pub is_native: bool,
     /// As a thread dump prints it, escaped: `Stuck.hold(Stuck.java:67)`.
@@ -73,36 +79,140 @@ pub struct Roots {
     /// A sentence for each kind of root that could not be found. With any, what is not reached may
     /// still be alive.
     pub lacks: Vec<String>,
+    in_chunks: HashMap<Address, Vec<Address>>,
 }
 
 impl Roots {
     pub fn of(jvm: &View<'_>) -> Self {
-        let (vm, mut found) = (jvm.vm(), Self::default());
-        let mut add = |object, kind| {
-            found.roots.extend(vm.object(object).is_ok().then_some(Root { object, kind }))
+        let vm = jvm.vm();
+        let mut found = match Threads::new(&jvm.attached, &vm, jvm.registers) {
+            Ok(threads) => Self::through(jvm, &threads),
+            Err(error) => {
+                Self { lacks: vec![format!("no roots can be found: {error}")], ..Self::default() }
+            }
         };
-        for mirror in vm.klasses().flatten().filter_map(|it| it.mirror().ok()) {
-            add(mirror.address(), RootKind::Class);
+        if jvm.attached.snapshot_format().is_some_and(|it| it < snapshot::FIRST_WITH_THREADS) {
+            found.lacks = vec![snapshot::LACKS_THREADS.into()];
         }
-        if let Some(config) = jvm.attached.heap().config() {
-            let _ = config.for_each_handle(&vm, |object| add(object, RootKind::Vm));
-            let _ = config.for_each_thread(&vm, |thread| {
-                let (object, index) = (thread.object()?.address(), found.threads.len());
-                found.threads.push(ThreadTrace { object, name: String::new(), frames: vec![] });
-                add(object, RootKind::Thread { thread: index });
-                Ok(())
-            });
+        found
+    }
+
+    /// The same through any memory, so that a snapshot can keep what is read.
+    pub fn through<M: Memory>(jvm: &View<'_>, threads: &Threads<'_, M>) -> Self {
+        let mut found = Self::default();
+        let classes = threads.for_each_class_root(&mut |object, holder| found.add(object, holder));
+        let globals = threads.for_each_global_root(&mut |object, holder| found.add(object, holder));
+        let listed = threads.for_each_platform_thread(|thread| {
+            found.add_thread(&thread);
+            Ok(())
+        });
+        for (sort, outcome) in
+            [("classes", classes), ("the VM's handles", globals), ("threads", listed)]
+        {
+            found.lacks.extend(
+                outcome.err().map(|it| format!("the roots in {sort} cannot all be read: {it}")),
+            );
         }
-        scan::threads(jvm, |object| add(object, RootKind::Stack { thread: 0 }));
+        if threads.has_virtual_threads() {
+            let chunks = stack_chunks(jvm, &Silent).into_iter();
+            found.in_chunks =
+                chunks.filter_map(|at| Some((at, in_chunk(threads, at).ok()?))).collect();
+        }
+        found.tidy(&jvm.vm());
         found
     }
 
     /// Calls `each` with the objects that a virtual thread's frames hold in the stack chunk at `chunk`.
     pub fn in_stack_chunk(&self, jvm: &View<'_>, chunk: Address, mut each: impl FnMut(Address)) {
+        if let Some(objects) = self.in_chunks.get(&chunk) {
+            return objects.iter().copied().for_each(each);
+        }
+        // Its frames cannot be read, so whatever looks like a reference counts.
         let vm = jvm.vm();
         let size = vm.object(chunk).and_then(|it| it.size()).unwrap_or(0);
-        scan::words(&vm, hotcore::memory::Span::sized(chunk, size), |target| {
-            vm.object(target).is_ok().then(|| each(target));
+        scan::words(&vm, Span::sized(chunk, size), |word| {
+            vm.relocated(word).into_iter().filter(|&it| vm.object(it).is_ok()).for_each(&mut each);
         });
+    }
+
+    fn add(&mut self, object: Address, holder: Holder) {
+        let thread = self.threads.len();
+        let kind = match holder {
+            Holder::Object(holder) => return self.links.push((holder, object)),
+            Holder::Class => RootKind::Class,
+            Holder::JniGlobal => RootKind::JniGlobal,
+            Holder::Vm => RootKind::Vm,
+            Holder::Thread => RootKind::Thread { thread },
+            Holder::JniLocal => RootKind::JniLocal { thread },
+            Holder::Monitor => RootKind::Monitor,
+            Holder::Unmapped => RootKind::Stack { thread },
+        };
+        self.roots.push(Root { object, kind });
+    }
+
+    fn add_thread<M: Memory>(&mut self, thread: &JavaThread<'_, M>) {
+        let (index, mut frames, mut in_frames) = (self.threads.len(), Vec::new(), Vec::new());
+        let mut add_frame = |frame: JavaFrame<'_, M>| {
+            let kind = RootKind::Frame { thread: index, frame: frames.len() };
+            frames.push(FrameTrace::of(&frame)?);
+            frame.for_each_reference(&mut |it| {
+                Ok(in_frames.push(Root { object: it.address(), kind }))
+            })
+        };
+        let walked =
+            thread.for_each_root(&mut add_frame, &mut |object, holder| self.add(object, holder));
+        self.roots.extend(in_frames);
+        let name = thread.name().ok().flatten().map(|it| it.to_string()).unwrap_or_default();
+        match walked {
+            // Its whole stack has been searched instead, which can only keep too much alive.
+            Ok(()) | Err(StackError::BetweenFrames) => {}
+            Err(error) => {
+                self.lacks.push(format!("the roots of the thread \"{name}\" are inexact: {error}"))
+            }
+        }
+        let object = thread.object().map_or(Address::NULL, |it| it.address());
+        self.threads.push(ThreadTrace { object, name, frames });
+    }
+
+    /// Drops what is no object, repeats, and the VM's handles to what has a better explanation.
+    fn tidy(&mut self, vm: &Vm<'_, impl Memory>) {
+        let is_explained =
+            |root: &&Root| matches!(root.kind, RootKind::Class | RootKind::Thread { .. });
+        let explained = self.roots.iter().filter(is_explained).map(|it| it.object);
+        let explained: HashSet<_> = explained.chain(self.links.iter().map(|link| link.1)).collect();
+        let (mut seen, mut seen_links) = (HashSet::default(), HashSet::default());
+        self.roots.retain(|root| {
+            let is_boots = root.kind == RootKind::Vm && explained.contains(&root.object);
+            !is_boots && seen.insert(*root) && vm.object(root.object).is_ok()
+        });
+        self.links.retain(|&(holder, held)| {
+            holder != held
+                && seen_links.insert((holder, held))
+                && vm.object(holder).and(vm.object(held)).is_ok()
+        });
+    }
+}
+
+fn in_chunk<M: Memory>(
+    threads: &Threads<'_, M>,
+    chunk: Address,
+) -> Result<Vec<Address>, StackError> {
+    let mut objects = Vec::new();
+    threads.for_each_frame_in_chunk(threads.vm().object(chunk)?, &mut |frame| {
+        frame.for_each_reference(&mut |object| Ok(objects.push(object.address())))
+    })?;
+    Ok(objects)
+}
+
+impl FrameTrace {
+    fn of<M: Memory>(frame: &JavaFrame<'_, M>) -> Result<Self, StackError> {
+        let location = frame.location()?;
+        Ok(Self {
+            method: frame.method().address(),
+            file: frame.source_file()?.map(|it| it.body()),
+            line: location.line,
+            is_native: location.is_native,
+            text: location.to_string(),
+        })
     }
 }

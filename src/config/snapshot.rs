@@ -10,7 +10,16 @@ pub const NOTE_OWNER: &str = "HOTCORE";
 /// The note's type, `HOTC` in ASCII. Debuggers take small types for register sets.
 pub const NOTE_TYPE: u32 = 0x484f_5443;
 /// The format version that this release writes.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
+/// The first that holds stacks, roots and the command line.
+pub const FIRST_WITH_THREADS: u32 = 3;
+/// What is said of an earlier one.
+pub const LACKS_THREADS: &str = "a snapshot of format 1 or 2 has no threads, stacks or roots; \
+                                 capture its source again";
+/// The type of each note with one thread's registers, `HOTR` in ASCII.
+pub const REGISTERS_NOTE_TYPE: u32 = 0x484f_5452;
+/// The type of the note with the signal that ended the JVM, `HOTS` in ASCII.
+pub const SIGNAL_NOTE_TYPE: u32 = 0x484f_5453;
 
 const HEADING: &str = "# hotcore snapshot ";
 

@@ -77,6 +77,13 @@ impl Skipped {
         self.collecting
     }
 
+    /// Whether a live object that was whole may have been missed.
+    #[cfg(feature = "monitor")]
+    pub(crate) fn may_miss_old_objects(&self) -> bool {
+        let reasons = [Reason::CutOff, Reason::Absent, Reason::Collecting, Reason::Damaged];
+        self.collecting || self.inherited || reasons.into_iter().any(|it| self.bytes(it) > 0)
+    }
+
     /// A klass that may have taken an unloaded one's address. That one's dead objects pass for its own.
     pub const fn doubted_klass(&self) -> Option<Address> {
         self.doubted

@@ -68,6 +68,8 @@ pub enum Command<'a> {
     Excerpt(Address, Excerpt),
     /// The value at the end of a path, with a chosen part of a collection or string.
     Value(ValuePath<'a>, Excerpt),
+    /// A thread dump, with locks and deadlocks.
+    Threads,
     /// The class histogram.
     Histo,
     /// The address of each object of exactly one class.
@@ -95,6 +97,7 @@ impl<'a> Command<'a> {
         ("fields [PATTERN]", "the VM's tables"),
         (OBJECT, "one object's header and fields, or by default 1000 of its elements"),
         (VALUE, "a value by name, with strings, boxes and collections as their contents"),
+        ("threads", "each thread's stack and locks, and any deadlocks"),
         ("histo", "the class histogram"),
         ("instances CLASS", "the address of each object of a class"),
         ("graph [ADDRESS] [--dot]", "the Graal graphs in the heap, or the nodes of one"),
@@ -126,6 +129,7 @@ impl<'a> Command<'a> {
         Ok(match (name, [(); 3].map(|()| words.next())) {
             ("fields", [pattern, None, _]) => Self::Fields(pattern),
             ("frame", [Some(at), None, _]) => Self::Frame(address(at)?),
+            ("threads", [None, ..]) => Self::Threads,
             ("histo", [None, ..]) => Self::Histo,
             ("instances", [Some(class), None, _]) => Self::Instances(class),
             ("graph", [None, ..]) => Self::Graphs,

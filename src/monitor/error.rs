@@ -3,6 +3,7 @@
 use core::fmt;
 
 use super::value::path::DeadEnd;
+use crate::config::{BindError, snapshot};
 use crate::heap::HeapError;
 use crate::kind::ArithmeticError;
 use crate::memory::MemoryError;
@@ -28,6 +29,12 @@ pub enum Error<'c> {
     Path(&'c str, DeadEnd),
     /// The heap is not a JVM's, so it has no tables to print.
     NoTables,
+    /// The heap is not a JVM's, so it has no threads.
+    NoThreads,
+    /// The source is a snapshot of a format that has no threads.
+    OldSnapshot,
+    /// The VM's tables lack this entry, which reading its threads needs.
+    Unbound(&'static str),
     /// A calculation has no result.
     Arithmetic(ArithmeticError),
     /// The output refused more text.
@@ -49,6 +56,12 @@ impl From<oops::Error> for Error<'_> {
 impl From<MemoryError> for Error<'_> {
     fn from(error: MemoryError) -> Self {
         Self::Heap(error.into())
+    }
+}
+
+impl From<BindError> for Error<'_> {
+    fn from(error: BindError) -> Self {
+        Self::Unbound(error.name)
     }
 }
 
@@ -77,6 +90,9 @@ impl fmt::Display for Error<'_> {
             }
             Self::Path(part, dead_end) => dead_end.explain(part, f),
             Self::NoTables => f.write_str("this heap is not a JVM's, and has no tables"),
+            Self::NoThreads => f.write_str("this heap is not a JVM's, and has no threads"),
+            Self::OldSnapshot => f.write_str(snapshot::LACKS_THREADS),
+            Self::Unbound(name) => write!(f, "the VM's tables have no {name} that can be read"),
             Self::Arithmetic(error) => error.fmt(f),
             Self::Output => f.write_str("the output cannot be written"),
         }

@@ -35,6 +35,7 @@ mod report;
 mod run;
 mod search;
 mod stats;
+mod threads;
 mod usage;
 mod value;
 mod words;
@@ -47,6 +48,7 @@ pub use excerpt::Excerpt;
 pub use json::{Format, Json};
 pub use launch::read_launch;
 pub use run::Run;
+pub use threads::Search;
 pub use usage::UsageError;
 pub use value::path::{DeadEnd, ValuePath};
 pub use words::{MAX_WORDS, Words, split_words};
@@ -144,6 +146,7 @@ impl<'a, M: Backing> Monitor<'a, M> {
         let nothing = |()| Skipped::default();
         let skipped = match *command {
             Command::Histo => return self.histo(out),
+            Command::Threads => return self.threads(out),
             Command::Calc(calculation) => return calculation.report(out),
             Command::Instances(class) => self.instances(class, out),
             Command::Graphs => self.graphs(out),

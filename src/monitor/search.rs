@@ -101,6 +101,26 @@ impl<M: Backing> Monitor<'_, M> {
         is_wanted: impl Fn(&Klass<'_, M>) -> Result<bool, oops::Error>,
         found: impl FnMut(Address) -> Result<(), Error<'static>>,
     ) -> Result<Skipped, Error<'static>> {
+        self.search_in(None, is_wanted, found)
+    }
+
+    /// Calls `found` with the address of each object in `areas` whose klass `is_wanted`. Several
+    /// monitors of one heap can share its areas.
+    pub fn search_areas(
+        &mut self,
+        mut areas: impl Iterator<Item = Area>,
+        is_wanted: impl Fn(&Klass<'_, M>) -> Result<bool, oops::Error>,
+        found: impl FnMut(Address) -> Result<(), Error<'static>>,
+    ) -> Result<Skipped, Error<'static>> {
+        self.search_in(Some(&mut areas), is_wanted, found)
+    }
+
+    fn search_in(
+        &mut self,
+        areas: Option<&mut dyn Iterator<Item = Area>>,
+        is_wanted: impl Fn(&Klass<'_, M>) -> Result<bool, oops::Error>,
+        found: impl FnMut(Address) -> Result<(), Error<'static>>,
+    ) -> Result<Skipped, Error<'static>> {
         let heap = self.heap;
         // What is left of an unloaded klass may not be readable.
         let is_wanted = |klass: &Klass<'_, M>| match is_wanted(klass) {
@@ -110,7 +130,13 @@ impl<M: Backing> Monitor<'_, M> {
         };
         let (all, bound) = (Histogram::new(self.tallies), heapless::Vec::new());
         let mut search = Search { all, is_wanted, bound, found, outcome: Ok(()) };
-        let mut skipped = heap.walk::<_, _, Error<'static>>(&self.vm, &mut search)?;
+        let mut skipped = Skipped::default();
+        let mut walk =
+            |area| heap.walk_area(&self.vm, area, &mut search).map(|more| skipped += more);
+        match areas {
+            Some(mut areas) => Iterator::try_for_each(&mut areas, walk),
+            None => heap.areas(&self.vm, &mut walk),
+        }?;
         search.outcome?;
         search.all.into_loaded(&self.vm, &heap, &mut skipped);
         Ok(skipped)

@@ -137,6 +137,7 @@ crate::declarations! {
         first_monitor = offset "MonitorList::_head", optional;
         next_monitor = offset "ObjectMonitor::_next_om", optional;
 
+        klass_loader = offset "Klass::_class_loader_data" | "InstanceKlass::_class_loader_data";
         loader_object = offset "ClassLoaderData::_class_loader";
         loader_is_one_class = offset "ClassLoaderData::_has_class_mirror_holder" | "ClassLoaderData::_is_anonymous" | "ClassLoaderData::_is_unsafe_anonymous", optional;
         array_klass = offset "InstanceKlass::_array_klasses";

@@ -19,7 +19,7 @@ pub struct Threads<'a, M> {
     pub(super) release: u32,
     pub(super) arch: Arch,
     /// What walking a stack needs, or why none can be walked.
-    frames: Result<(CodeConfig, &'static Port), StackError>,
+    pub(super) frames: Result<(CodeConfig, &'static Port), StackError>,
     /// In order.
     pub(super) found: &'a [Found],
 }
@@ -62,6 +62,11 @@ impl<'a, M: Backing> Threads<'a, M> {
         let config = ThreadConfig::bind(arch, tables, vm.memory())?;
         let (heap, fields) = (attached.heap_config(), Fields::bind(vm));
         Ok(Self { vm, heap, config, fields, registers, release, arch, frames, found: &[] })
+    }
+
+    /// The decoder that they are read with.
+    pub const fn vm(&self) -> &'a Vm<'a, M> {
+        self.vm
     }
 
     pub(super) fn frames(&self) -> Result<(&CodeConfig, &'static Port), StackError> {

@@ -1,6 +1,7 @@
 //! What only a walk of the heap finds: virtual threads, and the synchronizers that threads own.
 
 use super::{Found, JavaThread, State, Threads};
+use crate::memory::Address;
 use crate::oops::{Backing, Error, Klass, Object};
 
 impl<'a, M: Backing> Threads<'a, M> {
@@ -11,13 +12,21 @@ impl<'a, M: Backing> Threads<'a, M> {
 
     /// Whether the heap can hold anything to be [`Found`]. It cannot before such a class is initialised.
     pub fn seeks_any(&self) -> bool {
-        let is_in_use = |klass: Klass<'_, M>| {
-            let state = || self.load::<u8>(klass.address() + self.heap.init_state()?);
-            Ok::<_, Error>(
-                self.seeks(&klass)? && u64::from(state()?) >= self.heap.being_initialized()?,
-            )
-        };
+        let is_in_use =
+            |it: Klass<'_, M>| Ok(self.seeks(&it)? && self.may_have_objects(it.address()));
         self.vm.klasses().any(|klass| klass.and_then(is_in_use) != Ok(false))
+    }
+
+    /// Whether the program may have made a virtual thread.
+    pub fn has_virtual_threads(&self) -> bool {
+        self.fields.virtual_class.is_some_and(|class| self.may_have_objects(class.address()))
+    }
+
+    fn may_have_objects(&self, klass: Address) -> bool {
+        let state = self.heap.init_state().ok().and_then(|it| self.load::<u8>(klass + it).ok());
+        state
+            .zip(self.heap.being_initialized().ok())
+            .is_none_or(|(state, first)| u64::from(state) >= first)
     }
 
     /// What is to be kept of an object: a virtual thread that is alive, or a synchronizer that is owned.
@@ -53,10 +62,7 @@ impl<'a, M: Backing> Threads<'a, M> {
     }
 
     pub(super) fn virtual_thread(&'a self, wanted: i64) -> Option<JavaThread<'a, M>> {
-        match *self
-            .found_from(Found::VirtualThread { id: wanted, at: Default::default() })
-            .first()?
-        {
+        match *self.found_from(Found::VirtualThread { id: wanted, at: Address::NULL }).first()? {
             Found::VirtualThread { id, at } if id == wanted => {
                 self.thread(self.vm.object(at).ok()?).ok()
             }
@@ -78,7 +84,7 @@ impl<'a, M: Backing> JavaThread<'a, M> {
     pub fn synchronizers(&self) -> impl Iterator<Item = Result<Object<'a, M>, Error>> + use<'a, M> {
         let (threads, own) =
             (self.threads, self.object().map(|it| it.address()).unwrap_or_default());
-        let found = threads.found_from(Found::Synchronizer { owner: own, at: Default::default() });
+        let found = threads.found_from(Found::Synchronizer { owner: own, at: Address::NULL });
         found.iter().map_while(move |found| match *found {
             Found::Synchronizer { owner, at } if owner == own => Some(threads.vm.object(at)),
             _ => None,

@@ -2,8 +2,14 @@
 
 use elf::abi::NT_PRSTATUS;
 
+use crate::config::snapshot::{NOTE_OWNER, REGISTERS_NOTE_TYPE, SIGNAL_NOTE_TYPE};
 use crate::jvm::Attached;
 use crate::memory::CoreFile;
+
+/// Where a thread's note has its signal, and where its registers on a 64-bit and a 32-bit machine.
+const STATUS_SIGNAL: usize = 12;
+const STATUS_BYTES: usize = 112;
+const NARROW_STATUS_BYTES: usize = 72;
 
 /// The registers of a process's threads, without which a running thread has no stack to show.
 ///
@@ -31,25 +37,18 @@ impl Attached<'_> {
     }
 }
 
-impl CoreFile<'_> {
-    /// Where a thread's note has its signal.
-    pub const NOTE_SIGNAL: usize = 12;
-
-    /// Where a thread's note has its general registers, on a machine with words of this size.
-    pub const fn note_registers(word_size: u64) -> usize {
-        if word_size == 8 { 112 } else { 72 }
-    }
-}
-
 impl Registers for CoreFile<'_> {
     fn for_each_set(&self, each: &mut dyn FnMut(&[u8])) {
-        let start = Self::note_registers(self.word_size());
-        self.notes("CORE", NT_PRSTATUS as u32).filter_map(|note| note.get(start..)).for_each(each);
+        let start = if self.word_size() == 8 { STATUS_BYTES } else { NARROW_STATUS_BYTES };
+        let of_kernel = self.notes("CORE", NT_PRSTATUS as u32).filter_map(|note| note.get(start..));
+        of_kernel.chain(self.notes(NOTE_OWNER, REGISTERS_NOTE_TYPE)).for_each(each);
     }
 
     fn signal(&self) -> Option<u16> {
-        let note = self.note("CORE", NT_PRSTATUS as u32)?;
-        let signal = u16::from_ne_bytes(*note.get(Self::NOTE_SIGNAL..)?.first_chunk()?);
-        Some(self.byte_order().convert(signal)).filter(|&it| it != 0)
+        let of_kernel =
+            self.note("CORE", NT_PRSTATUS as u32).and_then(|it| it.get(STATUS_SIGNAL..));
+        let bytes = of_kernel.or_else(|| self.note(NOTE_OWNER, SIGNAL_NOTE_TYPE))?;
+        Some(self.byte_order().convert(u16::from_ne_bytes(*bytes.first_chunk()?)))
+            .filter(|&it| it != 0)
     }
 }

@@ -38,7 +38,7 @@ impl<'a, M: Backing> Threads<'a, M> {
     /// keeps in the VM. It goes on after a class that cannot be read, and returns the first error.
     pub fn for_each_class_root(&self, each: Roots<'_>) -> Result<(), Error> {
         let boot =
-            self.vm.klass(self.vm.roots()?.class_klass)?.pointer(self.heap.klass_loader()?)?;
+            self.vm.klass(self.vm.roots()?.class_klass)?.pointer(self.config.klass_loader())?;
         let mut outcome = Ok(());
         for klass in self.vm.klasses() {
             outcome = outcome.and(klass.and_then(|it| self.roots_of_class(&it, boot, each)));
@@ -107,7 +107,7 @@ impl<'a, M: Backing> Threads<'a, M> {
             return Ok(());
         }
         let (mirror, loader) =
-            (klass.mirror()?.address(), klass.pointer(self.heap.klass_loader()?)?);
+            (klass.mirror()?.address(), klass.pointer(self.config.klass_loader())?);
         if loader == boot {
             each(mirror, Holder::Class);
         } else if !self.is_for_one_class(loader)? && klass.is_anonymous() != Some(true) {

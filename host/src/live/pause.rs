@@ -70,7 +70,9 @@ impl Paused {
     }
 
     pub fn registers(&self) -> Registers {
-        Registers(self.threads.keys().map(|&thread| self.registers_of(thread)).collect())
+        Registers::of_process(
+            self.threads.keys().map(|&thread| self.registers_of(thread)).collect(),
+        )
     }
 
     pub fn registers_of(&self, thread: Pid) -> Vec<u8> {

@@ -135,7 +135,11 @@ impl<'a> RunningJvm<'a> {
             };
             let address = thread.address();
             let is_between = |code: MachineCode| {
-                code.is_between_objects(&vm, &thread, &Registers(vec![paused.registers_of(id)]))
+                code.is_between_objects(
+                    &vm,
+                    &thread,
+                    &Registers::of_process(vec![paused.registers_of(id)]),
+                )
             };
             match buffer {
                 _ if may_hold_claim && !self.code.is_some_and(is_between) => {

@@ -13,7 +13,9 @@ use super::metadata::{Keeper, Metadata};
 use super::objects::Objects;
 use super::recorder::Recorder;
 use super::survey::Survey;
+use super::threads::read_threads;
 use crate::histogram::ClassHistogram;
+use crate::registers::Registers;
 use crate::spans::{gaps, merged};
 use crate::view::View;
 
@@ -23,6 +25,7 @@ pub struct Kept {
     pub spans: Vec<Span>,
     pub objects: Objects,
     pub fillers: Vec<Filler>,
+    pub registers: Registers,
     /// Why the snapshot will give partial answers.
     pub lack: Option<String>,
 }
@@ -60,6 +63,8 @@ pub fn what_readers_need(jvm: &View<'_>, counted: &ClassHistogram) -> Result<Kep
         let _ = keeper.vm.vm_symbol(index as u32).and_then(|symbol| symbol.text());
     }
     attached.binding().version(&recorder);
+    hotcore::monitor::read_launch(&attached, &recorder);
+    let registers = read_threads(jvm, &attached, &recorder);
 
     let cut_off = (jvm.core.missing_bytes() > 0).then(|| "the core is cut off".to_owned());
     let skipped = counted.skipped;
@@ -68,5 +73,5 @@ pub fn what_readers_need(jvm: &View<'_>, counted: &ClassHistogram) -> Result<Kep
     let withheld = merged(fillers.iter().map(|filler| filler.elements).collect());
     let outside = recorder.take_spans().into_iter().flat_map(|span| gaps(&used, span));
     let spans = outside.chain(objects.runs.iter().flat_map(|&run| gaps(&withheld, run))).collect();
-    Ok(Kept { spans: merged(spans), objects, fillers, lack })
+    Ok(Kept { spans: merged(spans), objects, fillers, registers, lack })
 }

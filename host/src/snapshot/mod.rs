@@ -6,6 +6,7 @@ mod metadata;
 mod objects;
 mod recorder;
 mod survey;
+mod threads;
 
 use std::io::{BufWriter, Write};
 
@@ -29,39 +30,41 @@ pub fn write(
     file: &mut dyn Write,
     observer: &dyn Observer,
 ) -> Result<Answer> {
-    let Kept { spans, objects, fillers, lack } = keep::what_readers_need(jvm, counted)?;
+    let Kept { spans, objects, fillers, registers, lack } = keep::what_readers_need(jvm, counted)?;
     let mut tables = String::new();
     snapshot::write_note(jvm.attached.tables(), &mut tables)?;
     let withheld = fillers.iter().map(|filler| Entry::Withheld(filler.array));
     let entries = lack.as_deref().map(Entry::Partial).into_iter().chain(objects.entries());
     let inventory: String = entries.chain(withheld).map(|entry| format!("{entry}\n")).collect();
 
+    let signal = registers.signal.map(|it| jvm.memory.byte_order().convert(it).to_ne_bytes());
+    let mut notes = vec![
+        (snapshot::NOTE_TYPE, tables.as_bytes()),
+        (Inventory::NOTE_TYPE, inventory.as_bytes()),
+    ];
+    notes.extend(registers.sets.iter().map(|set| (snapshot::REGISTERS_NOTE_TYPE, set.as_slice())));
+    notes.extend(signal.iter().map(|it| (snapshot::SIGNAL_NOTE_TYPE, it.as_slice())));
+
     let pages = merged(spans.iter().chain(&objects.areas).map(|&span| to_pages(span)).collect());
     let segments = present(&pages, &jvm.memory);
     let progress = Progress::begin(observer, Task::Writing, total(&segments));
     let mut out = BufWriter::with_capacity(1 << 20, progress.meter(file));
-    write_core(
-        &mut out,
-        Machine::of_core(&jvm.core),
-        &[(snapshot::NOTE_TYPE, &tables), (Inventory::NOTE_TYPE, &inventory)],
-        &segments,
-        |segment, out| {
-            let source = jvm.memory.bytes_from(segment.start)?;
-            let offset = |at: Address| Span::new(segment.start, at).len();
-            let (mut written, mut blanks) = (0, objects.blank_words(segment).peekable());
-            for part in within(&spans, segment).chain([Span::new(segment.end, segment.end)]) {
-                while let Some((at, word)) = blanks.next_if(|&(at, _)| at + 8 <= part.start) {
-                    write_zeros(out, offset(at) - written)?;
-                    out.write_all(&jvm.memory.byte_order().convert(word).to_ne_bytes())?;
-                    written = offset(at + 8);
-                }
-                write_zeros(out, offset(part.start) - written)?;
-                written = offset(part.end);
-                out.write_all(&source[offset(part.start) as usize..written as usize])?;
+    write_core(&mut out, Machine::of_core(&jvm.core), &notes, &segments, |segment, out| {
+        let source = jvm.memory.bytes_from(segment.start)?;
+        let offset = |at: Address| Span::new(segment.start, at).len();
+        let (mut written, mut blanks) = (0, objects.blank_words(segment).peekable());
+        for part in within(&spans, segment).chain([Span::new(segment.end, segment.end)]) {
+            while let Some((at, word)) = blanks.next_if(|&(at, _)| at + 8 <= part.start) {
+                write_zeros(out, offset(at) - written)?;
+                out.write_all(&jvm.memory.byte_order().convert(word).to_ne_bytes())?;
+                written = offset(at + 8);
             }
-            Ok(())
-        },
-    )?;
+            write_zeros(out, offset(part.start) - written)?;
+            written = offset(part.end);
+            out.write_all(&source[offset(part.start) as usize..written as usize])?;
+        }
+        Ok(())
+    })?;
     out.flush()?;
     drop(progress);
 
