@@ -110,8 +110,11 @@ impl<M: Backing> Thread<'_, M> {
     /// Its buffer, unless it has none or is in the middle of changing it.
     fn tlab(&self) -> Result<Option<Tlab>, Error> {
         let Self { vm, config, address: thread } = *self;
-        let (word, field) =
-            (vm.layout().word_size(), |offset| vm.pointer(thread + config.tlab() + offset));
+        let word = vm.layout().word_size();
+        let field = |offset| {
+            let at = vm.pointer(thread + config.tlab() + offset);
+            at.map(|at| vm.zgc().map_or(at, |zgc| zgc.in_one_view(at)))
+        };
         let (start, top) = (field(config.tlab_start())?, field(config.tlab_top())?);
         let mut end = field(config.tlab_end())?;
         // From JDK 11 heap sampling lowers `_end`. The true end is the one word that the tables leave

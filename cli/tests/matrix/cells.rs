@@ -167,6 +167,7 @@ const VARIANTS: &[(u32, &str, Variant, Heap)] = &[
 
 const FOREIGN: &[(&str, &str, Variant, Heap)] = &[
     ("aarch64", "G1", DEFAULT, Heap::Settled),
+    ("aarch64", "Z", DEFAULT, Heap::Settled),
     ("s390x", "G1", DEFAULT, Heap::OnFirmware),
     ("s390x", "Serial", DEFAULT, Heap::Churning),
     ("ppc64le", "Parallel", DEFAULT, Heap::Settled),
@@ -186,6 +187,7 @@ const QUICK: &[&str] = &[
     "amd64 | 21 | Shenandoah | default | collected",
     "amd64 | 21 | G1 | default | allocating",
     "amd64 | 25 | G1 | compact headers | collected, firmware too",
+    "amd64 | 25 | Z | default | collected",
     "amd64 | 26 | Parallel | default | collected",
     "amd64 | 27 | G1 | default | allocating",
     "amd64 | 27 | Serial | Zero VM | collected",

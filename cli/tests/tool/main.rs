@@ -18,4 +18,5 @@ mod readers;
 mod secrets;
 mod sources;
 mod unloading;
+mod zgc;
 mod zoo;

@@ -173,7 +173,7 @@ pub fn compile(home: &Path, folder: &Path, programs: &[&str]) -> Command {
 }
 
 /// ZGC with generations keeps a colour beneath the address. Its highest bit is one of four.
-const fn uncoloured(bits: u64) -> u64 {
+pub const fn uncoloured(bits: u64) -> u64 {
     if bits >> 48 == 0 { bits } else { bits >> ((bits & 0xf000).trailing_zeros() + 1) }
 }
 

@@ -79,6 +79,11 @@ impl Zgc {
         Ok(Self { good: memory.load(self.good_at)?, ..self })
     }
 
+    /// The one address that stands for `at`, whichever view of the heap that is in.
+    pub const fn in_one_view(&self, at: Address) -> Address {
+        if at.is_null() { at } else { Address::new(self.base.get() | at.get() & self.offset_mask) }
+    }
+
     /// Where the object is that `bits` refer to. What is no reference comes back as it is.
     #[inline(never)]
     pub fn resolve(&self, memory: &impl Memory, bits: u64) -> Result<Address, MemoryError> {
