@@ -21,4 +21,5 @@ mod secrets;
 mod sources;
 mod unloading;
 mod values;
+mod zgc;
 mod zoo;
