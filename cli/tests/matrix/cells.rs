@@ -30,6 +30,10 @@ pub enum Heap {
     Busy,
     /// After each instruction of a thread that allocates.
     Stepped,
+    /// With threads that are stuck, and leaks.
+    Stuck,
+    /// With virtual threads, then one that runs, then a crash.
+    Restless,
     /// Under a collector that must be refused.
     Unreadable,
     /// With flattened value objects, which must be refused.
@@ -80,6 +84,8 @@ const FULL_HEADERS: Variant =
     Variant("full headers", "-XX:-UseCompactObjectHeaders", "klass pointers: compressed");
 const GENERATIONAL: Variant =
     Variant("generational", "-XX:+ZGenerational", "flag\tZGenerational\tbool\ttrue");
+const INTERPRETED: Variant = Variant("interpreted", "-XX:-UseCompiler", "");
+const C1_ONLY: Variant = Variant("C1 only", "-XX:TieredStopAtLevel=1", "");
 const PREVIEW: Variant = Variant("value classes", "--enable-preview", "");
 const ZERO: Variant = Variant("Zero VM", "-zero", "flag\tUseCompiler\tbool\tfalse");
 const CLIENT: Variant =
@@ -165,9 +171,35 @@ const VARIANTS: &[(u32, &str, Variant, Heap)] = &[
     (EARLY_ACCESS, "G1", PREVIEW, Heap::Flat),
 ];
 
+const THREAD_VARIANTS: &[(u32, &str, Variant, Heap)] = &[
+    (8, "G1", BIASED, Heap::Stuck),
+    (8, "Parallel", BASED, Heap::Stuck),
+    (8, "Serial", ZERO, Heap::Stuck),
+    (8, "Serial", C1_ONLY, Heap::Restless),
+    (17, "Serial", INTERPRETED, Heap::Restless),
+    (17, "G1", ZERO, Heap::Stuck),
+    (21, "G1", WIDE, Heap::Stuck),
+    (21, "Serial", LIGHT_LOCKS, Heap::Stuck),
+    (21, "Z", GENERATIONAL, Heap::Stuck),
+    (21, "Z", DEFAULT, Heap::Restless),
+    (21, "Shenandoah", DEFAULT, Heap::Restless),
+    (25, "G1", COMPACT, Heap::Stuck),
+    (25, "Serial", MONITORS, Heap::Stuck),
+    (25, "Serial", STACK_LOCKS, Heap::Stuck),
+    (25, "Parallel", WIDE_OOPS, Heap::Restless),
+    (25, "Serial", C1_ONLY, Heap::Restless),
+    (25, "Z", DEFAULT, Heap::Restless),
+    (27, "Serial", INTERPRETED, Heap::Restless),
+    (27, "G1", FULL_HEADERS, Heap::Stuck),
+];
+
 const FOREIGN: &[(&str, &str, Variant, Heap)] = &[
     ("aarch64", "G1", DEFAULT, Heap::Settled),
     ("aarch64", "Z", DEFAULT, Heap::Settled),
+    ("aarch64", "G1", DEFAULT, Heap::Stuck),
+    ("s390x", "Serial", DEFAULT, Heap::Stuck),
+    ("ppc64le", "Serial", DEFAULT, Heap::Stuck),
+    ("i386", "Serial", DEFAULT, Heap::Stuck),
     ("s390x", "G1", DEFAULT, Heap::OnFirmware),
     ("s390x", "Serial", DEFAULT, Heap::Churning),
     ("ppc64le", "Parallel", DEFAULT, Heap::Settled),
@@ -191,16 +223,20 @@ const QUICK: &[&str] = &[
     "amd64 | 26 | Parallel | default | collected",
     "amd64 | 27 | G1 | default | allocating",
     "amd64 | 27 | Serial | Zero VM | collected",
+    "amd64 | 11 | Serial | default | stuck",
+    "amd64 | 25 | G1 | default | stuck",
+    "amd64 | 27 | G1 | default | restless",
     "i386 | 17 | Serial | default | allocating",
 ];
 
 pub fn all() -> Vec<Cell> {
-    let mut native = VARIANTS.to_vec();
+    let mut native = [VARIANTS, THREAD_VARIANTS].concat();
     for (release, collectors) in COLLECTORS {
-        for heap in [Heap::Settled, Heap::Churning, Heap::Busy] {
+        for heap in [Heap::Settled, Heap::Churning, Heap::Busy, Heap::Stuck] {
             native.extend(collectors.iter().map(|&collector| (release, collector, DEFAULT, heap)));
         }
         native.push((release, "Serial", DEFAULT, Heap::Stepped));
+        native.push((release, "G1", DEFAULT, Heap::Restless));
     }
     native.sort_by_key(|&(release, collector, variant, _)| {
         (release, collector, !variant.1.is_empty())
@@ -242,6 +278,11 @@ impl Cell {
         ![ZERO, CLIENT].contains(&self.variant)
     }
 
+    /// Whether hotcore knows its VM's frames.
+    pub fn has_frames(&self) -> bool {
+        ["amd64", "aarch64"].contains(&self.architecture) && self.variant != ZERO
+    }
+
     /// Whether its row has this word.
     pub fn is_named(&self, word: &str) -> bool {
         self.to_string().split([' ', ',']).any(|it| it.eq_ignore_ascii_case(word))
@@ -258,6 +299,8 @@ impl fmt::Display for Cell {
             Heap::Orphaned => "allocating, unloaded class",
             Heap::Busy => "busy",
             Heap::Stepped => "stepped",
+            Heap::Stuck => "stuck",
+            Heap::Restless => "restless",
             Heap::Unreadable | Heap::Flat => "idle",
         };
         write!(f, "{architecture} | {release} | {collector} | {variant} | {heap}")

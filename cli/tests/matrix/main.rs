@@ -6,13 +6,20 @@
 mod busy;
 mod cells;
 mod churning;
+#[expect(dead_code, reason = "the tool's tests use the rest")]
+#[path = "../tool/cores.rs"]
+mod cores;
 mod flags;
 mod histogram;
 #[expect(dead_code, reason = "the tool's tests use the rest")]
 #[path = "../tool/readers.rs"]
 mod readers;
+mod restless;
 mod settled;
 mod stepped;
+mod stuck;
+#[path = "../tool/thread_dump.rs"]
+mod thread_dump;
 #[expect(dead_code, reason = "the tool's tests use the rest")]
 #[path = "../tool/zoo.rs"]
 mod zoo;
@@ -71,7 +78,11 @@ fn main() -> ExitCode {
 /// file of a class whose name is not ASCII.
 fn compile() -> TempDir {
     let (home, folder) = (jdk(8).unwrap(), TempDir::new().unwrap());
-    zoo::compile(&home, folder.path(), &["Zoo", "Variety", "Churn", "Busy", "Turns", "Idle"]);
+    zoo::compile(
+        &home,
+        folder.path(),
+        &["Zoo", "Variety", "Churn", "Busy", "Turns", "Idle", "Stuck", "Tangled", "Restless"],
+    );
     let mut jar = Command::new(home.join("bin/jar"));
     jar.env("LC_ALL", "C.UTF-8").current_dir(folder.path());
     output_of(jar.args(["c0f", "zoo.jar", "."])).unwrap();
@@ -85,6 +96,8 @@ fn check(cell: &Cell, classes: &Path, stops: u32) -> Option<String> {
         Heap::Churning | Heap::Orphaned => churning::check(cell, classes),
         Heap::Busy => busy::check(cell, classes, stops),
         Heap::Stepped => stepped::check(cell, classes),
+        Heap::Stuck => stuck::check(cell, classes),
+        Heap::Restless => restless::check(cell, classes, stops),
         Heap::Flat => settled::check_refusal(cell, classes),
         Heap::Unreadable => churning::check_refusal(cell, classes),
     };

@@ -59,6 +59,14 @@ impl Running {
         self.jvm.stdin.as_mut().unwrap().write_all(b"\n").unwrap();
     }
 
+    /// What it prints of its threads when it is signalled. It must have a deadlock.
+    #[allow(dead_code, reason = "only the matrix asks for it")]
+    pub fn dump_threads(&mut self) -> String {
+        kill(self.pid(), Signal::SIGQUIT).unwrap();
+        let lines = self.lines().take_while(|line| !line.ends_with(" deadlocks."));
+        lines.map(|line| line + "\n").collect()
+    }
+
     /// Does `work` while the JVM is stopped by a signal.
     pub fn while_stopped<T>(&self, work: impl FnOnce() -> T) -> T {
         kill(self.pid(), Signal::SIGSTOP).unwrap();
