@@ -6,7 +6,7 @@ use anyhow::{Context, anyhow};
 use hotcore::exec::Image;
 use hotcore::heap::Tally;
 use hotcore::memory::{Address, Memory};
-use hotcore::monitor::{Answer, Command, Format, Monitor};
+use hotcore::monitor::{Answer, Command, Excerpt, Format, Monitor};
 use hotcore::oops::Vm;
 
 use crate::error::{Error, Result};
@@ -18,6 +18,8 @@ use crate::{histogram, live, reach};
 const TALLIES_FOR_ONE_OBJECT: usize = 1 << 14;
 /// The most text that is made while a JVM waits. A longer answer is quicker to make from a copy.
 const MAX_TEXT_IN_PAUSE: usize = 4 << 20;
+/// The same for more entries of a value than it has by default. Each may be on a page of its own.
+const MAX_ENTRY_TEXT_IN_PAUSE: usize = 256 << 10;
 
 impl Source {
     /// Runs one of the monitor's commands. Its result goes to `out`, and what it could not read to
@@ -73,7 +75,7 @@ impl Source {
         let Some((id, at)) = self.process_id().zip(subject(command)) else { return Ok(None) };
         self.saved_tables()?;
         let printed = live::read_in_place(id, at, |attached, memory| {
-            let (mut out, mut notes) = (LimitedText::default(), String::new());
+            let (mut out, mut notes) = (LimitedText::for_answer_to(command), String::new());
             let mut tallies = vec![Tally::EMPTY; TALLIES_FOR_ONE_OBJECT];
             let answer = Monitor::attached(attached, memory, &mut tallies)
                 .run_as(command, format, &mut out, &mut notes);
@@ -173,15 +175,25 @@ impl Printed {
     }
 }
 
-#[derive(Default)]
 struct LimitedText {
     text: String,
+    limit: usize,
     is_full: bool,
+}
+
+impl LimitedText {
+    const fn for_answer_to(command: &Command<'_>) -> Self {
+        let limit = match command {
+            Command::Value(_, part) if part.count > Excerpt::START.count => MAX_ENTRY_TEXT_IN_PAUSE,
+            _ => MAX_TEXT_IN_PAUSE,
+        };
+        Self { text: String::new(), limit, is_full: false }
+    }
 }
 
 impl Write for LimitedText {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.is_full |= self.text.len() + text.len() > MAX_TEXT_IN_PAUSE;
+        self.is_full |= self.text.len() + text.len() > self.limit;
         if self.is_full { Err(fmt::Error) } else { self.text.write_str(text) }
     }
 }

@@ -20,6 +20,7 @@ mod arguments;
 mod calc;
 mod class_name;
 mod command;
+mod datum;
 mod error;
 mod excerpt;
 mod frame;

@@ -4,38 +4,9 @@
 
 use core::fmt::{self, Arguments, Display, Write};
 
+pub(super) use super::datum::Datum;
 use super::json::{Format, Json};
 use crate::memory::Address;
-use crate::oops::{Value, write_escaped};
-
-/// Many parsers hold a number as a double, which is exact up to here.
-const MAX_EXACT: u64 = (1 << 53) - 1;
-
-/// One piece of an answer.
-#[derive(Clone, Copy)]
-pub(super) enum Datum<'a> {
-    /// A string in JSON.
-    Text(&'a dyn Display),
-    /// A small number or a boolean.
-    Bare(&'a dyn Display),
-    /// A count or a size.
-    Unsigned(u64),
-    /// A field's value. A `char` is a string in JSON.
-    Java(Value),
-    /// `null` in JSON, and this word in text.
-    Absent(&'static str),
-}
-
-impl Display for Datum<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Text(text) | Self::Bare(text) => text.fmt(f),
-            Self::Unsigned(number) => number.fmt(f),
-            Self::Java(value) => value.fmt(f),
-            Self::Absent(word) => f.write_str(word),
-        }
-    }
-}
 
 /// Where an answer goes. Its data come first, and then any warnings.
 pub(super) struct Report<'a> {
@@ -97,21 +68,7 @@ impl<'a> Report<'a> {
             return self.say(format_args!("{datum}"));
         }
         self.awaits_value = false;
-        let is_inexact = match datum {
-            Datum::Absent(_) | Datum::Java(Value::Object(Address::NULL)) => {
-                return self.json.bare("null");
-            }
-            Datum::Java(Value::Char(unit)) => {
-                return self.json.text(fmt::from_fn(|f| write_escaped(f, [unit].into_iter())));
-            }
-            Datum::Text(_) | Datum::Java(Value::Object(_)) => true,
-            Datum::Unsigned(number) => number > MAX_EXACT,
-            Datum::Java(Value::Long(number)) => number.unsigned_abs() > MAX_EXACT,
-            Datum::Java(Value::Float(number)) => !number.is_finite(),
-            Datum::Java(Value::Double(number)) => !number.is_finite(),
-            Datum::Bare(_) | Datum::Java(_) => false,
-        };
-        if is_inexact { self.json.text(datum) } else { self.json.bare(datum) }
+        datum.write_json(&mut self.json)
     }
 
     /// A line of `label: datum`, or a member whose key has underscores for the label's spaces.

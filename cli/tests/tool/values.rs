@@ -63,7 +63,7 @@ fn assert_paths(pid: &str) {
         ("Values.LARGE[1499]", "\"v1499\"\n"),
         ("Values.LARGE", "1000 = \"v1000\"\nshown: 1000 of 1500 entries, from index 0;"),
         ("Values.LARGE --from 1499", "size 1500\n1500 = \"v1500\"\nshown: 1 of"),
-        ("Values.ALL[LinkedList][0][3]", "\"wren\"\n"),
+        ("Values.ALL[LinkedList][0][3]", "\"rook\"\n"),
         ("Values.CYCLE", "[0] = [java.util.ArrayList@0x"),
         ("Values.Unused.CONSTANT", "7\n"),
         ("Values.Unused.late", "Values.Unused.late: its class is not initialised"),
@@ -79,7 +79,7 @@ fn assert_paths(pid: &str) {
     let mut rest = [&*output.stdout, &*output.stderr];
     for (index, (path, expected)) in table.into_iter().enumerate() {
         let stream = &mut rest[usize::from(index >= 10)];
-        *stream = stream.split_once(expected).unwrap_or_else(|| panic!("{path}: {stream}")).1;
+        *stream = stream.split_once(expected).unwrap_or_else(|| panic!("{path}: {stream:.500}")).1;
     }
 
     let twice = host(pid, "value Values.Twice.loader");

@@ -8,6 +8,8 @@ mod known;
 mod lookup;
 mod nodes;
 pub(super) mod path;
+mod print_entries;
+mod print_fields;
 mod printer;
 mod properties;
 mod reader;
@@ -78,8 +80,8 @@ fn describe<M: Backing>(
         return Ok(report.members(&[("type", Datum::Absent(""))])?);
     };
     match (excerpt.from > 0).then(|| reader.content(object)).transpose()? {
-        Some(Content::Text(text)) => drop(excerpt.within(text.len())?),
-        Some(Content::Collection(entries)) => drop(excerpt.within(entries.size)?),
+        Some(Content::Text(text)) => _ = excerpt.within(text.len())?,
+        Some(Content::Collection(entries)) => _ = excerpt.within(entries.size)?,
         _ => {}
     }
     Ok(report.members(&[("type", Datum::Text(&object.klass().name()?))])?)

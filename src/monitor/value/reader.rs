@@ -7,7 +7,9 @@ use crate::memory::Address;
 use crate::oops::{Array, Backing, BasicType, Error, Klass, Object, Shape, Value, Vm};
 
 /// The latest answers of a lookup. Each key has a set of four places, and the oldest gives way.
-struct Memo<K, V>([[Cell<Option<(K, V)>>; 4]; 16]);
+struct Memo<K, V>([Set<(K, V)>; 16]);
+
+type Set<T> = [Cell<Option<T>>; 4];
 
 impl<K: Copy + PartialEq, V: Copy> Memo<K, V> {
     const fn new() -> Self {
@@ -20,7 +22,10 @@ impl<K: Copy + PartialEq, V: Copy> Memo<K, V> {
             return Ok(value);
         }
         let value = find()?;
-        set.iter().fold(Some((key, value)), |newer, place| place.replace(newer));
+        let mut newer = Some((key, value));
+        for place in set {
+            newer = place.replace(newer);
+        }
         Ok(value)
     }
 }
