@@ -154,7 +154,7 @@ public class Values {
         }
         CYCLE.add(Collections.singletonList(CYCLE));
         for (int i = Integer.getInteger("large", 1500); i > 0; i--) LARGE.put(i, "v" + i);
-        KEPT.add(Unused.class);
+        Collections.addAll(KEPT, Unused.class, Limits.SIZES);
         try { KEPT.add(Broken.set); } catch (ExceptionInInitializerError expected) { KEPT.add(expected); }
         URL[] path = {Values.class.getProtectionDomain().getCodeSource().getLocation()};
         for (String name : new String[] {"first", "second"}) {

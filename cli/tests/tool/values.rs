@@ -23,8 +23,13 @@ fn values_and_launch_are_the_jvms_own() {
         let bin = jdk(release).unwrap().join("bin");
         let mut java = Command::new(bin.join("java"));
         java.current_dir(&folder).args(["-Xmx64m", "-Xint", "-XX:-UsePerfData", "-Dsaid=a \"b\""]);
-        let mut jvm =
-            Running::start(java.args(["-XX:ErrorFile=crash.log", "Values", "one", "two"]));
+        let mut jvm = Running::start(java.args([
+            "-XX:ErrorFile=crash.log",
+            "-Duser.timezone=UTC",
+            "Values",
+            "one",
+            "two",
+        ]));
         let (rows, pid) = (jvm.until_ready(), jvm.pid().to_string());
         assert_specimens(&pid, &rows);
         assert_paths(&pid);
@@ -33,7 +38,8 @@ fn values_and_launch_are_the_jvms_own() {
             let mut jcmd = Command::new(bin.join("jcmd"));
             output_of(jcmd.args(["-J-Xint", &pid, command])).unwrap()
         };
-        assert_launch(&pid, ["VM.command_line", "VM.flags", "VM.system_properties"].map(jcmd));
+        // The first allocates, and the first collection of JDK 27 sets a flag.
+        assert_launch(&pid, ["VM.system_properties", "VM.command_line", "VM.flags"].map(jcmd));
     }
 }
 
@@ -103,7 +109,7 @@ fn assert_json(pid: &str) {
     assert_eq!(answers[3]["value"]["entries"][2]["value"]["elements"], json!(["plain"]));
 }
 
-fn assert_launch(pid: &str, [command_line, flags, properties]: [String; 3]) {
+fn assert_launch(pid: &str, [properties, command_line, flags]: [String; 3]) {
     let text = whole(host(pid, "info --command-line --flags"));
     let listed = |label| text.lines().filter_map(move |line: &str| line.strip_prefix(label));
     let arguments = Vec::from_iter(listed("jvm argument: ")).join(" ");

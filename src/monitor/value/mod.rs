@@ -28,6 +28,8 @@ pub(super) use properties::write_properties;
 use reader::Reader;
 
 impl<M: Backing> Monitor<'_, M> {
+    // Its tables would else be in the stack frame of every command.
+    #[inline(never)]
     pub(super) fn value<'c>(
         &mut self,
         path: ValuePath<'c>,
