@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::value::path::DeadEnd;
+use super::value_path::DeadEnd;
 use crate::heap::HeapError;
 use crate::kind::ArithmeticError;
 use crate::memory::MemoryError;

@@ -38,6 +38,7 @@ mod search;
 mod stats;
 mod usage;
 mod value;
+mod value_path;
 mod words;
 
 pub use crate::jvm::{Attached, OpenError, TableInUse, find_tables};
@@ -49,7 +50,7 @@ pub use json::{Format, Json};
 pub use launch::read_launch;
 pub use run::Run;
 pub use usage::UsageError;
-pub use value::path::{DeadEnd, ValuePath};
+pub use value_path::{DeadEnd, ValuePath};
 pub use words::{MAX_WORDS, Words, split_words};
 
 use core::fmt::Write;

@@ -4,13 +4,13 @@ use core::fmt::{self, Write};
 
 use super::content::Content;
 use super::cursor::Stop;
-use super::path::{DeadEnd, Step, ValuePath};
 use super::reader::Reader;
 use crate::heap::Heap;
 use crate::memory::Memory;
 use crate::monitor::class_name::ClassName;
 use crate::monitor::error::Error;
 use crate::monitor::report::Report;
+use crate::monitor::value_path::{DeadEnd, Step, ValuePath};
 use crate::oops::{self, Backing, Field, Klass, Mirrored, Object, Value};
 
 /// The most names or addresses in a hint.

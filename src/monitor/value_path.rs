@@ -2,8 +2,8 @@
 
 use core::fmt;
 
+use super::usage::UsageError;
 use crate::memory::Address;
-use crate::monitor::usage::UsageError;
 use crate::oops::Escaped;
 
 /// A class or an address, then any number of `.FIELD`, `[INDEX]` and `[KEY]`.
@@ -19,7 +19,7 @@ use crate::oops::Escaped;
 pub struct ValuePath<'a>(&'a str);
 
 #[derive(Clone, Copy)]
-pub enum Step<'a> {
+pub(super) enum Step<'a> {
     Field(&'a str),
     /// What stands between brackets, less any quotes.
     Subscript(&'a str),
@@ -47,12 +47,12 @@ impl<'a> ValuePath<'a> {
         Some(self.head()).filter(|it| it.starts_with("0x"))?.parse().ok()
     }
 
-    pub(crate) const fn text(&self) -> &'a str {
+    pub(super) const fn text(&self) -> &'a str {
         self.0
     }
 
     /// What comes before the first step.
-    pub(crate) fn head(&self) -> &'a str {
+    pub(super) fn head(&self) -> &'a str {
         self.0.split(['.', '[']).next().unwrap_or_default()
     }
 
@@ -105,7 +105,7 @@ pub enum DeadEnd {
 }
 
 impl DeadEnd {
-    pub(crate) fn explain(self, part: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    pub(super) fn explain(self, part: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let problem = match self {
             Self::NoClass => {
                 "the VM has loaded no such class; give the package too, as `histo` does"
