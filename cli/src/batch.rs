@@ -39,9 +39,8 @@ enum Line {
 pub fn run(Args { asked }: &Args) -> Result<u8> {
     let subject = with_answer(asked.format(), |_| open(asked))?;
     let (mut grammar, mut worst) = (Line::command(), 0);
-    for (line, number) in io::stdin().lock().split(b'\n').zip(1..) {
+    for (line, number) in lines(io::stdin().lock()).zip(1..) {
         let line = line.context("cannot read standard input")?;
-        let line = String::from_utf8_lossy(&line);
         let (outcome, status_of_error) = match parse(&mut grammar, &line, asked.format()) {
             Ok(None) => continue,
             Ok(Some(question)) => (inspect::print(&question, &subject), FAILURE),
@@ -58,6 +57,17 @@ pub fn run(Args { asked }: &Args) -> Result<u8> {
         worst = worst.max(STATUSES.iter().position(|&it| it == status).unwrap_or_default());
     }
     Ok(STATUSES[worst])
+}
+
+/// Lines that end in LF, CRLF or CR. Bytes that are no UTF-8 spoil only their own line.
+fn lines(input: impl BufRead) -> impl Iterator<Item = io::Result<String>> {
+    input.split(b'\n').flat_map(|bytes| match bytes {
+        Ok(bytes) => {
+            let text = String::from_utf8_lossy(&bytes);
+            text.trim_end_matches('\r').split('\r').map(|line| Ok(line.into())).collect()
+        }
+        Err(error) => vec![Err(error)],
+    })
 }
 
 fn open(asked: &Asked) -> Result<Subject> {

@@ -29,7 +29,7 @@ fn a_script_prints_what_its_commands_print_however_it_was_saved() {
     let expected = lines.map(|line| whole(host(&snapshot, line))).concat();
     let saved = "\u{feff}# It's a survey\r\n\r\n  instances\t'Zoo$Owl' # one\r\nhisto\r\n \r\n\
         value \"Zoo.LABELS\" --count=2";
-    for script in [&lines.join("\n"), saved] {
+    for script in [&lines.join("\n"), saved, &saved.replace("\r\n", "\r")] {
         assert_eq!(whole(batch(&snapshot, &[], script)), expected);
     }
 }
