@@ -20,6 +20,7 @@ mod arguments;
 mod calc;
 mod class_name;
 mod command;
+mod datum;
 mod error;
 mod excerpt;
 mod frame;
@@ -38,6 +39,7 @@ mod stats;
 mod threads;
 mod usage;
 mod value;
+mod value_path;
 mod words;
 
 pub use crate::jvm::{Attached, OpenError, TableInUse, find_tables};
@@ -50,7 +52,7 @@ pub use launch::read_launch;
 pub use run::Run;
 pub use threads::Search;
 pub use usage::UsageError;
-pub use value::path::{DeadEnd, ValuePath};
+pub use value_path::{DeadEnd, ValuePath};
 pub use words::{MAX_WORDS, Words, split_words};
 
 use core::fmt::Write;

@@ -7,25 +7,27 @@ mod decimal;
 mod known;
 mod lookup;
 mod nodes;
-pub(super) mod path;
+mod print_entries;
+mod print_fields;
 mod printer;
 mod properties;
 mod reader;
 mod slots;
 
 use super::report::{Datum, Report};
-use super::{Error, Excerpt, Monitor};
+use super::{Error, Excerpt, Monitor, ValuePath};
 use crate::heap::Skipped;
 use crate::oops::{Backing, Value};
 use content::Content;
 use cursor::Stop;
 use lookup::{Found, Lookup};
-use path::ValuePath;
 use printer::Printer;
 pub(super) use properties::write_properties;
 use reader::Reader;
 
 impl<M: Backing> Monitor<'_, M> {
+    // Its tables would else be in the stack frame of every command.
+    #[inline(never)]
     pub(super) fn value<'c>(
         &mut self,
         path: ValuePath<'c>,
@@ -78,8 +80,8 @@ fn describe<M: Backing>(
         return Ok(report.members(&[("type", Datum::Absent(""))])?);
     };
     match (excerpt.from > 0).then(|| reader.content(object)).transpose()? {
-        Some(Content::Text(text)) => drop(excerpt.within(text.len())?),
-        Some(Content::Collection(entries)) => drop(excerpt.within(entries.size)?),
+        Some(Content::Text(text)) => _ = excerpt.within(text.len())?,
+        Some(Content::Collection(entries)) => _ = excerpt.within(entries.size)?,
         _ => {}
     }
     Ok(report.members(&[("type", Datum::Text(&object.klass().name()?))])?)
