@@ -54,7 +54,7 @@ impl Busy {
         java.arg("Busy").arg(ledger.path()).arg(match cell.collector {
             "Epsilon" => "20000",
             // At full speed the program outruns it, and it may then never be at rest.
-            "Shenandoah" | "Z" => "100",
+            "Shenandoah" => "100",
             _ => "0",
         });
         let mut jvm = Running::start(&mut java);

@@ -80,6 +80,11 @@ const FULL_HEADERS: Variant =
     Variant("full headers", "-XX:-UseCompactObjectHeaders", "klass pointers: compressed");
 const GENERATIONAL: Variant =
     Variant("generational", "-XX:+ZGenerational", "flag\tZGenerational\tbool\ttrue");
+const IN_PLACE: Variant = Variant(
+    "relocation in place",
+    "-XX:+UnlockDiagnosticVMOptions -XX:+ZStressRelocateInPlace",
+    "flag\tZStressRelocateInPlace\tbool\ttrue",
+);
 const PREVIEW: Variant = Variant("value classes", "--enable-preview", "");
 const ZERO: Variant = Variant("Zero VM", "-zero", "flag\tUseCompiler\tbool\tfalse");
 const CLIENT: Variant =
@@ -119,6 +124,7 @@ const VARIANTS: &[(u32, &str, Variant, Heap)] = &[
     (17, "Serial", ZERO, Heap::Churning),
     (17, "Z", DEFAULT, Heap::OnFirmware),
     (17, "Z", DEFAULT, Heap::Orphaned),
+    (17, "Z", IN_PLACE, Heap::Busy),
     (17, "Z", ALIGN_16, Heap::Settled),
     (21, "G1", WIDE, Heap::Settled),
     (21, "Serial", WIDE_32, Heap::Stepped),
@@ -161,6 +167,7 @@ const VARIANTS: &[(u32, &str, Variant, Heap)] = &[
     (27, "Serial", ZERO, Heap::Settled),
     (27, "Z", DEFAULT, Heap::OnFirmware),
     (27, "Z", DEFAULT, Heap::Orphaned),
+    (27, "Z", IN_PLACE, Heap::Busy),
     (EARLY_ACCESS, "G1", FULL_HEADERS, Heap::OnFirmware),
     (EARLY_ACCESS, "G1", PREVIEW, Heap::Flat),
 ];

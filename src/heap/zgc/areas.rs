@@ -89,7 +89,7 @@ impl<'a, M: Backing> PageAreas<'a, M> {
                 if cycle.phase == Phase::Marked {
                     return Ok(None);
                 }
-            } else if page.size == Size::Large {
+            } else if page.is_all_live(self.vm.memory()) {
                 return Ok(Some(area));
             } else if let Some(marks) = page.marks(self.vm) {
                 return Ok(Some(Area { contents: Contents::Marked(marks), ..area }));

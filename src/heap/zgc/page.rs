@@ -11,7 +11,9 @@ use crate::oops::{Backing, Error, GRANULE_SHIFT, Vm, Zgc};
 const SEGMENTS: u64 = 64;
 /// Up to JDK 24, a medium page has room for this many objects' starts.
 const MEDIUM_PLACES: u64 = 8192;
-/// The offsets in a page's live map of the segments in use, and of its bits' address and number.
+/// The offsets in a page's live map of the live bytes, the segments in use, and its bits' address
+/// and number.
+const LIVE_BYTES: u64 = 8;
 const LIVE_SEGMENTS: u64 = 16;
 const BITS: u64 = 32;
 const BIT_COUNT: u64 = 40;
@@ -125,6 +127,11 @@ impl Page {
     /// The number of the last cycle that found an object in it alive.
     pub fn marked_in(&self, memory: &impl Memory) -> Result<u32, Error> {
         Ok(memory.load(self.live_map)?)
+    }
+
+    /// Whether that cycle found all of it alive, so that a walk can do without the marks.
+    pub fn is_all_live(&self, memory: &impl Memory) -> bool {
+        self.size == Size::Large || memory.load(self.live_map + LIVE_BYTES) == Ok(self.span.len())
     }
 
     /// Where the objects that were found alive start, if that can be read. It has two bits a place.
