@@ -86,6 +86,11 @@ const GENERATIONAL: Variant =
     Variant("generational", "-XX:+ZGenerational", "flag\tZGenerational\tbool\ttrue");
 const INTERPRETED: Variant = Variant("interpreted", "-XX:-UseCompiler", "");
 const C1_ONLY: Variant = Variant("C1 only", "-XX:TieredStopAtLevel=1", "");
+const IN_PLACE: Variant = Variant(
+    "relocation in place",
+    "-XX:+UnlockDiagnosticVMOptions -XX:+ZStressRelocateInPlace",
+    "flag\tZStressRelocateInPlace\tbool\ttrue",
+);
 const PREVIEW: Variant = Variant("value classes", "--enable-preview", "");
 const ZERO: Variant = Variant("Zero VM", "-zero", "flag\tUseCompiler\tbool\tfalse");
 const CLIENT: Variant =
@@ -125,6 +130,7 @@ const VARIANTS: &[(u32, &str, Variant, Heap)] = &[
     (17, "Serial", ZERO, Heap::Churning),
     (17, "Z", DEFAULT, Heap::OnFirmware),
     (17, "Z", DEFAULT, Heap::Orphaned),
+    (17, "Z", IN_PLACE, Heap::Busy),
     (17, "Z", ALIGN_16, Heap::Settled),
     (21, "G1", WIDE, Heap::Settled),
     (21, "Serial", WIDE_32, Heap::Stepped),
@@ -167,6 +173,7 @@ const VARIANTS: &[(u32, &str, Variant, Heap)] = &[
     (27, "Serial", ZERO, Heap::Settled),
     (27, "Z", DEFAULT, Heap::OnFirmware),
     (27, "Z", DEFAULT, Heap::Orphaned),
+    (27, "Z", IN_PLACE, Heap::Busy),
     (EARLY_ACCESS, "G1", FULL_HEADERS, Heap::OnFirmware),
     (EARLY_ACCESS, "G1", PREVIEW, Heap::Flat),
 ];
