@@ -25,11 +25,13 @@ pub fn search<M: Memory>(
     }
     let (objects, mut skipped) =
         instances(jvm, observer, |klass| threads.seeks(&threads.vm().klass(klass.address())?));
-    let examine = |at| threads.vm().object(at).and_then(|it| threads.examine(it));
-    let examined = objects.into_iter().map(examine);
-    let found = examined
-        .filter_map(|it| it.inspect_err(|&error| skipped = Err(error.into())).ok()?)
-        .collect();
+    let mut found = Vec::new();
+    for at in objects {
+        let object = threads.vm().object(at);
+        if let Err(error) = object.and_then(|it| threads.examine(it, &mut |it| found.push(it))) {
+            skipped = Err(error.into());
+        }
+    }
     Search { found, skipped }
 }
 

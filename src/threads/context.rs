@@ -1,5 +1,7 @@
 //! A JVM with all that reading its threads needs, bound once.
 
+use core::cell::Cell;
+
 use super::config::{CodeConfig, Port, ThreadConfig};
 use super::fields::Fields;
 use super::{Registers, StackError};
@@ -20,11 +22,13 @@ pub struct Threads<'a, M> {
     pub(super) arch: Arch,
     /// What walking a stack needs, or why none can be walked.
     pub(super) frames: Result<(CodeConfig, &'static Port), StackError>,
+    /// The last monitor whose owner was searched for, and that one's object. Thousands may wait for it.
+    pub(super) last_owner: Cell<(Address, Address)>,
     /// In order.
     pub(super) found: &'a [Found],
 }
 
-/// An object that belongs in a thread dump, and that no thread leads to. [`Threads::examine`] makes one.
+/// An object that belongs in a thread dump, and that no thread leads to. [`Threads::examine`] makes them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Found {
     /// A virtual thread.
@@ -33,6 +37,13 @@ pub enum Found {
         id: i64,
         /// Its object.
         at: Address,
+    },
+    /// A lock with no monitor of its own, which a virtual thread has taken with it off its carrier.
+    FastLock {
+        /// The locked object.
+        at: Address,
+        /// The virtual thread's object.
+        owner: Address,
     },
     /// A lock of `java.util.concurrent` that is held.
     Synchronizer {
@@ -61,7 +72,18 @@ impl<'a, M: Backing> Threads<'a, M> {
         };
         let config = ThreadConfig::bind(arch, tables, vm.memory())?;
         let (heap, fields) = (attached.heap_config(), Fields::bind(vm));
-        Ok(Self { vm, heap, config, fields, registers, release, arch, frames, found: &[] })
+        Ok(Self {
+            vm,
+            heap,
+            config,
+            fields,
+            registers,
+            release,
+            arch,
+            frames,
+            last_owner: Cell::default(),
+            found: &[],
+        })
     }
 
     /// The decoder that they are read with.

@@ -45,7 +45,9 @@ pub(super) struct Fields {
     pub older_chunk: Link,
     pub chunk_sp: Int,
     pub chunk_bottom: Int,
+    /// The offsets of two bytes that the VM injects.
     pub chunk_flags: Option<u64>,
+    pub chunk_lock_count: Option<u64>,
 
     pub module: Link,
     pub module_name: Link,
@@ -88,10 +90,13 @@ impl Fields {
         } else if name.is("jdk/internal/vm/StackChunk")? {
             (self.chunk_sp, self.chunk_bottom) = (field(klass, "sp"), field(klass, "bottom"));
             self.older_chunk = field(klass, "parent");
-            // The VM injects this one.
-            let mut all = klass.fields()?.flatten();
-            let flags = all.find(|it| it.name().and_then(|name| name.is("flags")) == Ok(true));
-            self.chunk_flags = flags.map(|it| it.offset());
+            let injected = |name| {
+                let mut all = klass.fields().ok()?.flatten();
+                all.find(|it| it.name().and_then(|it| it.is(name)) == Ok(true))
+                    .map(|it| it.offset())
+            };
+            (self.chunk_flags, self.chunk_lock_count) =
+                (injected("flags"), injected("lockStackSize"));
         } else if name.is("java/lang/Class")? {
             self.module = field(klass, "module");
         } else if name.is("java/lang/Module")? {

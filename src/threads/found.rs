@@ -29,17 +29,31 @@ impl<'a, M: Backing> Threads<'a, M> {
             .is_none_or(|(state, first)| u64::from(state) >= first)
     }
 
-    /// What is to be kept of an object: a virtual thread that is alive, or a synchronizer that is owned.
-    pub fn examine(&'a self, object: Object<'a, M>) -> Result<Option<Found>, Error> {
+    /// Calls `each` with what is to be kept of an object: a synchronizer that is owned, or a virtual
+    /// thread that is alive and its locks.
+    pub fn examine(
+        &'a self,
+        object: Object<'a, M>,
+        each: &mut dyn FnMut(Found),
+    ) -> Result<(), Error> {
         let at = object.address();
         if !self.is_virtual_thread(&object.klass())? {
             // A dead lock's owner may be gone.
             let owner = self.owner_of_synchronizer(object).ok().flatten();
-            return Ok(owner.map(|owner| Found::Synchronizer { owner: owner.address(), at }));
+            owner
+                .into_iter()
+                .for_each(|owner| each(Found::Synchronizer { owner: owner.address(), at }));
+            return Ok(());
         }
         let thread = self.thread(object)?;
-        let is_alive = !matches!(thread.state()?, State::New | State::Terminated);
-        Ok(is_alive.then_some(Found::VirtualThread { id: thread.id()?, at }))
+        if matches!(thread.state()?, State::New | State::Terminated) {
+            return Ok(());
+        }
+        each(Found::VirtualThread { id: thread.id()?, at });
+        let mut fast_lock = |locked| each(Found::FastLock { at: locked, owner: at });
+        thread
+            .newest_chunk()?
+            .map_or(Ok(()), |chunk| self.for_each_fast_lock(chunk, &mut fast_lock))
     }
 
     /// The same threads, with what a walk has [found](Self::examine). The list is sorted.
@@ -57,7 +71,7 @@ impl<'a, M: Backing> Threads<'a, M> {
         self.for_each_platform_thread(&mut each)?;
         self.found.iter().try_for_each(|found| match *found {
             Found::VirtualThread { at, .. } => each(self.thread(self.vm.object(at)?)?),
-            Found::Synchronizer { .. } => Ok(()),
+            _ => Ok(()),
         })
     }
 
@@ -65,6 +79,15 @@ impl<'a, M: Backing> Threads<'a, M> {
         match *self.found_from(Found::VirtualThread { id: wanted, at: Address::NULL }).first()? {
             Found::VirtualThread { id, at } if id == wanted => {
                 self.thread(self.vm.object(at).ok()?).ok()
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn unmounted_locker(&'a self, object: Address) -> Option<JavaThread<'a, M>> {
+        match *self.found_from(Found::FastLock { at: object, owner: Address::NULL }).first()? {
+            Found::FastLock { at, owner } if at == object => {
+                self.thread(self.vm.object(owner).ok()?).ok()
             }
             _ => None,
         }

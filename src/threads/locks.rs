@@ -100,7 +100,18 @@ impl<'a, M: Backing> Threads<'a, M> {
                 self.owner_of_synchronizer(awaited.object)?.map(|it| self.thread(it)).transpose()
             }
             (Wait::Enter | Wait::Reenter, Some(monitor)) => {
-                self.owner_of_monitor(monitor, awaited.object)
+                if self.last_owner.get().0 != monitor {
+                    let owner =
+                        self.owner_of_monitor(monitor, awaited.object)?.map(|it| it.object());
+                    self.last_owner.set((
+                        monitor,
+                        owner.transpose()?.map_or(Address::NULL, |it| it.address()),
+                    ));
+                }
+                self.vm
+                    .object_or_null(self.last_owner.get().1)?
+                    .map(|it| self.thread(it))
+                    .transpose()
             }
             _ => Ok(None),
         }
@@ -207,6 +218,7 @@ impl<'a, M: Backing> Threads<'a, M> {
             let entry = |index| self.vm.relocated(self.vm.pointer_in(entries.start, index)?);
             Ok::<_, Error>((0..count).any(|index| entry(index) == Ok(object.address())))
         };
-        self.find_platform_thread(&|it| has_it(it) == Ok(true))
+        self.unmounted_locker(object.address())
+            .or_else(|| self.find_platform_thread(&|it| has_it(it) == Ok(true)))
     }
 }

@@ -23,6 +23,7 @@
 //!
 //! Frames are read on SPARC, amd64 and aarch64. Elsewhere a thread has all but its frames.
 
+mod chunk;
 mod code;
 mod config;
 mod context;
@@ -55,7 +56,7 @@ pub use deadlock::{Deadlock, Stalled};
 pub use error::StackError;
 pub use frame::{JavaFrame, Location, Tier};
 pub use locks::{Awaited, Wait};
-pub use registers::Registers;
+pub use registers::{Registers, SignalContext};
 pub use roots::Holder;
 pub use slots::FrameLock;
 pub use state::State;

@@ -4,7 +4,7 @@ use elf::abi::NT_PRSTATUS;
 
 use crate::config::snapshot::{NOTE_OWNER, REGISTERS_NOTE_TYPE, SIGNAL_NOTE_TYPE};
 use crate::jvm::Attached;
-use crate::memory::CoreFile;
+use crate::memory::{Address, CoreFile};
 
 /// Where a thread's note has its signal, and where its registers on a 64-bit and a 32-bit machine.
 const STATUS_SIGNAL: usize = 12;
@@ -13,8 +13,7 @@ const NARROW_STATUS_BYTES: usize = 72;
 
 /// The registers of a process's threads, without which a running thread has no stack to show.
 ///
-/// A [`CoreFile`] has them in its notes, and `()` stands for a source with none. A signal handler
-/// can give its own thread's.
+/// A [`CoreFile`] has them in its notes, a [`SignalContext`] has one thread's, and `()` has none.
 pub trait Registers {
     /// Calls `each` with every thread's general registers, in the VM's byte order and in the order
     /// of Linux's `elf_gregset_t`. The thread that took a signal comes first.
@@ -23,6 +22,24 @@ pub trait Registers {
     /// The signal that ended the process, if one did.
     fn signal(&self) -> Option<u16> {
         None
+    }
+
+    /// Where the kernel has saved one thread's registers for a signal's handler.
+    fn context(&self) -> Option<Address> {
+        None
+    }
+}
+
+/// The `ucontext_t` that a signal's handler is given, on amd64 or aarch64. With it the handler can walk
+/// its own thread's stack, as `examples/agent` does.
+#[derive(Clone, Copy, Debug)]
+pub struct SignalContext(pub Address);
+
+impl Registers for SignalContext {
+    fn for_each_set(&self, _: &mut dyn FnMut(&[u8])) {}
+
+    fn context(&self) -> Option<Address> {
+        Some(self.0)
     }
 }
 

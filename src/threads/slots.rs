@@ -11,9 +11,6 @@ use crate::oops::{Backing, Error, Klass, Mirrored, Object};
 
 /// More locks than one method nests.
 const MAX_LOCKS: u16 = 256;
-/// A collection has rewritten a chunk's references as the heap's own, or only taken charge of them.
-const CHUNK_HAS_BITMAP: u8 = 16;
-const CHUNK_IS_SEEN_BY_GC: u8 = 8;
 
 /// A `synchronized` block or method that a frame is in, or is entering.
 pub enum FrameLock<'a, M> {
@@ -45,7 +42,7 @@ impl<'a, M: Backing> JavaFrame<'a, M> {
                     (self.interpreter_locks(&activation)?, threads.config.lock_size());
                 return (0..locks.len().checked_div(size).unwrap_or(0)).try_for_each(|index| {
                     let slot = locks.start + index * size + threads.config.lock_object();
-                    vm.object_or_null(self.in_slot(&activation, slot)?)?
+                    vm.object_or_null(activation.home.load(vm, slot)?)?
                         .map_or(Ok(()), |it| each(FrameLock::On(it)))
                 });
             }
@@ -127,8 +124,9 @@ impl<'a, M: Backing> JavaFrame<'a, M> {
     ) -> Result<(), StackError> {
         let (threads, Activation { at, method, .. }) = (self.threads, activation);
         let (port, config) = (threads.frames()?.1, &threads.config);
-        let object =
-            |slot| Ok::<_, StackError>(threads.vm.object(self.in_slot(activation, slot)?).ok());
+        let object = |slot| {
+            Ok::<_, StackError>(threads.vm.object(activation.home.load(threads.vm, slot)?).ok())
+        };
         let locals = threads.link(at, port.locals())?;
         let count =
             if self.bci().is_some() { config.max_locals() } else { config.parameter_words() };
@@ -195,7 +193,7 @@ impl<'a, M: Backing> JavaFrame<'a, M> {
             Storage::Register(number) => self.saved_register(activation, number)?,
         };
         let address = match (vm.encoding().oops.filter(|_| is_narrow), storage) {
-            (None, _) => self.in_slot(activation, slot)?,
+            (None, _) => activation.home.load(threads.vm, slot)?,
             (Some(oops), Storage::Frame(_)) => oops.decode(threads.load(slot)?),
             (Some(oops), Storage::Register(_)) => oops.decode(threads.load::<u64>(slot)? as u32),
         };
@@ -239,19 +237,5 @@ impl<'a, M: Backing> JavaFrame<'a, M> {
                 Err(_) => at.fp_slot.non_null().filter(|_| port.fp_number() == Ok(number)),
             };
         Ok(found.or(by_convention).ok_or(Error::Damaged(at.sp))?)
-    }
-
-    /// The address in a full-width slot.
-    fn in_slot(
-        &self,
-        activation: &Activation<'a, M>,
-        slot: Address,
-    ) -> Result<Address, StackError> {
-        let vm = self.threads.vm;
-        Ok(match activation.home {
-            Home::Chunk(_, flags) if flags & CHUNK_HAS_BITMAP != 0 => vm.reference(slot)?,
-            Home::Chunk(_, flags) if flags & CHUNK_IS_SEEN_BY_GC != 0 => vm.handle(slot)?,
-            _ => vm.relocated(vm.pointer(slot)?)?,
-        })
     }
 }

@@ -1,4 +1,4 @@
-//! A thread's frames, from its stack and from the chunks of heap that hold a virtual thread's.
+//! A thread's frames: those on its stack, and for a virtual thread those in its chunks.
 
 use super::frame::Frames;
 use super::running::Start;
@@ -6,7 +6,7 @@ use super::walk::{Home, Position, Step, Steps};
 use super::{JavaFrame, JavaThread, StackError, Threads};
 use crate::heap;
 use crate::memory::Span;
-use crate::oops::{Backing, CycleGuard, Error, Object, Shape};
+use crate::oops::{Backing, CycleGuard, Error};
 
 impl<'a, M: Backing> JavaThread<'a, M> {
     /// Calls `each` with its Java frames, the innermost first. After an error, the frames that were
@@ -33,18 +33,13 @@ impl<'a, M: Backing> JavaThread<'a, M> {
             });
         }
         if self.is_virtual() && matches!(outcome, Ok(()) | Err(StackError::BetweenFrames)) {
-            let (fields, mut guard) = (&threads.fields, CycleGuard::NEW);
-            let continuation = threads.follow(self.object()?, &fields.continuation)?;
-            let mut next = continuation
-                .map(|it| threads.follow(it, &fields.newest_chunk))
-                .transpose()?
-                .flatten();
+            let (mut next, mut guard) = (self.newest_chunk()?, CycleGuard::NEW);
             while let Some(chunk) = next {
                 if guard.repeats(chunk.address()) {
                     return Err(Error::Damaged(chunk.address()).into());
                 }
                 threads.for_each_frame_in_chunk(chunk, each)?;
-                next = threads.follow(chunk, &fields.older_chunk)?;
+                next = threads.follow(chunk, &threads.fields.older_chunk)?;
             }
         }
         outcome
@@ -52,36 +47,6 @@ impl<'a, M: Backing> JavaThread<'a, M> {
 }
 
 impl<'a, M: Backing> Threads<'a, M> {
-    /// Calls `each` with the frames in one `StackChunk`, where a virtual thread keeps them while they
-    /// are not on a stack.
-    pub fn for_each_frame_in_chunk(
-        &'a self,
-        chunk: Object<'a, M>,
-        each: Frames<'_, 'a, M>,
-    ) -> Result<(), StackError> {
-        let (fields, whole) = (&self.fields, Span::sized(chunk.address(), chunk.size()?));
-        let Shape::Instance { size } = chunk.klass().shape()? else {
-            return Err(Error::Damaged(whole.start).into());
-        };
-        let place = |field, name| {
-            let words = self.read::<i32>(chunk, field, name)?.cast_unsigned();
-            Ok::<_, Error>(whole.start + size.into() + 8 * u64::from(words))
-        };
-        let frames =
-            Span::new(place(&fields.chunk_sp, "sp")?, place(&fields.chunk_bottom, "bottom")?);
-        if frames.is_empty() {
-            return Ok(());
-        } else if frames.end > whole.end {
-            return Err(Error::Damaged(whole.start).into());
-        }
-        let flags = self.load(whole.start + fields.chunk_flags.ok_or(Error::NoField("flags"))?)?;
-        let first = self.caller_by_link(frames.start + 16_u64.wrapping_neg())?;
-        self.walk(first, Home::Chunk(frames, flags), &mut |step| match step {
-            Step::Java(activation) => JavaFrame::for_each_in(self, activation, each),
-            _ => Err(Error::Damaged(whole.start).into()),
-        })
-    }
-
     /// Walks a platform thread's whole stack. `frameless` is given a method that has no frame yet.
     pub(super) fn walk_stack(
         &'a self,
@@ -116,10 +81,11 @@ impl<'a, M: Backing> Threads<'a, M> {
         {
             return Ok(at.into());
         }
-        let stopped = match self.signal_context(native) {
-            Some(context) => self.stopped_by(context)?,
-            None => self.stopped_on(stack)?.0,
-        };
+        // In a signal's handler, the thread's own registers say nothing of Java.
+        let contexts = self.signal_context(native).into_iter().chain(self.registers.context());
+        let interrupted =
+            contexts.flat_map(|it| self.stopped_by(it)).find(|it| stack.contains(it.sp));
+        let stopped = interrupted.map_or_else(|| self.stopped_on(stack).map(|it| it.0), Ok)?;
         self.start_of_running(stopped, stack)
     }
 }

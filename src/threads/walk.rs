@@ -5,13 +5,19 @@ use super::method::ACC_NATIVE;
 use super::scopes::Place;
 use super::{StackError, Threads};
 use crate::config::Arch;
-use crate::memory::{Address, Span};
-use crate::oops::{Backing, Error, Method};
+use crate::memory::{Address, MemoryError, Span};
+use crate::oops::{Backing, Error, Method, Vm};
 
 /// A link in a frame that is nearer to zero than this counts words from the frame.
 const LONGEST_RELATIVE: u64 = 1 << 20;
 /// How far beneath a SPARC frame the window of the VM's function that it called may be.
 const LARGEST_NATIVE_FRAME: u64 = 1 << 14;
+/// More words than a method's arguments and a continuation's entry take.
+const ENTRY_REACH: u64 = 300;
+const CONTINUATION: &str = "jdk/internal/vm/Continuation";
+/// A collection has rewritten a chunk's references as the heap's own, or only taken charge of them.
+const CHUNK_HAS_BITMAP: u8 = 16;
+const CHUNK_IS_SEEN_BY_GC: u8 = 8;
 
 /// Where a frame is, and what its callee leaves for reading it.
 #[derive(Clone, Copy, Default)]
@@ -60,6 +66,17 @@ pub(super) enum Step<'a, M> {
 }
 
 pub(super) type Steps<'e, 'a, M> = &'e mut dyn FnMut(Step<'a, M>) -> Result<(), StackError>;
+
+impl Home {
+    /// The address in a full-width slot.
+    pub fn load<M: Backing>(self, vm: &Vm<'_, M>, slot: Address) -> Result<Address, MemoryError> {
+        match self {
+            Self::Chunk(_, flags) if flags & CHUNK_HAS_BITMAP != 0 => vm.reference(slot),
+            Self::Chunk(_, flags) if flags & CHUNK_IS_SEEN_BY_GC != 0 => vm.handle(slot),
+            _ => vm.relocated(vm.pointer(slot)?),
+        }
+    }
+}
 
 impl Position {
     pub fn new(pc: Address, sp: Address, fp: Address) -> Self {
@@ -160,7 +177,7 @@ impl<'a, M: Backing> Threads<'a, M> {
                 // The stub that thaws a virtual thread's next frames stands in for them.
                 (None, 0) if self.fields.virtual_class.is_some() && at.running.is_none() => {
                     each(Step::Carrier)?;
-                    self.caller_by_link(at.fp).map(Some)
+                    self.carrier_above(&at).map(Some)
                 }
                 (None, 0) if !port.has_windows() => Err(StackError::UnknownCode(at.pc)),
                 (None, _) => {
@@ -183,7 +200,7 @@ impl<'a, M: Backing> Threads<'a, M> {
         let is_native = self.has_access(&method, ACC_NATIVE)?;
         if is_native && self.fields.virtual_class.is_some() && method.name()?.is("enterSpecial")? {
             each(Step::Carrier)?;
-            return self.caller_by_link(at.fp);
+            return self.carrier_above(&at);
         }
         let mut place = None;
         if !is_native {
@@ -201,6 +218,31 @@ impl<'a, M: Backing> Threads<'a, M> {
         each(Step::Java(Activation { at, home, method, compiled: Some((blob, place)) }))?;
         let callee_arguments = self.size_of(&method, self.config.parameter_words())?;
         Ok(Position { callee_arguments, ..self.caller_by_size(&blob, &at)? })
+    }
+
+    /// The carrier's innermost frame, which is `Continuation.run`. Thawed frames are linked to where
+    /// they were frozen, and have arguments and padding above them, so it is searched for.
+    fn carrier_above(&'a self, at: &Position) -> Result<Position, StackError> {
+        let is_run = |caller: &Position| {
+            let method = match self.code_at(caller.pc).ok()? {
+                Code::Interpreter => {
+                    self.vm.method(self.slot(caller, self.frames().ok()?.1.method()).ok()?)
+                }
+                Code::Compiled(blob) => {
+                    let pc = blob.original_pc(caller.pc, caller.own_sp).ok()?;
+                    blob.scope(blob.place_near(pc).ok()??.scope).map(|scope| scope.method)
+                }
+                _ => return None,
+            };
+            let method = method.ok()?;
+            Some(
+                method.name().ok()?.is("run").ok()?
+                    && method.holder().ok()?.symbol().ok()?.is(CONTINUATION).ok()?,
+            )
+        };
+        let mut callers =
+            (0..ENTRY_REACH).filter_map(|index| self.caller_by_link(at.own_sp + 8 * index).ok());
+        callers.find(|it| is_run(it) == Some(true)).ok_or(StackError::UnknownCode(at.pc))
     }
 
     /// The caller of a frame whose code has one size of frame, and may have no frame pointer.

@@ -7,12 +7,17 @@ use hotcore::config::{Arch, Row, RowKind, Tables};
 use hotcore::heap::Tally;
 use hotcore::memory::{Address, Segments};
 use hotcore::monitor::{Attached, Command, Format, Monitor};
+use hotcore::threads::{JavaFrame, Threads};
 use hotcore_fixtures::{Seeded, Vm};
 
 use super::damaged::{Damaged, Patch};
 
 /// Each command that reads memory, on objects of each sort that the snapshot has.
 pub fn commands(jvm: &Vm) -> heapless::Vec<Command<'static>, 32> {
+    if has_threads(jvm) {
+        let lines = ["threads", "info --command-line --flags", "value Stuck.CACHE"];
+        return lines.iter().map(|line| Command::parse(line.split(' ')).unwrap()).collect();
+    }
     let whole_heap = [Command::Histo, Command::Instances("Zoo$Owl"), Command::Graphs];
     let mut commands = heapless::Vec::from_iter([Command::Info].into_iter().chain(whole_heap));
     commands.extend(jvm.account().specimens().filter_map(|it| match it.label {
@@ -28,6 +33,10 @@ pub fn commands(jvm: &Vm) -> heapless::Vec<Command<'static>, 32> {
         ["info --properties", "value Zoo.SPECIMENS", "value java.lang.System.props[os.arch]"];
     commands.extend(lines.map(|line| Command::parse(line.split(' ')).unwrap()));
     commands
+}
+
+fn has_threads(jvm: &Vm) -> bool {
+    jvm.texts.iter().any(|text| text.0 == "threads.txt")
 }
 
 /// A hash of all that was printed. It panics on too much text, or on a control character.
@@ -75,8 +84,34 @@ pub fn run(attached: &Attached<'_>, memory: &Damaged<'_>, command: &Command<'_>)
         Command::Info => bind(attached.binding().arch(), *attached.tables(), memory, command),
         // Damaged tables and files try these two as text.
         Command::Value(..) | Command::Details(_) => run_as(attached, memory, command, Format::Json),
+        Command::Threads => {
+            let mut outcome = run_as(attached, memory, command, Format::Json);
+            outcome.hash ^= roots(attached, memory).hash;
+            outcome
+        }
         _ => run_bound(attached, memory, command),
     }
+}
+
+/// Every root, since no command of the monitor's reads those.
+fn roots(attached: &Attached<'_>, memory: &Damaged<'_>) -> Outcome {
+    let (vm, out) = (attached.vm(memory), RefCell::new(Outcome::new(memory.budget)));
+    let Ok(threads) = Threads::new(attached, &vm, attached.registers()) else {
+        return out.into_inner();
+    };
+    let mut root = |at: Address, _| out.borrow_mut().hash ^= at.get();
+    let mut frame = |frame: JavaFrame<'_, _>| {
+        frame.for_each_reference(&mut |object| {
+            out.borrow_mut().hash ^= object.address().get() << 1;
+            Ok(())
+        })
+    };
+    let _ = (threads.for_each_class_root(&mut root), threads.for_each_global_root(&mut root));
+    let _ = threads.for_each_platform_thread::<hotcore::oops::Error>(|thread| {
+        let _ = thread.for_each_root(&mut frame, &mut root);
+        Ok(())
+    });
+    out.into_inner()
 }
 
 /// Binds a VM, and runs a command if that works.
@@ -154,7 +189,8 @@ pub fn targets<const N: usize>(
 /// The rows that say how to read objects and where the heap is.
 pub fn telling_rows<'t>(tables: &Tables<'t>) -> heapless::Vec<Row<'t>, 1024> {
     const WORDS: &str = "Klass oopDesc Symbol markWord markOop Space Generation Heap ThreadLocalAlloc \
-        Region G1 Threads ConstantPool:: Array< narrow Compressed java_lang_Class ObjectAlignment";
+        Region G1 Threads ConstantPool:: Array< narrow Compressed java_lang_Class ObjectAlignment \
+        CodeBlob nmethod PcDesc OopMap ConstMethod Anchor Monitor BasicObjectLock HeapBlock Location";
     let is_telling = |row: &Row<'_>| match row.kind {
         RowKind::Flag if row.name.starts_with("Use") && row.name.ends_with("GC") => true,
         _ => WORDS.split(' ').any(|word| row.name.contains(word)),

@@ -13,12 +13,15 @@ import java.util.concurrent.locks.ReentrantLock;
 public class Restless {
     static final class Cargo { final long[][] crates = new long[777][1]; }
     static final class Hold {}
+    static final class Pin { static { while (isSpinning) LockSupport.park(); } static void touch() {} }
+    static final class OtherPin { static { while (isSpinning) LockSupport.park(); } static void touch() {} }
     interface Step { long take(long x); }
 
     static final List<Thread> VIRTUAL = new ArrayList<>();
     static final CountDownLatch NEVER = new CountDownLatch(1);
     static final Object HELD = new Hold();
     static final Step[] STEPS = {Restless::copy, Restless::clock, Restless::inner};
+    static final Runnable[] ACTIONS = {() -> OtherPin.touch(), () -> {}, () -> {}};
     static final byte[] FROM = new byte[4096], TO = new byte[4096];
     static volatile Object sink;
     static volatile long sum;
@@ -30,6 +33,10 @@ public class Restless {
         if (depth > 0) return descend(depth - 1, bottom) + depth;
         bottom.run();
         return 0;
+    }
+
+    static void rest(boolean pins) throws Exception {
+        descend(300, () -> { for (int i = 0; i < 50; i++) Thread.yield(); ACTIONS[pins ? 0 : 1 + (int) (System.nanoTime() >> 10 & 1)].run(); });
     }
 
     static void carry() throws Exception { Cargo cargo = new Cargo(); NEVER.await(); sink = cargo; }
@@ -69,11 +76,13 @@ public class Restless {
         });
         done.acquire();
         Stuck.settle(Thread.State.WAITING, compiled);
-        // It is mounted again with only its innermost frames, and then waits in native code.
-        virtual("mounted", null, () -> descend(300, () -> { Thread.sleep(10); done.release(); new ProcessBuilder("cat").start().getInputStream().read(); }));
+        // It is mounted again with only its innermost frames, and a class's initialiser then pins it.
+        virtual("mounted", null, () -> descend(300, () -> { Thread.sleep(10); done.release(); Pin.touch(); }));
         done.acquire();
-        Thread mounted = VIRTUAL.get(VIRTUAL.size() - 1);
-        while (!mounted.getStackTrace()[0].getMethodName().equals("readBytes")) Thread.sleep(50);
+        Stuck.settle(Thread.State.WAITING, VIRTUAL.get(VIRTUAL.size() - 1));
+        // The same with compiled frames alone, which are thawed in another way.
+        for (int i = 0; i < 400; i++) { virtual("", null, () -> rest(false)).join(); VIRTUAL.remove(VIRTUAL.size() - 1); }
+        virtual("thawed", Thread.State.WAITING, () -> rest(true));
         for (Thread thread : VIRTUAL) {
             System.out.print(thread.getName() + "\t" + thread.getState());
             for (StackTraceElement at : thread.getStackTrace()) System.out.print("\t" + at.getClassName() + "." + at.getMethodName() + ":" + Math.max(at.getLineNumber(), 0));

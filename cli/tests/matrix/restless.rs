@@ -2,7 +2,7 @@
 
 use crate::cells::Cell;
 use crate::cores::{core_after, set_filter};
-use crate::readers::{host, hotcore, text};
+use crate::readers::{host, hotcore, text, whole};
 use crate::stuck::{java, own_dump, retained};
 use crate::thread_dump::ThreadDump;
 use crate::zoo::{Running, SOURCES};
@@ -104,7 +104,7 @@ fn frames(thread: &Value) -> Vec<String> {
 /// `traces` has what `getState` and `getStackTrace` gave for each.
 fn check_virtual_threads(pid: &str, traces: &[String], folder: &Path) {
     let snapshot = folder.join("virtual.snapshot");
-    assert_eq!(hotcore(&["capture", pid, "-o", text(&snapshot)]).status, 0);
+    whole(hotcore(&["capture", pid, "-o", text(&snapshot)]));
     for source in [pid, text(&snapshot)] {
         let dump = dump(source);
         assert_eq!(dump["warnings"], Value::Array(vec![]));
@@ -115,7 +115,14 @@ fn check_virtual_threads(pid: &str, traces: &[String], folder: &Path) {
                 panic!("{trace}")
             };
             assert_eq!(named(&dump, name)["state"], *state, "{name}");
-            assert_eq!(frames(named(&dump, name)), expected, "{name}");
+            // JDK 21 leaves the innermost frame out of a thread that is not mounted.
+            let ours = frames(named(&dump, name));
+            let is_longer = ours[0].contains(".yield0:") && !expected[0].contains(".yield0:");
+            // And beneath one that is, it has the native method that its carrier calls.
+            let expected = expected
+                .strip_suffix(&["jdk.internal.vm.Continuation.enterSpecial:0"])
+                .unwrap_or(expected);
+            assert_eq!(ours[usize::from(is_longer)..], *expected, "{name}");
         }
         assert_eq!(named(&dump, "waiter")["awaits"]["class"], "java.lang.Object");
         let carrier = all.iter().find(|it| it["carries"] == named(&dump, "mounted")["id"]).unwrap();

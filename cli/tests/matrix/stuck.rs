@@ -20,7 +20,7 @@ pub fn java(cell: &Cell, classes: &Path, folder: &Path) -> Command {
     java.current_dir(folder).env("MALLOC_ARENA_MAX", "1").arg("-cp").arg(classes.join("zoo.jar"));
     java.args(["-XX:+IgnoreUnrecognizedVMOptions", "-XX:-UseDynamicNumberOfCompilerThreads"]);
     java.args(["-XX:CompressedClassSpaceSize=32m", "-XX:ReservedCodeCacheSize=24m", "-Xbatch"]);
-    java.args(cell.has_frames().then_some("-Xmixed"));
+    java.args((cell.architecture == "aarch64").then_some("-Xmixed"));
     java
 }
 

@@ -19,6 +19,9 @@ mod raw;
 mod readers;
 mod secrets;
 mod sources;
+#[expect(dead_code, reason = "the matrix uses the rest")]
+mod thread_dump;
+mod threads;
 mod unloading;
 mod values;
 mod zgc;

@@ -4,8 +4,9 @@ use std::error::Error;
 use std::ffi::CString;
 
 use hotcore::config::{Arch, Tables, export_tables};
+use hotcore::jvm::Attached;
 use hotcore::memory::{Address, ByteOrder, Memory, RawMemory};
-use hotcore::oops::{Binding, Encoding, Locking, Vm};
+use hotcore::oops::{Encoding, Locking, Vm};
 
 // SAFETY: it reads libjvm's tables, `java.lang.Class` while the VM starts, and then objects only
 // while `Jvm::holds_off_safepoints` says that they stay in place.
@@ -23,7 +24,7 @@ hotcore::declarations! {
 
 /// The JVM that this process runs.
 pub struct Jvm {
-    binding: Binding,
+    pub attached: Attached<'static>,
     safepoints: Safepoints,
 }
 
@@ -32,13 +33,12 @@ impl Jvm {
     pub fn bind() -> Result<Self, Box<dyn Error>> {
         let mut text = String::new();
         export_tables(&MEMORY, size_of::<usize>() as u64, &symbol, &mut text)?;
-        let (tables, arch) = (Tables::parse(&text)?, arch()?);
+        let (tables, arch) = (Tables::parse(text.leak())?, arch()?);
         let safepoints = Safepoints::bind(arch, &tables, &MEMORY)?;
         if safepoints.zgc() == Ok(1) || safepoints.shenandoah() == Ok(1) {
             return Err("ZGC and Shenandoah move objects while Java code runs".into());
         }
-        let binding = Binding::new(arch, &tables, &MEMORY)?;
-        Ok(Self { binding, safepoints })
+        Ok(Self { attached: Attached::to(arch, tables, &MEMORY)?, safepoints })
     }
 
     /// Whether the current thread, whose `JavaThread` is at `thread`, was stopped in Java code.
@@ -53,7 +53,7 @@ impl Jvm {
     /// A decoder that never follows a locked object's header into its owner's stack, which may be
     /// gone at any moment. The hash that it gives for such an object means nothing.
     pub fn decoder(&self) -> Result<Vm<'_, RawMemory>, hotcore::oops::Error> {
-        let vm = self.binding.vm(&MEMORY);
+        let vm = self.attached.vm(&MEMORY);
         let locking = match vm.encoding().locking {
             Locking::Displacing => Locking::Lightweight,
             other => other,

@@ -1,11 +1,13 @@
 //! A JVMTI agent that decodes objects through raw pointers, inside a `SIGPROF` handler.
 //!
 //! A thread names an object with `hotcore.Agent.request`. The next tick of the profiling timer that
-//! finds the thread in Java code prints a line about it. `docs/in-process.md` says why that is safe.
+//! finds the thread in Java code prints a line about it, or the thread's stack if it named itself.
+//! `docs/in-process.md` says why that is safe.
 
 mod bind;
 pub mod jvm;
 mod report;
+mod stack;
 
 use std::ffi::{c_int, c_void};
 use std::sync::OnceLock;
@@ -55,24 +57,26 @@ fn start_timer() -> io::Result<()> {
     // SAFETY: zeros are a valid `sigaction`, and the handler is async-signal-safe.
     let is_running = unsafe {
         let mut action: libc::sigaction = mem::zeroed();
-        action.sa_sigaction = on_signal as extern "C" fn(c_int) as usize;
-        action.sa_flags = libc::SA_RESTART;
+        action.sa_sigaction = on_signal as extern "C" fn(c_int, Handle, Handle) as usize;
+        action.sa_flags = libc::SA_RESTART | libc::SA_SIGINFO;
         libc::sigaction(libc::SIGPROF, &action, ptr::null_mut()) == 0
             && libc::setitimer(libc::ITIMER_PROF, &timer, ptr::null_mut()) == 0
     };
     if is_running { Ok(()) } else { Err(io::Error::last_os_error()) }
 }
 
-/// It calls only `pthread_self` and `write`, which POSIX lists as async-signal-safe.
-extern "C" fn on_signal(_: c_int) {
+/// It calls only `pthread_self` and bare system calls, which are async-signal-safe.
+extern "C" fn on_signal(_: c_int, _info: Handle, context: Handle) {
     let Some(jvm) = JVM.get().filter(|_| is_owner() && PENDING.load(SeqCst)) else { return };
     if !jvm.holds_off_safepoints(Address::new(JAVA_THREAD.load(SeqCst))) {
         return;
     }
-    let line = report::line(jvm, Address::new(OBJECT.load(SeqCst).expose_provenance() as u64));
+    let [global, context] =
+        [OBJECT.load(SeqCst), context].map(|it| Address::new(it.expose_provenance() as u64));
     // SAFETY: the bytes are `line`'s, and `errno` is this thread's.
     unsafe {
         let errno = *libc::__errno_location();
+        let line = report::line(jvm, global, Address::new(JAVA_THREAD.load(SeqCst)), context);
         libc::write(libc::STDOUT_FILENO, line.as_ptr().cast(), line.len());
         *libc::__errno_location() = errno;
     }

@@ -1,4 +1,4 @@
-//! One line about one object. Nothing here allocates, locks or calls the C library.
+//! One line about one object. Nothing here allocates or locks.
 
 use std::fmt::{self, Write};
 
@@ -6,6 +6,7 @@ use hotcore::memory::{Address, RawMemory};
 use hotcore::oops::{self, LockState, Object, Value, write_escaped};
 
 use crate::bind::Jvm;
+use crate::stack;
 
 /// How much of a string is shown, in UTF-16 units.
 const STRING_LIMIT: usize = 80;
@@ -29,10 +30,16 @@ impl From<oops::Error> for Stop {
 }
 
 /// Describes the object that a JNI global reference leads to. It must not move meanwhile.
-pub fn line(jvm: &Jvm, global: Address) -> heapless::String<1024> {
+/// `thread` is the current `JavaThread`, and `context` has its registers.
+pub fn line(
+    jvm: &Jvm,
+    global: Address,
+    thread: Address,
+    context: Address,
+) -> heapless::String<1024> {
     const CUT: &str = "...\n";
     let mut line = heapless::String::new();
-    let written = match describe(jvm, global, &mut line) {
+    let written = match describe(jvm, global, thread, context, &mut line) {
         Ok(()) => writeln!(line),
         Err(Stop::Decode(error)) => writeln!(line, " error: {error}"),
         Err(Stop::Full) => Err(fmt::Error),
@@ -45,11 +52,22 @@ pub fn line(jvm: &Jvm, global: Address) -> heapless::String<1024> {
     line
 }
 
-fn describe(jvm: &Jvm, global: Address, out: &mut dyn Write) -> Result<(), Stop> {
+fn describe(
+    jvm: &Jvm,
+    global: Address,
+    thread: Address,
+    context: Address,
+    out: &mut dyn Write,
+) -> Result<(), Stop> {
     let vm = jvm.decoder()?;
     // A reference is the address of a full-width oop, with a tag in its low two bits.
     let at = vm.pointer(Address::new(global.get() & !3)).map_err(oops::Error::from)?;
     let object = vm.object(at)?;
+    if object.get("eetop") == Ok(Value::Long(thread.get().cast_signed())) {
+        write!(out, "{at} thread")?;
+        let written = stack::write(&jvm.attached, at, context, out);
+        return Ok(written.or_else(|error| write!(out, " error: {error}"))?);
+    }
     write!(out, "{at} {} size={}", object.klass().name()?, object.size()?)?;
     let mark = object.mark()?;
     match (mark.lock, mark.hash) {

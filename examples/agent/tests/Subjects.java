@@ -65,6 +65,27 @@ public final class Subjects {
         synchronized (locked) {
             compare(locked, true);
         }
+        descend(3);
+    }
+
+    /** The signal finds the thread in this method's loop. Its frames beyond that are Java's own. */
+    private static void descend(int depth) {
+        if (depth > 0) {
+            descend(depth - 1);
+            return;
+        }
+        Agent.request(Thread.currentThread());
+        while (Agent.isPending()) {
+            for (int step = 0; step < 1000; step++) {
+                work++;
+            }
+        }
+        StringBuilder line = new StringBuilder("java");
+        StackTraceElement[] frames = new Throwable().getStackTrace();
+        for (int index = 1; index < frames.length; index++) {
+            line.append(" at " + frames[index]);
+        }
+        System.out.println(line);
     }
 
     private static void compare(Object object, boolean isLocked) throws Exception {

@@ -25,7 +25,12 @@ fn the_handler_sees_what_java_sees_and_does_not_allocate() -> Result<()> {
     ] {
         let (out, messages) = run(folder.path(), release, flags)?;
         let case = format!("JDK {release} {flags}\n{out}{messages}");
-        let lines: Vec<_> = out.lines().filter_map(|line| line.split_once(' ')).collect();
+        let mut lines: Vec<_> = out.lines().filter_map(|line| line.split_once(' ')).collect();
+        let [(_, stack), (_, javas)] = lines.split_off(lines.len() - 2)[..] else {
+            panic!("{case}")
+        };
+        let outer = stack.split_once(" at Subjects.descend(").and_then(|it| it.1.split_once(") "));
+        assert!(outer.is_some_and(|it| it.1.starts_with(javas)), "{case}");
         assert_eq!(lines.len(), 20, "{case}");
         let mut owls = HashSet::new();
         for &[(address, agent), (source, java)] in lines.as_chunks().0 {

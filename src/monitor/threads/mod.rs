@@ -35,8 +35,8 @@ impl<'a, M: Backing> Monitor<'a, M> {
             true => self.search_addresses(
                 |klass| threads.seeks(klass),
                 |at| {
-                    let kept = threads.examine(vm.object(at)?)?;
-                    Ok(left_out += u64::from(kept.is_some_and(|it| found.push(it).is_err())))
+                    let mut keep = |it| left_out += u64::from(found.push(it).is_err());
+                    Ok(threads.examine(vm.object(at)?, &mut keep)?)
                 },
             ),
         };
