@@ -3,12 +3,15 @@
 use crate::cells::Cell;
 use crate::cores::{core_after, set_filter};
 use crate::readers::{host, hotcore, text, whole};
+use crate::stepped::step;
 use crate::stuck::{java, own_dump, retained};
 use crate::thread_dump::ThreadDump;
 use crate::zoo::{Running, SOURCES};
 use hotcore_fixtures::Seeded;
 use hotcore_setup::output_of;
+use nix::unistd::Pid;
 use serde_json::Value;
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -17,6 +20,8 @@ use tempfile::TempDir;
 
 /// A `Cargo`, its array and its crates.
 const CARGO_OBJECTS: u64 = 779;
+/// About as many instructions as a round of its loop takes in the interpreter.
+const STEPS: u32 = 1500;
 /// The spinning thread's methods, each with those that it calls.
 const CALLS: [(&str, &[&str]); 6] = [
     ("spin", &["outer"]),
@@ -70,6 +75,8 @@ pub fn check(cell: &Cell, classes: &Path, stops: u32) -> String {
     assert!(certain * 4 >= stops * 3, "only {certain} of {stops} stacks were whole");
     assert_eq!(compiled > 0, !cell.is_named("interpreted"));
 
+    let stepped = if cell.is_quick { String::new() } else { check_each_instruction(&jvm, &jvms) };
+
     set_filter(jvm.pid(), 0x3f);
     let core = core_after(jvm.pid(), || jvm.go_on());
     let snapshot = folder.path().join("snapshot");
@@ -80,7 +87,25 @@ pub fn check(cell: &Cell, classes: &Path, stops: u32) -> String {
         check_spinner(source, &jvms);
         assert!(retained(source, "Restless$Cargo").iter().all(|&it| it == CARGO_OBJECTS));
     }
-    format!("{certain} of {stops} running stacks whole, none wrong")
+    format!("{certain} of {stops} running stacks whole{stepped}; none wrong")
+}
+
+/// Reads the spinning thread's stack at each instruction of its loop.
+fn check_each_instruction(jvm: &Running, jvms: &ThreadDump) -> String {
+    let pid = jvm.pid().to_string();
+    let thread = Pid::from_raw(named(&dump(&pid), "spinner-0")["os_id"].as_i64().unwrap() as i32);
+    let (mut places, mut certain) = (HashSet::new(), 0);
+    jvm.while_stopped(|| {
+        for pc in (0..STEPS).map_while(|_| step(jvm.pid(), thread)) {
+            certain += usize::from(places.insert(pc) && check_spinner(&pid, jvms).is_some());
+        }
+    });
+    assert!(
+        certain > 20 && certain * 4 >= places.len() * 3,
+        "only {certain} of {} were whole",
+        places.len()
+    );
+    format!(", and {certain} at its {} instructions", places.len())
 }
 
 fn dump(source: &str) -> Value {
@@ -142,7 +167,7 @@ fn check_virtual_threads(pid: &str, traces: &[String], folder: &Path) {
 
 /// From its loop outwards it is as in the JVM's dump, and within that each method calls the next.
 /// Returns how its innermost frame was run, unless the answer says that frames may be missing.
-pub fn check_spinner(source: &str, jvms: &ThreadDump) -> Option<String> {
+fn check_spinner(source: &str, jvms: &ThreadDump) -> Option<String> {
     let dump = dump(source);
     let spinner = named(&dump, "spinner-0");
     if !spinner["error"].is_null() {

@@ -59,9 +59,12 @@ struct Seen {
 impl Seen {
     /// Steps through the loop that makes odd objects. It is `None` if the thread is not in that.
     fn follow(&mut self, process: Pid, tier: &str) -> Option<()> {
+        let second =
+            fs::read_dir(format!("/proc/{process}/task")).unwrap().nth(1).unwrap().unwrap();
+        let thread = Pid::from_raw(second.file_name().to_str().unwrap().parse().unwrap());
         self.read(process, tier)?;
         for _ in 0..STEPS {
-            if self.places.insert(step(process)?) {
+            if self.places.insert(step(process, thread)?) {
                 self.read(process, tier)?;
             }
         }
@@ -84,19 +87,18 @@ impl Seen {
     }
 }
 
-/// Runs one instruction of a stopped JVM's main thread, unless that could wait for another thread.
+/// Runs one instruction of a stopped JVM's thread, unless that could wait for another thread.
 /// Returns its address.
-fn step(process: Pid) -> Option<u64> {
-    let second = fs::read_dir(format!("/proc/{process}/task")).unwrap().nth(1).unwrap().unwrap();
-    let thread = Pid::from_raw(second.file_name().to_str().unwrap().parse().unwrap());
+pub fn step(process: Pid, thread: Pid) -> Option<u64> {
+    let task = Path::new("/proc").join(format!("{process}/task/{thread}"));
     let wait = || waitpid(thread, Some(WaitPidFlag::__WALL)).unwrap();
     ptrace::seize(thread, ptrace::Options::empty()).unwrap();
     wait();
     // Outside a system call this is -1, the stack pointer and the program counter.
-    let place = fs::read_to_string(second.path().join("syscall")).unwrap();
+    let place = fs::read_to_string(task.join("syscall")).unwrap();
     let pc = u64::from_str_radix(place.trim().rsplit_once("0x").unwrap().1, 16).unwrap();
     let mut code = [0; 2];
-    File::open(second.path().join("mem")).unwrap().read_exact_at(&mut code, pc).unwrap();
+    File::open(task.join("mem")).unwrap().read_exact_at(&mut code, pc).unwrap();
     let mut taken = None;
     // It may first report the process's stop again.
     while taken.is_none() && place.starts_with("-1 ") && code != SYSCALL {
