@@ -157,8 +157,7 @@ impl Jvm {
     /// # Ok::<(), hotcore_host::Error>(())
     /// ```
     pub fn write_hprof(&self, out: impl Write + Send) -> Result<HeapDump> {
-        let counted = self.histogram()?;
-        self.read(|view| hprof::write(view, counted, out, &*self.observer))
+        self.read(|view| hprof::write(view, out, &*self.observer))
     }
 
     /// The whole file, unpacked, if the source is a snapshot already.

@@ -39,6 +39,7 @@ mod graph;
 mod histogram;
 mod hprof;
 mod jvm;
+mod klass_table;
 mod leaks;
 mod live;
 mod mappings;

@@ -1,12 +1,12 @@
 //! What an object keeps alive: its fields and elements, its class, and what the VM links to it.
 
-use foldhash::HashMap;
 use hotcore::memory::{Address, Memory};
 use hotcore::oops::{Error, Klass, Mirrored, References, Shape, Vm};
 
 use super::index::Index;
 use super::node::{Edges, Node, NodeSet, Strength};
 use crate::cached_segments::CachedSegments;
+use crate::klass_table::KlassTable;
 use crate::observer::Progress;
 use crate::roots::Roots;
 use crate::view::View;
@@ -67,7 +67,7 @@ pub struct HeapEdges<'a> {
     jvm: &'a View<'a>,
     objects: &'a Objects,
     memory: CachedSegments<'a>,
-    klasses: HashMap<Address, Option<KlassFacts>>,
+    klasses: KlassTable<Option<KlassFacts>>,
     progress: Option<&'a Progress<'a>>,
     visited: u64,
     /// The objects met that cannot be read, or that have a reference to no object.
@@ -76,8 +76,8 @@ pub struct HeapEdges<'a> {
 
 impl<'a> HeapEdges<'a> {
     pub fn new(jvm: &'a View<'a>, objects: &'a Objects) -> Self {
-        let (memory, (klasses, damaged)) = (CachedSegments::new(jvm.memory), Default::default());
-        Self { jvm, objects, memory, klasses, progress: None, visited: 0, damaged }
+        let (memory, klasses) = (CachedSegments::new(jvm.memory), KlassTable::new());
+        Self { jvm, objects, memory, klasses, progress: None, visited: 0, damaged: Vec::new() }
     }
 
     /// Counts each object that is visited as done, with the size of an average one.
@@ -181,14 +181,14 @@ fn hidden_edges(jvm: &View<'_>, all: &Objects, from: Node, has_frames: bool) -> 
 
 #[inline]
 fn facts<'k>(
-    known: &'k mut HashMap<Address, Option<KlassFacts>>,
+    known: &'k mut KlassTable<Option<KlassFacts>>,
     jvm: &View<'_>,
     objects: &Objects,
     klass: Result<Address, Error>,
 ) -> Option<&'k KlassFacts> {
     let klass = klass.ok()?;
     let decode = || KlassFacts::of(jvm.vm().klass(klass).ok()?, &objects.index).ok();
-    known.entry(klass).or_insert_with(decode).as_ref()
+    known.get(klass, decode).as_ref()
 }
 
 impl KlassFacts {

@@ -1,16 +1,13 @@
 //! A dump's classes: their names, statics and fields.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use hotcore::memory::{Address, Segments};
-use hotcore::oops::{BasicType, Error, Field, Klass, Mirrored, Shape, Vm};
+use hotcore::oops::{BasicType, Error, Field, Klass, Shape, Vm};
 
 use super::names::Names;
 use super::records::{Buffer, Item, NO_TRACE, Record, type_code};
 
 type JvmKlass<'a> = Klass<'a, Segments<'a>>;
-
-/// The most that an array type may have.
-const MAX_DIMENSIONS: usize = 255;
 
 /// The fields of `java.lang.Class` that a class's item has a place for, by their names in each release.
 const LOADER: &[&str] = &["classLoader"];
@@ -40,17 +37,16 @@ pub fn java_fields<'a>(
 }
 
 impl Classes {
-    /// Describes the loaded classes that `mirrors` stand for. `links` are sorted.
+    /// Describes `klasses`, which come with their mirrors. `links` are sorted.
     pub fn of(
         vm: &Vm<'_, Segments<'_>>,
-        mirrors: &[Address],
+        mut klasses: Vec<(Address, JvmKlass<'_>)>,
         links: &[(Address, Address)],
         names: &mut Names,
     ) -> Result<Self, Error> {
         let [loads, items] = [(); 2].map(|()| Buffer::new(vm.layout().word_size()));
         let mut all = Self { serials: HashMap::default(), loads, items, unreadable: 0 };
         let writer = Writer::new(vm, links)?;
-        let mut klasses = loaded(vm, mirrors);
         // A class is left out with its superclass, without which no reader could size its objects.
         klasses.sort_by_cached_key(|it| it.1.supers().count());
         for (mirror, klass) in klasses {
@@ -69,24 +65,6 @@ impl Classes {
         }
         Ok(all)
     }
-}
-
-/// A dead mirror may outlast its class, and an archived one may come before it.
-fn loaded<'a>(vm: &'a Vm<'a, Segments<'a>>, mirrors: &[Address]) -> Vec<(Address, JvmKlass<'a>)> {
-    let listed: Result<HashSet<_>, _> = vm.klasses().map(|it| it.map(|it| it.address())).collect();
-    let is_listed = |klass: JvmKlass<'_>| {
-        let inward = std::iter::successors(Some(klass), |it| it.element_klass().ok()?);
-        let innermost = inward.take(MAX_DIMENSIONS + 1).last().unwrap_or(klass);
-        matches!(innermost.shape(), Ok(Shape::Array { .. }))
-            || listed.as_ref().map_or(true, |it| it.contains(&innermost.address()))
-    };
-    let klass_of = |&at: &Address| match vm.object(at).ok()?.mirrored().ok()?? {
-        Mirrored::Klass(klass) if klass.mirror().ok()?.address() == at && is_listed(klass) => {
-            Some((at, klass))
-        }
-        _ => None,
-    };
-    mirrors.iter().filter_map(klass_of).collect()
 }
 
 struct Writer<'a> {

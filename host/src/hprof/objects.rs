@@ -1,38 +1,30 @@
 //! A dump's objects, which each core turns into segments of its own.
 
-use std::io::{self, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::io::Write;
 
-use foldhash::HashMap;
-use hotcore::memory::{Address, ByteOrder, Memory, MemoryError, Span};
+use foldhash::{HashMap, HashSet};
+use hotcore::memory::{Address, Memory, Span};
 use hotcore::oops::{BasicType, Error, Mirrored};
 
+use super::arrays::Array;
+use super::output::Output;
 use super::plan::{Body, Plan};
-use super::records::{Buffer, Item, NO_TRACE, RECORD_HEADER, Record, type_code};
+use super::records::{Buffer, Item, NO_TRACE, RECORD_HEADER, Record, SEGMENT};
 use crate::cached_segments::CachedSegments;
+use crate::klass_table::KlassTable;
 use crate::roots::Roots;
 use crate::sweep::Sweeper;
 use crate::view::View;
 
-/// A segment is written once it has this many bytes, so it stays in the cache until then.
-const SEGMENT: usize = 1 << 20;
-/// The most that an array's item has before its elements.
-const ARRAY_HEADER: u64 = 25;
-
-/// The file, or the error that has ended its writing.
-pub struct Output<W>(pub Mutex<io::Result<W>>);
-
-impl<W: Write> Output<W> {
-    fn lock(&self) -> MutexGuard<'_, io::Result<W>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-fn drain(buffer: &mut Buffer, output: &mut io::Result<impl Write>) {
-    if let Ok(Err(error)) = output.as_mut().map(|it| it.write_all(&buffer.bytes)) {
-        *output = Err(error);
-    }
-    buffer.bytes.clear();
+/// What all threads share.
+pub struct Context<'a, W> {
+    pub jvm: &'a View<'a>,
+    pub roots: &'a Roots,
+    /// The mirrors of the classes that the dump has.
+    pub classes: &'a HashMap<Address, u32>,
+    /// The arrays whose elements a snapshot has left out.
+    pub withheld: HashSet<Address>,
+    pub output: Output<W>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -41,160 +33,29 @@ pub struct Counts {
     pub unreadable: u64,
     /// Arrays with more bytes than a record can have.
     pub shortened: u64,
+    /// Objects and mirrors of classes that are no longer loaded.
+    pub orphans: u64,
 }
 
 pub struct ObjectWriter<'a, W> {
-    jvm: &'a View<'a>,
     memory: CachedSegments<'a>,
-    plans: &'a HashMap<Address, Plan>,
-    roots: &'a Roots,
-    output: &'a Output<W>,
-    /// An open segment.
+    plans: KlassTable<Option<Plan>>,
+    segment: OpenSegment<'a, W>,
+}
+
+struct OpenSegment<'a, W> {
+    context: &'a Context<'a, W>,
     buffer: Buffer,
     counts: Counts,
 }
 
 impl<'a, W: Write> ObjectWriter<'a, W> {
-    pub fn new(
-        jvm: &'a View<'a>,
-        plans: &'a HashMap<Address, Plan>,
-        roots: &'a Roots,
-        output: &'a Output<W>,
-    ) -> Self {
-        let mut buffer = Buffer::new(jvm.vm().layout().word_size());
+    pub fn new(context: &'a Context<'a, W>) -> Self {
+        let mut buffer = Buffer::new(context.jvm.vm().layout().word_size());
         buffer.header(Record::Segment, 0);
-        let (memory, counts) = (CachedSegments::new(jvm.memory), Counts::default());
-        Self { jvm, memory, plans, roots, output, buffer, counts }
+        let segment = OpenSegment { context, buffer, counts: Counts::default() };
+        Self { memory: CachedSegments::new(context.jvm.memory), plans: KlassTable::new(), segment }
     }
-
-    fn end_segment(&mut self) {
-        if self.buffer.bytes.len() > RECORD_HEADER {
-            self.buffer.close_record(0);
-            drain(&mut self.buffer, &mut self.output.lock());
-            self.buffer.header(Record::Segment, 0);
-        }
-    }
-
-    #[inline]
-    fn write(&mut self, plan: &Plan, at: Address) -> Result<(), Error> {
-        let vm = self.jvm.attached.vm(&self.memory);
-        match plan.body {
-            Body::Array { first, element } => self.array(plan.class, at, first, element)?,
-            Body::Fields { ref fields, bytes, is_mirror, has_frames } => {
-                // A class has an item of its own. A primitive type's mirror is an ordinary object.
-                if is_mirror
-                    && !matches!(
-                        vm.object(at)?.mirrored(),
-                        Ok(Some(Mirrored::Primitive(_) | Mirrored::Void))
-                    )
-                {
-                    return Ok(());
-                }
-                let out = &mut self.buffer;
-                out.item(Item::Instance, at).u32(NO_TRACE).id(plan.class.get()).u32(bytes);
-                fields.iter().try_for_each(|it| out.value(&vm, at + it.0.into(), it.1))?;
-                if has_frames {
-                    // The format has no place for these references, so they become roots.
-                    self.roots.in_stack_chunk(self.jvm, at, |it| _ = out.item(Item::OtherRoot, it));
-                }
-            }
-        }
-        self.counts.written += 1;
-        Ok(())
-    }
-
-    #[inline]
-    fn array(
-        &mut self,
-        class: Address,
-        at: Address,
-        first: u8,
-        element: BasicType,
-    ) -> Result<(), Error> {
-        let vm = self.jvm.attached.vm(&self.memory);
-        let whole = u64::from(self.memory.load::<u32>(at + vm.header_size())?);
-        let (size, stride) =
-            (self.buffer.size_of(element), element.size().unwrap_or(vm.reference_size()));
-        let start = |out: &mut Buffer, length: u64| match element {
-            BasicType::Object => {
-                out.item(Item::ObjectArray, at).u32(NO_TRACE).u32(length as u32).id(class.get());
-            }
-            _ => {
-                out.item(Item::PrimitiveArray, at).u32(NO_TRACE).u32(length as u32);
-                out.put(&[type_code(element)]);
-            }
-        };
-        let part = |from: u64, count: u64| {
-            Span::sized(at + u64::from(first) + from * stride, count * stride)
-        };
-        if whole * size < SEGMENT as u64 {
-            start(&mut self.buffer, whole);
-            return Ok(self.elements(part(0, whole), element)?);
-        }
-
-        // A large array has a segment to itself, which is written piece by piece.
-        let length = whole.min((u64::from(u32::MAX) - ARRAY_HEADER) / size);
-        self.each_piece(part(0, length), |_, _| ())?;
-        self.counts.shortened += u64::from(length < whole);
-        self.end_segment();
-        let (mut item, mut output) = (Buffer::new(self.buffer.id_size), self.output.lock());
-        start(&mut item, length);
-        self.buffer.bytes.clear();
-        self.buffer.header(Record::Segment, (item.bytes.len() as u64 + length * size) as u32);
-        self.buffer.put(&item.bytes);
-        let step = SEGMENT as u64 / size;
-        for from in (0..length).step_by(step as usize) {
-            if let Err(error) = self.elements(part(from, step.min(length - from)), element) {
-                // The record's length is written, so it is too late to leave the array out.
-                *output = Err(io::Error::other(error.to_string()));
-            }
-            drain(&mut self.buffer, &mut output);
-        }
-        self.buffer.header(Record::Segment, 0);
-        Ok(())
-    }
-
-    #[inline]
-    fn elements(&mut self, span: Span, element: BasicType) -> Result<(), MemoryError> {
-        let vm = self.jvm.attached.vm(&self.memory);
-        let Some(size) = element.size() else {
-            let mut places =
-                (span.start.get()..span.end.get()).step_by(vm.reference_size() as usize);
-            return places.try_for_each(|it| self.buffer.value(&vm, Address::new(it), element));
-        };
-        let start = self.buffer.bytes.len();
-        self.each_piece(span, |out, piece| _ = out.put(piece))?;
-        if self.memory.byte_order() == ByteOrder::Little {
-            let copied = &mut self.buffer.bytes[start..];
-            match size {
-                2 => reverse_each::<2>(copied),
-                4 => reverse_each::<4>(copied),
-                8 => reverse_each::<8>(copied),
-                _ => {}
-            }
-        }
-        Ok(())
-    }
-
-    /// Calls `each` with the bytes of `span`, which may lie in several of the core's segments.
-    #[inline]
-    fn each_piece(
-        &mut self,
-        mut span: Span,
-        mut each: impl FnMut(&mut Buffer, &[u8]),
-    ) -> Result<(), MemoryError> {
-        while !span.is_empty() {
-            let bytes = self.memory.bytes_from(span.start)?;
-            let piece = bytes.get(..span.len() as usize).unwrap_or(bytes);
-            each(&mut self.buffer, piece);
-            span.start = span.start + piece.len() as u64;
-        }
-        Ok(())
-    }
-}
-
-fn reverse_each<const SIZE: usize>(bytes: &mut [u8]) {
-    bytes.as_chunks_mut::<SIZE>().0.iter_mut().for_each(|it| it.reverse());
 }
 
 impl<W: Write> Sweeper for ObjectWriter<'_, W> {
@@ -202,19 +63,91 @@ impl<W: Write> Sweeper for ObjectWriter<'_, W> {
 
     #[inline]
     fn take(&mut self, klass: Address, object: Span) {
-        // A dead object of an unloaded class has no plan.
-        let Some(plan) = self.plans.get(&klass) else { return };
-        let start = self.buffer.bytes.len();
-        if self.write(plan, object.start).is_err() {
-            self.buffer.bytes.truncate(start);
-            self.counts.unreadable += 1;
-        } else if self.buffer.bytes.len() >= SEGMENT {
-            self.end_segment();
+        let (context, segment) = (self.segment.context, &mut self.segment);
+        let Some(plan) = self.plans.get(klass, || {
+            let plan = context.jvm.vm().klass(klass).and_then(Plan::of);
+            plan.ok().filter(|it| context.classes.contains_key(&it.class))
+        }) else {
+            return segment.counts.orphans += 1;
+        };
+        let start = segment.buffer.bytes.len();
+        match segment.write(&self.memory, plan, object.start) {
+            Ok(is_written) => segment.counts.written += u64::from(is_written),
+            Err(_) => {
+                segment.buffer.bytes.truncate(start);
+                segment.counts.unreadable += 1;
+            }
+        }
+        if segment.buffer.bytes.len() >= SEGMENT {
+            segment.flush();
         }
     }
 
     fn finish(mut self) -> Counts {
-        self.end_segment();
-        self.counts
+        self.segment.flush();
+        self.segment.counts
+    }
+}
+
+impl<'a, W: Write> OpenSegment<'a, W> {
+    fn flush(&mut self) {
+        if self.buffer.bytes.len() > RECORD_HEADER {
+            self.buffer.close_record(0);
+            self.context.output.with(|file| file.write_all(&self.buffer.bytes));
+            self.buffer.bytes.truncate(RECORD_HEADER);
+        }
+    }
+
+    /// Says whether the object has got an item.
+    #[inline]
+    fn write(
+        &mut self,
+        memory: &CachedSegments<'a>,
+        plan: &Plan,
+        at: Address,
+    ) -> Result<bool, Error> {
+        let Context { jvm, roots, withheld, output, .. } = self.context;
+        let vm = jvm.attached.vm(memory);
+        match plan.body {
+            Body::Array { element: BasicType::Int, .. } if withheld.contains(&at) => {
+                return Ok(false);
+            }
+            Body::Array { first, element } => {
+                let length = memory.load::<u32>(at + vm.header_size())?.into();
+                let array =
+                    Array { at, class: plan.class, element, first: at + first.into(), length };
+                if length * self.buffer.size_of(element) < SEGMENT as u64 {
+                    array.write(&vm, &mut self.buffer)?;
+                } else {
+                    let array = array.fitted(&self.buffer);
+                    array.check(&vm)?;
+                    self.counts.shortened += u64::from(array.length < length);
+                    output.with(|file| array.stream(&vm, file));
+                }
+            }
+            Body::Fields { is_mirror: true, .. } if self.stands_for_klass(at) => return Ok(false),
+            Body::Fields { ref fields, bytes, has_frames, .. } => {
+                let out = &mut self.buffer;
+                out.item(Item::Instance, at).u32(NO_TRACE).id(plan.class.get()).u32(bytes);
+                fields.iter().try_for_each(|it| out.value(&vm, at + it.0.into(), it.1))?;
+                if has_frames {
+                    // The format has no place for these references, so they become roots.
+                    roots.in_stack_chunk(jvm, at, |it| _ = out.item(Item::OtherRoot, it));
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    /// A class has an item of its own, and only a primitive type's mirror is an ordinary object.
+    #[cold]
+    fn stands_for_klass(&mut self, mirror: Address) -> bool {
+        match self.context.jvm.vm().object(mirror).and_then(|it| it.mirrored()) {
+            Ok(Some(Mirrored::Primitive(_) | Mirrored::Void)) => return false,
+            // An archived mirror waits for its class to be loaded.
+            Ok(Some(Mirrored::Klass(klass))) if klass.mirror().is_err() => {}
+            _ => self.counts.orphans += u64::from(!self.context.classes.contains_key(&mirror)),
+        }
+        true
     }
 }

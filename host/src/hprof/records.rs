@@ -8,6 +8,8 @@ pub const MAGIC: &[u8] = b"JAVA PROFILE 1.0.2\0";
 pub const NO_TRACE: u32 = 1;
 /// A record's tag, time and length.
 pub const RECORD_HEADER: usize = 9;
+/// A segment is written once it has this many bytes, so it stays in the cache until then.
+pub const SEGMENT: usize = 512 << 10;
 
 #[derive(Clone, Copy)]
 pub enum Record {
