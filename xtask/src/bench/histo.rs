@@ -2,14 +2,15 @@
 //! ten million objects.
 
 use super::Row;
-use super::timing::{Jvm, median, release_tool, timed};
-use crate::workspace::in_workspace;
+use super::timing::{
+    Jvm, compile, debian_jdk, median, peak_private_megabytes, release_tool, timed,
+};
 use anyhow::{Context, Result, ensure};
-use hotcore_setup::{Packages, output_of};
+use hotcore_setup::output_of;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use tempfile::TempDir;
 
 const RUNS: usize = 7;
@@ -23,11 +24,9 @@ struct Subject {
 }
 
 pub fn measure() -> Result<Vec<Row>> {
-    let (tool, home, folder) = (release_tool()?, jdk()?, TempDir::new()?);
-    let mut javac = Command::new(home.join("bin/javac"));
-    javac.env("LC_ALL", "C.UTF-8").args(["-encoding", "UTF-8", "-d"]).arg(folder.path());
+    let (tool, home, folder) = (release_tool()?, debian_jdk()?, TempDir::new()?);
     let sources = ["tests/zoo/Zoo.java", "xtask/src/bench/Allocating.java"];
-    output_of(javac.args(sources.map(in_workspace)))?;
+    compile(&home, folder.path(), &sources)?;
     let small = Subject::make(&home, folder.path(), "1000000")?;
     let large = Subject::make(&home, folder.path(), "10000000")?;
 
@@ -101,15 +100,6 @@ fn allocating_core(home: &Path, classes: &Path) -> Result<PathBuf> {
     Jvm::start(home, &classes.join("allocating"), &options)?.into_core()
 }
 
-/// Debian's JDK 17. conda-forge's lacks a vtable symbol without which `jhsdb` reads no heap.
-fn jdk() -> Result<PathBuf> {
-    let port = output_of(Command::new("dpkg").arg("--print-architecture"))?;
-    let (names, port) = (&["openjdk-17-jdk-headless"], port.trim());
-    // Naming the architecture keeps the JDK's links to its settings inside the unpacked folder.
-    let root = Packages { names, architecture: Some(port), backports: false }.unpack()?;
-    Ok(root.join(format!("usr/lib/jvm/java-17-openjdk-{port}")))
-}
-
 impl Subject {
     fn make(home: &Path, classes: &Path, count: &str) -> Result<Self> {
         let folder = classes.join(count);
@@ -134,20 +124,6 @@ impl Subject {
             median(nanoseconds.collect()).context("the JVM logged no inspection")? / 1e6;
         Ok(Self { core, histogram, jcmd_ms, operation_ms })
     }
-}
-
-/// The most anonymous memory and page tables that a command has, sampled without a break.
-fn peak_private_megabytes(command: &mut Command) -> Result<f64> {
-    let (mut child, mut peak) = (command.stdout(Stdio::null()).spawn()?, 0);
-    while child.try_wait()?.is_none() {
-        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        let lines =
-            status.lines().filter(|it| it.starts_with("RssAnon:") || it.starts_with("VmPTE:"));
-        peak = peak
-            .max(lines.filter_map(|it| it.split_whitespace().nth(1)?.parse::<u32>().ok()).sum());
-    }
-    ensure!(peak > 0, "the tool ended before its memory was sampled");
-    Ok(f64::from(peak) / 1024.0)
 }
 
 /// Instances and bytes by class, with names as Java source spells them.

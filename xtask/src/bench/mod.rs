@@ -10,6 +10,7 @@ mod exec;
 mod firmware;
 mod frames;
 mod histo;
+mod leaks;
 mod monitor;
 mod row;
 mod runtime;
@@ -34,6 +35,7 @@ const TOPICS: &[Topic] = &[
     ("exec", exec::measure),
     ("frames", frames::measure),
     ("histo", histo::measure),
+    ("leaks", leaks::measure),
     ("monitor", monitor::measure),
     ("runtime", runtime::measure),
     ("runtime-leon3", runtime::measure_leon3),

@@ -1,7 +1,8 @@
 //! Timing the `hotcore` tool, and the JVMs that it is timed on.
 
+use crate::workspace::in_workspace;
 use anyhow::{Context, Result, ensure};
-use hotcore_setup::{build_executable, host_cargo, output_of};
+use hotcore_setup::{Packages, build_executable, host_cargo, output_of};
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -35,6 +36,36 @@ pub fn timed(runs: usize, command: &mut Command) -> Result<(f64, String)> {
     Ok((median(times).context("no run")?, String::from_utf8(printed)?))
 }
 
+/// The most anonymous memory and page tables that a command has, sampled without a break.
+pub fn peak_private_megabytes(command: &mut Command) -> Result<f64> {
+    let (mut child, mut peak) = (command.stdout(Stdio::null()).spawn()?, 0);
+    while child.try_wait()?.is_none() {
+        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+        let lines =
+            status.lines().filter(|it| it.starts_with("RssAnon:") || it.starts_with("VmPTE:"));
+        peak = peak
+            .max(lines.filter_map(|it| it.split_whitespace().nth(1)?.parse::<u32>().ok()).sum());
+    }
+    ensure!(peak > 0, "the tool ended before its memory was sampled");
+    Ok(f64::from(peak) / 1024.0)
+}
+
+/// Debian's JDK 17. conda-forge's lacks a vtable symbol without which `jhsdb` reads no heap.
+pub fn debian_jdk() -> Result<PathBuf> {
+    let port = output_of(Command::new("dpkg").arg("--print-architecture"))?;
+    let (names, port) = (&["openjdk-17-jdk-headless"], port.trim());
+    // Naming the architecture keeps the JDK's links to its settings inside the unpacked folder.
+    let root = Packages { names, architecture: Some(port), backports: false }.unpack()?;
+    Ok(root.join(format!("usr/lib/jvm/java-17-openjdk-{port}")))
+}
+
+/// Compiles Java files of the workspace into `folder`.
+pub fn compile(home: &Path, folder: &Path, sources: &[&str]) -> Result<()> {
+    let mut javac = Command::new(home.join("bin/javac"));
+    javac.env("LC_ALL", "C.UTF-8").args(["-encoding", "UTF-8", "-d"]).arg(folder);
+    output_of(javac.args(sources.iter().map(|it| in_workspace(it)))).map(drop)
+}
+
 /// A JVM whose program has printed `READY`, and ends with its input.
 pub struct Jvm {
     child: Child,
@@ -56,6 +87,11 @@ impl Jvm {
 
     pub fn id(&self) -> String {
         self.child.id().to_string()
+    }
+
+    /// Ends its input, and waits for it.
+    pub fn end(mut self) -> Result<()> {
+        Ok(self.child.wait().map(drop)?)
     }
 
     /// Ends it with a core, which the kernel writes.
