@@ -8,7 +8,7 @@ use super::node::{Edges, Node, NodeSet, Strength};
 use crate::cached_segments::CachedSegments;
 use crate::klass_table::KlassTable;
 use crate::observer::Progress;
-use crate::roots::Roots;
+use crate::roots::{RootKind, Roots};
 use crate::view::View;
 
 /// Progress is told after this many objects.
@@ -28,6 +28,8 @@ pub struct Objects {
     /// Sorted by holder.
     links: Vec<(Node, Node)>,
     has_links: NodeSet,
+    /// The classes that are roots. Their objects need no edge to them.
+    lasting_classes: NodeSet,
 }
 
 impl Objects {
@@ -37,7 +39,12 @@ impl Objects {
         links.sort_unstable();
         let mut has_links = NodeSet::new(index.len());
         links.iter().for_each(|link| _ = has_links.insert(link.0));
-        Self { index, roots, links, has_links }
+        let mut lasting_classes = NodeSet::new(index.len());
+        let classes = roots.roots.iter().filter(|it| it.kind == RootKind::Class);
+        classes
+            .filter_map(|it| index.node(it.object))
+            .for_each(|it| _ = lasting_classes.insert(it));
+        Self { index, roots, links, has_links, lasting_classes }
     }
 }
 
@@ -187,23 +194,24 @@ fn facts<'k>(
     klass: Result<Address, Error>,
 ) -> Option<&'k KlassFacts> {
     let klass = klass.ok()?;
-    let decode = || KlassFacts::of(jvm.vm().klass(klass).ok()?, &objects.index).ok();
+    let decode = || KlassFacts::of(jvm.vm().klass(klass).ok()?, objects).ok();
     known.get(klass, decode).as_ref()
 }
 
 impl KlassFacts {
     #[cold]
-    fn of(klass: Klass<'_, impl Memory>, index: &Index) -> Result<Self, Error> {
+    fn of(klass: Klass<'_, impl Memory>, objects: &Objects) -> Result<Self, Error> {
         let mut referent = None;
         for (name, strength) in REFERENCE_CLASSES {
             if let Some(kind) = klass.ancestor(&[name])? {
                 referent = kind.field("referent")?.map(|it| (it.offset(), strength));
             }
         }
+        let mirror = klass.mirror().ok().and_then(|it| objects.index.node(it.address()));
         Ok(Self {
             references: klass.references()?,
             shape: klass.shape()?,
-            mirror: klass.mirror().ok().and_then(|it| index.node(it.address())),
+            mirror: mirror.filter(|&it| !objects.lasting_classes.contains(it)),
             referent,
             is_mirror: klass.address() == klass.vm().roots()?.class_klass,
         })

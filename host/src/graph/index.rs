@@ -113,7 +113,7 @@ impl Index {
     }
 
     /// The object that starts at `at`.
-    #[inline]
+    #[inline(always)]
     pub fn node(&self, at: Address) -> Option<Node> {
         let (run, first) = self.runs.get(self.runs.partition_point(|it| it.0.end <= at))?;
         let offset = at.get().checked_sub(run.start.get()).filter(|it| it % GRAIN == 0)?;

@@ -23,6 +23,8 @@ pub struct Join {
     pub visit: Visit,
     /// The earliest candidate for its semidominator so far.
     pub semi: Visit,
+    /// Where on the path that candidate is or was.
+    semi_depth: u32,
     /// The nearest join above it in the search tree.
     pub above: u32,
     /// The last of its sources, by which most repeats are dropped.
@@ -65,8 +67,9 @@ pub fn reduce(forest: &Forest, edges: &mut impl Edges) -> Reduced {
         search.pending.extend(level.entries.iter().map(|&it| (it, 1)));
         while let Some((node, depth)) = search.pending.pop() {
             search.path.truncate(depth as usize);
-            if !search.meets_again(node) {
-                search.visit(node, edges);
+            match forest.joins.rank(node) {
+                Some(rank) if search.meets_again(rank) => {}
+                rank => search.visit(node, rank, edges),
             }
         }
     }
@@ -75,19 +78,20 @@ pub fn reduce(forest: &Forest, edges: &mut impl Edges) -> Reduced {
 
 impl Search<'_> {
     #[inline]
-    fn visit(&mut self, node: Node, edges: &mut impl Edges) {
+    fn visit(&mut self, node: Node, rank: Option<usize>, edges: &mut impl Edges) {
         self.time += 1;
         let (visit, (parent, mut join)) = (Visit { time: self.time, node }, self.current());
-        if let Some(rank) = self.forest.joins.rank(node) {
+        if let Some(rank) = rank {
             let above = std::mem::replace(&mut join, self.found.joins.len() as u32);
-            self.found.joins.push(Join { visit, semi: parent, above, last_source: NONE });
+            let (semi, semi_depth) = (parent, self.path.len() as u32 - 1);
+            self.found.joins.push(Join { visit, semi, semi_depth, above, last_source: NONE });
             self.numbers[rank] = join;
         }
         self.path.push((visit, join));
         edges.each(node, |to, strength| {
             let is_new = strength == Strength::Strong
                 && match self.forest.joins.rank(to) {
-                    Some(_) => !self.meets_again(to),
+                    Some(rank) => !self.meets_again(rank),
                     None => self.forest.parents[to as usize] == node,
                 };
             if is_new {
@@ -96,15 +100,18 @@ impl Search<'_> {
         });
     }
 
-    /// Notes a reference from the current node, if it leads to a join that has been visited.
-    #[inline]
-    fn meets_again(&mut self, node: Node) -> bool {
-        let number = self.forest.joins.rank(node).map_or(NONE, |rank| self.numbers[rank]);
-        let source = self.current().1;
+    /// Notes a reference from the current node, if the join of this rank has been visited.
+    #[inline(always)]
+    fn meets_again(&mut self, rank: usize) -> bool {
+        let (number, source) = (self.numbers[rank], self.current().1);
         let Some(join) = self.found.joins.get_mut(number as usize) else { return false };
         if number >= self.first_of_level {
-            let common = self.path.partition_point(|it| it.0.time <= join.visit.time) - 1;
-            join.semi = join.semi.min(self.path[common].0);
+            // The common ancestor matters only if the path has left the candidate's subtree.
+            let is_beneath = |it: &(Visit, u32)| it.0 == join.semi;
+            if !self.path.get(join.semi_depth as usize).is_some_and(is_beneath) {
+                let common = self.path.partition_point(|it| it.0.time <= join.visit.time) - 1;
+                (join.semi, join.semi_depth) = (self.path[common].0, common as u32);
+            }
             if source != NONE && source > number && source != join.last_source {
                 join.last_source = source;
                 self.found.sources.push((number, source));

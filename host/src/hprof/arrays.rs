@@ -79,7 +79,12 @@ impl Array {
     }
 
     #[inline]
-    fn elements(&self, vm: &CachedVm<'_, '_>, span: Span, out: &mut Buffer) -> Result<(), MemoryError> {
+    fn elements(
+        &self,
+        vm: &CachedVm<'_, '_>,
+        span: Span,
+        out: &mut Buffer,
+    ) -> Result<(), MemoryError> {
         let Some(size) = self.element.size() else {
             let mut at = span.start;
             while at < span.end {

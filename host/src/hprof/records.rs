@@ -54,7 +54,7 @@ impl Buffer {
         Self { bytes: Vec::new(), id_size }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn put(&mut self, bytes: &[u8]) -> &mut Self {
         self.bytes.extend_from_slice(bytes);
         self
@@ -82,7 +82,7 @@ impl Buffer {
     }
 
     /// Copies a value out of the heap.
-    #[inline]
+    #[inline(always)]
     pub fn value(
         &mut self,
         vm: &Vm<'_, impl Memory>,
