@@ -24,8 +24,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<u8> {
     let file = private_output(&args.output, &args.source, "heap dump")?;
-    let dump = args.source.source().open()?.write_hprof(&file)?;
-    file.finish()?;
+    let jvm = args.source.source().open()?;
+    let dump = file.fill(|out| jvm.write_hprof(out))?;
     dump.lacks.iter().for_each(|lack| note(format_args!("warning: {lack}\n")));
     if args.json {
         let members = |json: &mut Json<'_>| -> fmt::Result {

@@ -55,6 +55,7 @@ mod source;
 mod spans;
 mod sweep;
 mod threads;
+mod uncached;
 pub mod unnamed_file;
 mod view;
 pub mod whole_file;

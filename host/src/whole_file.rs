@@ -16,6 +16,7 @@ use nix::unistd::{AccessFlags, access, linkat};
 use tempfile::{Builder, NamedTempFile};
 
 use crate::paths::{folder_of, name};
+use crate::uncached;
 use crate::unnamed_file::UnnamedFile;
 
 /// After a write of this many bytes the disk starts on them, which shortens the wait at the end.
@@ -48,6 +49,16 @@ impl WholeFile {
     /// Puts the file on disk, and then in the place of any earlier one.
     pub fn finish(self) -> Result<()> {
         self.take_name().context(self.draft.cannot_write)
+    }
+
+    /// Has `work` write the whole of a large file, past the page cache where that can be done, and then
+    /// [finishes](Self::finish) it.
+    pub fn fill<T, E: Into<anyhow::Error>>(
+        self,
+        work: impl FnOnce(&mut (dyn Write + Send)) -> Result<T, E>,
+    ) -> Result<T> {
+        let outcome = uncached::write_with(&self.draft.file, &self.draft, |out| work(out))?;
+        outcome.map_err(E::into).and_then(|outcome| self.finish().map(|()| outcome))
     }
 
     fn open(path: &Path, readers: Readers) -> Result<Self> {

@@ -81,7 +81,7 @@ fn analyzer() -> Result<PathBuf> {
 impl Bench {
     fn start(&self, program: &[&str]) -> Result<Jvm> {
         let folder = TempDir::new_in(&self.folder)?.keep().join("jvm");
-        let options = ["-XX:+UseG1GC", "-Xmx1g", "-cp", "../.."];
+        let options = ["-XX:+UseG1GC", "-XX:MarkSweepDeadRatio=0", "-Xmx1g", "-cp", "../.."];
         Jvm::start(&self.home, &folder, &[&options, program].concat())
     }
 
