@@ -13,8 +13,10 @@ type JvmKlass<'a> = Klass<'a, Segments<'a>>;
 const LOADER: &[&str] = &["classLoader"];
 const SIGNERS: &[&str] = &["signers", "signers_name"];
 const DOMAIN: &[&str] = &["protectionDomain", "protection_domain"];
-/// Some releases keep the lock in the field that only an array type needs.
-const INIT_LOCK: &[&str] = &["init_lock", "componentType"];
+/// The field that has a class's initialisation lock, and its name in the JVM's dumps. Some releases use
+/// the field that only an array type needs.
+const INIT_LOCK: [(&str, &str); 3] =
+    [("init_lock", "init_lock"), ("<init_lock>", "<init_lock>"), ("componentType", "<init_lock>")];
 
 pub struct Classes {
     /// Each class's serial number, by its mirror, which is also its identifier.
@@ -136,9 +138,14 @@ impl<'a> Writer<'a> {
     /// What the VM holds for a class, under the names of static fields that the JVM's dumps give it.
     fn hidden_statics(&self, mirror: Address) -> Result<Vec<(&'static str, Address)>, Error> {
         let links = self.links[self.links.partition_point(|it| it.0 < mirror)..].iter();
-        let links = links.take_while(|it| it.0 == mirror).map(|it| ("<resolved_references>", it.1));
-        let lock = self.mirror_field(mirror, INIT_LOCK)?.non_null();
-        Ok(links.chain(lock.map(|it| ("<init_lock>", it))).collect())
+        let is_array =
+            |&at: &Address| matches!(self.vm.object(at).and_then(|it| it.as_array()), Ok(Some(_)));
+        let links = links.take_while(|it| it.0 == mirror).map(|it| it.1).filter(is_array);
+        let links = links.map(|it| ("<resolved_references>", it));
+        let known = INIT_LOCK.into_iter().find(|it| self.mirror_fields.contains_key(it.0));
+        let (field, name) = known.unwrap_or_default();
+        let lock = self.mirror_field(mirror, &[field])?.non_null();
+        Ok(links.chain(lock.map(|it| (name, it))).collect())
     }
 
     fn mirror_field(&self, mirror: Address, names: &[&str]) -> Result<Address, Error> {

@@ -50,8 +50,7 @@ fn write_frame(
     let class = *class.ok_or(Error::Damaged(frame.method))?;
     let name = names.id_at(memory, method.name()?.body())?;
     let signature = names.id_at(memory, method.signature()?.body())?;
-    let file = frame.file.and_then(|it| names.id_at(memory, it).ok());
-    let file = file.unwrap_or_else(|| names.id(b"Unknown Source"));
+    let file = frame.file.and_then(|it| names.id_at(memory, it).ok()).unwrap_or(0);
     let line = if frame.is_native { NATIVE } else { frame.line.unwrap_or(UNKNOWN) };
     out.record(Record::Frame, |it| it.id(id).id(name).id(signature).id(file).u32(class).u32(line));
     Ok(())
