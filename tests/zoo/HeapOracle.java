@@ -6,7 +6,8 @@ import org.graalvm.visualvm.lib.jfluid.heap.*;
  * Reads HPROF files with VisualVM's library, and prints rows of tab-separated columns.
  *
  * `compare A B` prints a row for each thing of A that B lacks or has otherwise, and then what it has compared.
- * `largest A N` prints the N objects that retain the most.
+ * `largest A N` prints the N objects that retain the most, with their bytes, and the objects that are lost without each.
+ * `retained A ADDRESS...` prints the bytes that each retains.
  */
 public class HeapOracle {
     static void row(Object... columns) {
@@ -20,14 +21,10 @@ public class HeapOracle {
         row(label, "0x" + Long.toHexString(object.getInstanceId()), name, detail);
     }
 
-    /** The VM's own entries among a class's statics have names in angle brackets. */
     static Map<String, String> values(List<FieldValue> fields) {
         Map<String, String> values = new TreeMap<>();
         for (FieldValue it : fields) {
-            String name = it.getField().getName();
-            if (!name.startsWith("<") || name.equals("<classLoader>")) {
-                values.put(it.getField().getDeclaringClass().getName() + "." + name, it.getValue());
-            }
+            values.put(it.getField().getDeclaringClass().getName() + "." + it.getField().getName(), it.getValue());
         }
         return values;
     }
@@ -101,12 +98,51 @@ public class HeapOracle {
         return heap.getGCRoots(object).iterator().next().getKind();
     }
 
+    /** The strong references of each object that has been met, its class among them. */
+    static final Map<Long, long[]> TARGETS = new HashMap<>();
+
+    static long[] targets(Heap heap, long id) {
+        JavaClass type = heap.getJavaClassByID(id);
+        Instance object = heap.getInstanceByID(id);
+        List<Value> values = new ArrayList<>();
+        if (object instanceof ObjectArrayInstance) values.addAll(((ObjectArrayInstance) object).getItems());
+        for (FieldValue it : type != null ? type.getStaticFieldValues() : object.getFieldValues()) {
+            Field field = it.getField();
+            if (!field.getName().equals("referent") || !field.getDeclaringClass().getName().equals("java.lang.ref.Reference")) values.add(it);
+        }
+        List<Long> ids = new ArrayList<>(List.of(object.getJavaClass().getJavaClassId()));
+        for (Value it : values) {
+            Instance target = it instanceof ArrayItemValue ? ((ArrayItemValue) it).getInstance()
+                : it instanceof ObjectFieldValue ? ((ObjectFieldValue) it).getInstance() : null;
+            if (target != null) ids.add(target.getInstanceId());
+        }
+        return ids.stream().mapToLong(it -> it).toArray();
+    }
+
+    /** How many objects strong references lead to from the roots, when one is taken away. */
+    static int reachedWithout(Heap heap, long without) {
+        Set<Long> seen = new HashSet<>(Set.of(without));
+        Deque<Long> pending = new ArrayDeque<>();
+        for (GCRoot root : heap.getGCRoots()) {
+            if (root.getInstance() != null && seen.add(root.getInstance().getInstanceId())) pending.push(root.getInstance().getInstanceId());
+        }
+        while (!pending.isEmpty()) {
+            for (long it : TARGETS.computeIfAbsent(pending.pop(), id -> targets(heap, id))) if (seen.add(it)) pending.push(it);
+        }
+        return seen.size();
+    }
+
     public static void main(String[] args) throws Exception {
         Heap heap = HeapFactory.createHeap(new File(args[1]));
         if (args[0].equals("compare")) {
             compare(heap, HeapFactory.createHeap(new File(args[2])));
+        } else if (args[0].equals("largest")) {
+            int all = reachedWithout(heap, 0);
+            for (Instance it : heap.getBiggestObjectsByRetainedSize(Integer.parseInt(args[2]))) {
+                row("retains", it, it.getRetainedSize() + "\t" + (all - reachedWithout(heap, it.getInstanceId())));
+            }
         } else {
-            for (Instance it : heap.getBiggestObjectsByRetainedSize(Integer.parseInt(args[2]))) row("retains", it, it.getRetainedSize());
+            for (int i = 2; i < args.length; i++) row(heap.getInstanceByID(Long.decode(args[i])).getRetainedSize());
         }
     }
 }
