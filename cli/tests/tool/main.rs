@@ -14,6 +14,7 @@ mod filters;
 mod frames;
 mod images;
 mod json;
+mod leaks;
 mod live;
 mod raw;
 mod readers;
