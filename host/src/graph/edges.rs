@@ -1,14 +1,13 @@
 //! What an object keeps alive: its fields and elements, its class, and what the VM links to it.
 
 use hotcore::memory::{Address, Memory};
-use hotcore::oops::{Error, Klass, Mirrored, References, Shape, Vm};
+use hotcore::oops::{Error, Klass, References, Shape, Vm};
 
-use super::index::Index;
-use super::node::{Edges, Node, NodeSet, Strength};
+use super::node::{Edges, Node, Strength};
+use super::objects::{Objects, Slot, hidden_edges};
 use crate::cached_segments::CachedSegments;
 use crate::klass_table::KlassTable;
 use crate::observer::Progress;
-use crate::roots::{RootKind, Roots};
 use crate::view::View;
 
 /// Progress is told after this many objects.
@@ -20,45 +19,6 @@ const REFERENCE_CLASSES: [(&str, Strength); 4] = [
     ("java/lang/ref/WeakReference", Strength::Weak),
     ("java/lang/ref/PhantomReference", Strength::Phantom),
 ];
-
-/// A heap's objects, and what holds them that is in no field.
-pub struct Objects {
-    pub index: Index,
-    pub roots: Roots,
-    /// Sorted by holder.
-    links: Vec<(Node, Node)>,
-    has_links: NodeSet,
-    /// The classes that are roots. Their objects need no edge to them.
-    lasting_classes: NodeSet,
-}
-
-impl Objects {
-    pub fn new(index: Index, roots: Roots) -> Self {
-        let nodes = |&(holder, held): &(Address, Address)| index.node(holder).zip(index.node(held));
-        let mut links: Vec<_> = roots.links.iter().filter_map(nodes).collect();
-        links.sort_unstable();
-        let mut has_links = NodeSet::new(index.len());
-        links.iter().for_each(|link| _ = has_links.insert(link.0));
-        let mut lasting_classes = NodeSet::new(index.len());
-        let classes = roots.roots.iter().filter(|it| it.kind == RootKind::Class);
-        classes
-            .filter_map(|it| index.node(it.object))
-            .for_each(|it| _ = lasting_classes.insert(it));
-        Self { index, roots, links, has_links, lasting_classes }
-    }
-}
-
-/// Where an object has a reference.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Slot {
-    Offset(u64),
-    Class,
-    Superclass,
-    ElementClass,
-    ArrayClass,
-    Link,
-    Frame,
-}
 
 struct KlassFacts {
     references: References,
@@ -159,31 +119,6 @@ impl Edges for HeapEdges<'_> {
 pub fn is_dormant(vm: &Vm<'_, impl Memory>, at: Address) -> bool {
     let mirror = |klass: Address| Ok(vm.pointer(klass + vm.layout().java_mirror())?);
     vm.object(at).and_then(|it| mirror(it.klass().address())).is_ok_and(Address::is_null)
-}
-
-/// The edges that are in the VM's own structures, or in a virtual thread's frames.
-#[cold]
-fn hidden_edges(jvm: &View<'_>, all: &Objects, from: Node, has_frames: bool) -> Vec<(Node, Slot)> {
-    let (vm, at, mut found) = (jvm.vm(), all.index.address(from), Vec::new());
-    let mut add = |to, slot| found.extend(all.index.node(to).map(|to| (to, slot)));
-    if has_frames {
-        all.roots.in_stack_chunk(jvm, at, |to| add(to, Slot::Frame));
-    }
-    if let Ok(Some(mirrored)) = vm.object(at).and_then(|it| it.mirrored()) {
-        let arrays = vm.roots().and_then(|it| Ok(vm.pointer(at + it.mirror_array_klass_offset)?));
-        let mut related = vec![(arrays.and_then(|it| vm.klass(it)).map(Some), Slot::ArrayClass)];
-        if let Mirrored::Klass(klass) = mirrored {
-            related.push((klass.superclass(), Slot::Superclass));
-            related.push((klass.element_klass(), Slot::ElementClass));
-        }
-        for (klass, slot) in related {
-            let mirror = klass.ok().flatten().and_then(|it| it.mirror().ok());
-            mirror.inspect(|it| add(it.address(), slot));
-        }
-    }
-    let links = all.links[all.links.partition_point(|it| it.0 < from)..].iter();
-    found.extend(links.take_while(|it| it.0 == from).map(|it| (it.1, Slot::Link)));
-    found
 }
 
 #[inline]

@@ -13,6 +13,7 @@ mod index;
 mod live;
 mod naming;
 mod node;
+mod objects;
 mod paths;
 mod report;
 mod retention;

@@ -4,9 +4,10 @@ use hotcore::memory::{Address, Segments};
 use hotcore::oops::{Error, Klass, Mirrored, Object, Shape};
 
 use super::chain::{Chain, Named, Origin, Step, Via};
-use super::edges::{HeapEdges, Slot};
+use super::edges::HeapEdges;
 use super::folding;
 use super::node::{Node, Strength};
+use super::objects::Slot;
 use super::traced::Graph;
 use crate::roots::RootKind;
 use crate::view::View;

@@ -15,7 +15,7 @@ use crate::observer::{Observer, Progress, Task};
 use crate::roots::RootKind;
 use crate::view::View;
 
-/// There are this many kinds of root, and static fields. So each kind has room for a chain.
+/// There is room for a static field and for each kind of root.
 const MOST_CHAINS: usize = 9;
 const MOST_OF_A_KIND: usize = 3;
 
@@ -33,8 +33,11 @@ impl Referrers {
         let mut edges = HeapEdges::new(jvm, &graph.objects).with_progress(&progress);
         let mut each_edge = |each: &mut dyn FnMut(Node, usize)| {
             for &from in graph.forest.level(Strength::Strong).iter().rev() {
-                edges
-                    .each(from, |to, it| _ = (it == Strength::Strong).then(|| each(from, to as _)));
+                edges.each(from, |to, strength| {
+                    if strength == Strength::Strong {
+                        each(from, to as usize);
+                    }
+                });
             }
         };
         let (mut starts, mut total) = (vec![0; index.len() + 1], 0);
@@ -47,7 +50,9 @@ impl Referrers {
         each_edge(&mut |from, to| {
             // A mapped file may have changed since the count. That is reported afterwards.
             starts[to] = starts[to].saturating_sub(1);
-            holders.get_mut(starts[to]).map(|it| *it = from).unwrap_or_default();
+            if let Some(holder) = holders.get_mut(starts[to]) {
+                *holder = from;
+            }
         });
         Self { starts, holders }
     }

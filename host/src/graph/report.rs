@@ -40,7 +40,7 @@ impl Report for Paths {
     }
 
     fn text(&self, out: &mut dyn Write) -> fmt::Result {
-        writeln!(out, "{} {}", self.object, verdict(self.strength, &self.lacks).1)?;
+        writeln!(out, "{} {}", self.object, verdict(self.strength, &self.lacks))?;
         for (chain, number) in self.chains.iter().zip(1..) {
             write!(out, "\n{number}. ")?;
             chain.text(out)?;
@@ -53,7 +53,7 @@ impl Report for Paths {
 
     fn members(&self, json: &mut Json<'_>) -> fmt::Result {
         self.object.members(json)?;
-        json.key("reachability")?.text(verdict(self.strength, &self.lacks).0)?;
+        json.key("reachability")?.text(reachability(self.strength, &self.lacks))?;
         json.key("chains")?.array(|json| self.chains.iter().try_for_each(|it| it.json(json)))?;
         json.key("omitted")?.bare(self.omitted)
     }
@@ -65,13 +65,13 @@ impl Report for Retained {
     }
 
     fn text(&self, out: &mut dyn Write) -> fmt::Result {
-        writeln!(out, "{} {}", self.object, verdict(self.strength, &self.lacks).1)?;
+        writeln!(out, "{} {}", self.object, verdict(self.strength, &self.lacks))?;
         writeln!(out, "objects: {}\nbytes: {}", self.size.objects, self.size.bytes)
     }
 
     fn members(&self, json: &mut Json<'_>) -> fmt::Result {
         self.object.members(json)?;
-        json.key("reachability")?.text(verdict(self.strength, &self.lacks).0)?;
+        json.key("reachability")?.text(reachability(self.strength, &self.lacks))?;
         self.size.members(json)
     }
 }
@@ -114,17 +114,21 @@ impl Report for TopHolders {
     }
 }
 
-/// A word for programs, and the end of a sentence for people.
-fn verdict(strength: Option<Strength>, lacks: &[String]) -> (&'static str, String) {
-    let through = match strength {
-        Some(Strength::Strong) => return ("strong", "is strongly reachable".into()),
-        None if lacks.is_empty() => return ("unreachable", "is unreachable: it is garbage".into()),
-        None => return ("unknown", "has no known root, but may be alive".into()),
-        Some(Strength::Soft) => "softly reachable",
-        Some(Strength::Final) => "reachable by a finalizer",
-        Some(Strength::Weak) => "weakly reachable",
-        Some(Strength::Phantom) => "phantom reachable",
-    };
+/// How firmly an object is held, in a word.
+fn reachability(strength: Option<Strength>, lacks: &[String]) -> &'static str {
+    strength.map_or(if lacks.is_empty() { "unreachable" } else { "unknown" }, Strength::word)
+}
+
+/// The same as the end of a sentence.
+fn verdict(strength: Option<Strength>, lacks: &[String]) -> String {
     let doubt = if lacks.is_empty() { "" } else { " from the known roots" };
-    (strength.map_or("", Strength::word), format!("is only {through}{doubt}"))
+    match strength {
+        Some(Strength::Strong) => "is strongly reachable".into(),
+        Some(Strength::Soft) => format!("is only softly reachable{doubt}"),
+        Some(Strength::Final) => format!("is only reachable by a finalizer{doubt}"),
+        Some(Strength::Weak) => format!("is only weakly reachable{doubt}"),
+        Some(Strength::Phantom) => format!("is only phantom reachable{doubt}"),
+        None if lacks.is_empty() => "is unreachable: it is garbage".into(),
+        None => "has no known root, but may be alive".into(),
+    }
 }

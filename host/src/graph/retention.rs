@@ -52,11 +52,11 @@ impl Retention {
             let above = all.dominators.above(forest, node);
             if above != TOP {
                 let ([objects, units], carry) = (all.sums[node as usize], all.carry(node));
-                let (sum, overflows) = (&mut all.sums[above as usize], &mut false);
-                sum[0] += objects;
-                (sum[1], *overflows) = sum[1].overflowing_add(units);
-                if *overflows || carry > 0 {
-                    *all.carries.entry(above).or_default() += carry + u32::from(*overflows);
+                let sum = &mut all.sums[above as usize];
+                let (units, overflows) = sum[1].overflowing_add(units);
+                *sum = [sum[0] + objects, units];
+                if overflows || carry > 0 {
+                    *all.carries.entry(above).or_default() += carry + u32::from(overflows);
                 }
             }
         }

@@ -4,10 +4,11 @@ use anyhow::{Context, Result};
 use hotcore::heap::{Heap, Reason, Skipped};
 use hotcore::memory::Address;
 
-use super::edges::{HeapEdges, Objects, is_dormant};
+use super::edges::{HeapEdges, is_dormant};
 use super::forest::Forest;
 use super::index::Index;
 use super::node::{Node, NodeSet, Strength};
+use super::objects::Objects;
 use crate::histogram;
 use crate::observer::{Observer, Progress, Task};
 use crate::roots::{RootKind, Roots};
