@@ -1,14 +1,13 @@
 //! What an object keeps alive: its fields and elements, its class, and what the VM links to it.
 
-use foldhash::HashMap;
 use hotcore::memory::{Address, Memory};
-use hotcore::oops::{Error, Klass, Mirrored, References, Shape, Vm};
+use hotcore::oops::{Error, Klass, References, Shape, Vm};
 
-use super::index::Index;
-use super::node::{Edges, Node, NodeSet, Strength};
+use super::node::{Edges, Node, Strength};
+use super::objects::{Objects, Slot, hidden_edges};
 use crate::cached_segments::CachedSegments;
+use crate::klass_table::KlassTable;
 use crate::observer::Progress;
-use crate::roots::Roots;
 use crate::view::View;
 
 /// Progress is told after this many objects.
@@ -20,38 +19,6 @@ const REFERENCE_CLASSES: [(&str, Strength); 4] = [
     ("java/lang/ref/WeakReference", Strength::Weak),
     ("java/lang/ref/PhantomReference", Strength::Phantom),
 ];
-
-/// A heap's objects, and what holds them that is in no field.
-pub struct Objects {
-    pub index: Index,
-    pub roots: Roots,
-    /// Sorted by holder.
-    links: Vec<(Node, Node)>,
-    has_links: NodeSet,
-}
-
-impl Objects {
-    pub fn new(index: Index, roots: Roots) -> Self {
-        let nodes = |&(holder, held): &(Address, Address)| index.node(holder).zip(index.node(held));
-        let mut links: Vec<_> = roots.links.iter().filter_map(nodes).collect();
-        links.sort_unstable();
-        let mut has_links = NodeSet::new(index.len());
-        links.iter().for_each(|link| _ = has_links.insert(link.0));
-        Self { index, roots, links, has_links }
-    }
-}
-
-/// Where an object has a reference.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Slot {
-    Offset(u64),
-    Class,
-    Superclass,
-    ElementClass,
-    ArrayClass,
-    Link,
-    Frame,
-}
 
 struct KlassFacts {
     references: References,
@@ -67,7 +34,7 @@ pub struct HeapEdges<'a> {
     jvm: &'a View<'a>,
     objects: &'a Objects,
     memory: CachedSegments<'a>,
-    klasses: HashMap<Address, Option<KlassFacts>>,
+    klasses: KlassTable<Option<KlassFacts>>,
     progress: Option<&'a Progress<'a>>,
     visited: u64,
     /// The objects met that cannot be read, or that have a reference to no object.
@@ -76,8 +43,8 @@ pub struct HeapEdges<'a> {
 
 impl<'a> HeapEdges<'a> {
     pub fn new(jvm: &'a View<'a>, objects: &'a Objects) -> Self {
-        let (memory, (klasses, damaged)) = (CachedSegments::new(jvm.memory), Default::default());
-        Self { jvm, objects, memory, klasses, progress: None, visited: 0, damaged }
+        let (memory, klasses) = (CachedSegments::new(jvm.memory), KlassTable::new());
+        Self { jvm, objects, memory, klasses, progress: None, visited: 0, damaged: Vec::new() }
     }
 
     /// Counts each object that is visited as done, with the size of an average one.
@@ -154,56 +121,32 @@ pub fn is_dormant(vm: &Vm<'_, impl Memory>, at: Address) -> bool {
     vm.object(at).and_then(|it| mirror(it.klass().address())).is_ok_and(Address::is_null)
 }
 
-/// The edges that are in the VM's own structures, or in a virtual thread's frames.
-#[cold]
-fn hidden_edges(jvm: &View<'_>, all: &Objects, from: Node, has_frames: bool) -> Vec<(Node, Slot)> {
-    let (vm, at, mut found) = (jvm.vm(), all.index.address(from), Vec::new());
-    let mut add = |to, slot| found.extend(all.index.node(to).map(|to| (to, slot)));
-    if has_frames {
-        all.roots.in_stack_chunk(jvm, at, |to| add(to, Slot::Frame));
-    }
-    if let Ok(Some(mirrored)) = vm.object(at).and_then(|it| it.mirrored()) {
-        let arrays = vm.roots().and_then(|it| Ok(vm.pointer(at + it.mirror_array_klass_offset)?));
-        let mut related = vec![(arrays.and_then(|it| vm.klass(it)).map(Some), Slot::ArrayClass)];
-        if let Mirrored::Klass(klass) = mirrored {
-            related.push((klass.superclass(), Slot::Superclass));
-            related.push((klass.element_klass(), Slot::ElementClass));
-        }
-        for (klass, slot) in related {
-            let mirror = klass.ok().flatten().and_then(|it| it.mirror().ok());
-            mirror.inspect(|it| add(it.address(), slot));
-        }
-    }
-    let links = all.links[all.links.partition_point(|it| it.0 < from)..].iter();
-    found.extend(links.take_while(|it| it.0 == from).map(|it| (it.1, Slot::Link)));
-    found
-}
-
 #[inline]
 fn facts<'k>(
-    known: &'k mut HashMap<Address, Option<KlassFacts>>,
+    known: &'k mut KlassTable<Option<KlassFacts>>,
     jvm: &View<'_>,
     objects: &Objects,
     klass: Result<Address, Error>,
 ) -> Option<&'k KlassFacts> {
     let klass = klass.ok()?;
-    let decode = || KlassFacts::of(jvm.vm().klass(klass).ok()?, &objects.index).ok();
-    known.entry(klass).or_insert_with(decode).as_ref()
+    let decode = || KlassFacts::of(jvm.vm().klass(klass).ok()?, objects).ok();
+    known.get(klass, decode).as_ref()
 }
 
 impl KlassFacts {
     #[cold]
-    fn of(klass: Klass<'_, impl Memory>, index: &Index) -> Result<Self, Error> {
+    fn of(klass: Klass<'_, impl Memory>, objects: &Objects) -> Result<Self, Error> {
         let mut referent = None;
         for (name, strength) in REFERENCE_CLASSES {
             if let Some(kind) = klass.ancestor(&[name])? {
                 referent = kind.field("referent")?.map(|it| (it.offset(), strength));
             }
         }
+        let mirror = klass.mirror().ok().and_then(|it| objects.index.node(it.address()));
         Ok(Self {
             references: klass.references()?,
             shape: klass.shape()?,
-            mirror: klass.mirror().ok().and_then(|it| index.node(it.address())),
+            mirror: mirror.filter(|&it| !objects.lasting_classes.contains(it)),
             referent,
             is_mirror: klass.address() == klass.vm().roots()?.class_klass,
         })

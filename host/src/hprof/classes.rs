@@ -1,23 +1,22 @@
 //! A dump's classes: their names, statics and fields.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use hotcore::memory::{Address, Segments};
-use hotcore::oops::{BasicType, Error, Field, Klass, Mirrored, Shape, Vm};
+use hotcore::oops::{BasicType, Error, Field, Klass, Shape, Vm};
 
 use super::names::Names;
 use super::records::{Buffer, Item, NO_TRACE, Record, type_code};
 
 type JvmKlass<'a> = Klass<'a, Segments<'a>>;
 
-/// The most that an array type may have.
-const MAX_DIMENSIONS: usize = 255;
-
 /// The fields of `java.lang.Class` that a class's item has a place for, by their names in each release.
 const LOADER: &[&str] = &["classLoader"];
 const SIGNERS: &[&str] = &["signers", "signers_name"];
 const DOMAIN: &[&str] = &["protectionDomain", "protection_domain"];
-/// Some releases keep the lock in the field that only an array type needs.
-const INIT_LOCK: &[&str] = &["init_lock", "componentType"];
+/// The field that has a class's initialisation lock, and its name in the JVM's dumps. Some releases use
+/// the field that only an array type needs.
+const INIT_LOCK: [(&str, &str); 3] =
+    [("init_lock", "init_lock"), ("<init_lock>", "<init_lock>"), ("componentType", "<init_lock>")];
 
 pub struct Classes {
     /// Each class's serial number, by its mirror, which is also its identifier.
@@ -40,17 +39,16 @@ pub fn java_fields<'a>(
 }
 
 impl Classes {
-    /// Describes the loaded classes that `mirrors` stand for. `links` are sorted.
+    /// Describes `klasses`, which come with their mirrors. `links` are sorted.
     pub fn of(
         vm: &Vm<'_, Segments<'_>>,
-        mirrors: &[Address],
+        mut klasses: Vec<(Address, JvmKlass<'_>)>,
         links: &[(Address, Address)],
         names: &mut Names,
     ) -> Result<Self, Error> {
         let [loads, items] = [(); 2].map(|()| Buffer::new(vm.layout().word_size()));
         let mut all = Self { serials: HashMap::default(), loads, items, unreadable: 0 };
         let writer = Writer::new(vm, links)?;
-        let mut klasses = loaded(vm, mirrors);
         // A class is left out with its superclass, without which no reader could size its objects.
         klasses.sort_by_cached_key(|it| it.1.supers().count());
         for (mirror, klass) in klasses {
@@ -69,24 +67,6 @@ impl Classes {
         }
         Ok(all)
     }
-}
-
-/// A dead mirror may outlast its class, and an archived one may come before it.
-fn loaded<'a>(vm: &'a Vm<'a, Segments<'a>>, mirrors: &[Address]) -> Vec<(Address, JvmKlass<'a>)> {
-    let listed: Result<HashSet<_>, _> = vm.klasses().map(|it| it.map(|it| it.address())).collect();
-    let is_listed = |klass: JvmKlass<'_>| {
-        let inward = std::iter::successors(Some(klass), |it| it.element_klass().ok()?);
-        let innermost = inward.take(MAX_DIMENSIONS + 1).last().unwrap_or(klass);
-        matches!(innermost.shape(), Ok(Shape::Array { .. }))
-            || listed.as_ref().map_or(true, |it| it.contains(&innermost.address()))
-    };
-    let klass_of = |&at: &Address| match vm.object(at).ok()?.mirrored().ok()?? {
-        Mirrored::Klass(klass) if klass.mirror().ok()?.address() == at && is_listed(klass) => {
-            Some((at, klass))
-        }
-        _ => None,
-    };
-    mirrors.iter().filter_map(klass_of).collect()
 }
 
 struct Writer<'a> {
@@ -158,9 +138,14 @@ impl<'a> Writer<'a> {
     /// What the VM holds for a class, under the names of static fields that the JVM's dumps give it.
     fn hidden_statics(&self, mirror: Address) -> Result<Vec<(&'static str, Address)>, Error> {
         let links = self.links[self.links.partition_point(|it| it.0 < mirror)..].iter();
-        let links = links.take_while(|it| it.0 == mirror).map(|it| ("<resolved_references>", it.1));
-        let lock = self.mirror_field(mirror, INIT_LOCK)?.non_null();
-        Ok(links.chain(lock.map(|it| ("<init_lock>", it))).collect())
+        let is_array =
+            |&at: &Address| matches!(self.vm.object(at).and_then(|it| it.as_array()), Ok(Some(_)));
+        let links = links.take_while(|it| it.0 == mirror).map(|it| it.1).filter(is_array);
+        let links = links.map(|it| ("<resolved_references>", it));
+        let known = INIT_LOCK.into_iter().find(|it| self.mirror_fields.contains_key(it.0));
+        let (field, name) = known.unwrap_or_default();
+        let lock = self.mirror_field(mirror, &[field])?.non_null();
+        Ok(links.chain(lock.map(|it| (name, it))).collect())
     }
 
     fn mirror_field(&self, mirror: Address, names: &[&str]) -> Result<Address, Error> {

@@ -8,6 +8,8 @@ pub const MAGIC: &[u8] = b"JAVA PROFILE 1.0.2\0";
 pub const NO_TRACE: u32 = 1;
 /// A record's tag, time and length.
 pub const RECORD_HEADER: usize = 9;
+/// A segment is written once it has this many bytes, so it stays in the cache until then.
+pub const SEGMENT: usize = 512 << 10;
 
 #[derive(Clone, Copy)]
 pub enum Record {
@@ -52,7 +54,7 @@ impl Buffer {
         Self { bytes: Vec::new(), id_size }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn put(&mut self, bytes: &[u8]) -> &mut Self {
         self.bytes.extend_from_slice(bytes);
         self
@@ -80,7 +82,7 @@ impl Buffer {
     }
 
     /// Copies a value out of the heap.
-    #[inline]
+    #[inline(always)]
     pub fn value(
         &mut self,
         vm: &Vm<'_, impl Memory>,
