@@ -7,7 +7,7 @@ use hotcore::oops::Vm;
 use hotcore::threads::{Holder, JavaFrame, JavaThread, StackError, Threads};
 
 use crate::observer::Silent;
-use crate::reach::scan;
+use crate::reach::{in_chunk, scan};
 use crate::threads::stack_chunks;
 use crate::view::View;
 
@@ -191,17 +191,6 @@ impl Roots {
                 && vm.object(holder).and(vm.object(held)).is_ok()
         });
     }
-}
-
-fn in_chunk<M: Memory>(
-    threads: &Threads<'_, M>,
-    chunk: Address,
-) -> Result<Vec<Address>, StackError> {
-    let mut objects = Vec::new();
-    threads.for_each_frame_in_chunk(threads.vm().object(chunk)?, &mut |frame| {
-        frame.for_each_reference(&mut |object| Ok(objects.push(object.address())))
-    })?;
-    Ok(objects)
 }
 
 impl FrameTrace {

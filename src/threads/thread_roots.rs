@@ -61,8 +61,9 @@ impl<'a, M: Backing> JavaThread<'a, M> {
             let narrow = halves.map(|it| {
                 vm.encoding().oops.map_or(Address::new(it.into()), |oops| oops.decode(it))
             });
-            let values =
-                [vm.relocated(Address::new(word)).unwrap_or_default()].into_iter().chain(narrow);
+            // Nothing says whether ZGC has mended it, so it may mean either object.
+let wide = Address::new(word);
+let values = [wide, vm.relocated(wide).unwrap_or(wide)].into_iter().chain(narrow);
             values.filter(|&it| vm.object(it).is_ok()).for_each(|it| each(it, Holder::Unmapped));
         };
         if native.is_in_java() {

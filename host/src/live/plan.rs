@@ -53,12 +53,13 @@ impl<'a> Planner<'a> {
                 Some((file, _)) if *file == self.libjvm.file || archives.contains(&*file.path) => {
                     OutsideRuns::File
                 }
-                None if mapping.is_writable => OutsideRuns::Zeros,
+                // qemu-user write-protects the pages of machine code that it has translated.
+                None => OutsideRuns::Zeros,
                 _ => continue,
             };
             for span in gaps(&reserved, mapping.span) {
-                let written =
-                    if mapping.is_writable { self.process.written(span)? } else { vec![] };
+                let may_differ = mapping.is_writable || rest == OutsideRuns::Zeros;
+                let written = if may_differ { self.process.written(span)? } else { vec![] };
                 let runs = written.into_iter().flat_map(|run| gaps(&direct, run)).collect();
                 parts.push(Part { span, rest, runs, left_out: within(&direct, span).collect() });
             }

@@ -4,8 +4,9 @@ pub mod scan;
 mod tracer;
 
 use hotcore::heap::{Collector, Heap, HeapError, Reach, Reached};
-use hotcore::memory::{Memory, Span};
-use hotcore::oops::Vm;
+use hotcore::memory::{Address, Memory, Span};
+use hotcore::oops::{Error, Vm};
+use hotcore::threads::{Holder, StackError, Threads};
 
 use self::tracer::Tracer;
 use crate::cached_segments::CachedSegments;
@@ -48,11 +49,51 @@ pub fn trace(jvm: &View<'_>) -> Option<Reached<Vec<u8>>> {
         .ok()?;
     witnesses.iter().all(|&it| tracer.reached.of(it) == Reach::Surely).then_some(())?;
 
-    let mut roots = std::mem::take(&mut tracer.in_frames);
-    scan::threads(jvm, |held| roots.push(held))?;
+    let threads = Threads::new(&jvm.attached, &vm, jvm.registers).ok()?;
+    let (mut sure, mut unsure) = in_threads(&threads)?;
+    // A virtual thread's frames may lead to further chunks.
+    loop {
+        tracer.follow(std::mem::take(&mut sure), Reach::Surely).ok()?;
+        let chunks = std::mem::take(&mut tracer.chunks);
+        if chunks.is_empty() {
+            break;
+        }
+        for chunk in chunks {
+            match in_chunk(&threads, chunk.start) {
+                Ok(objects) => sure.extend(objects),
+                Err(_) => scan::words(&vm, chunk, |held| unsure.push(held)),
+            }
+        }
+    }
     // Nothing says whether ZGC has mended what a scan finds, so it may mean either object.
-    let both = roots.into_iter().flat_map(|held| [held, vm.relocated(held).unwrap_or(held)]);
+    let both = unsure.into_iter().flat_map(|held| [held, vm.relocated(held).unwrap_or(held)]);
     let roots = both.filter(|&object| bounds.contains(object)).collect();
     tracer.follow(roots, Reach::Perhaps).ok()?;
     Some(tracer.reached)
+}
+
+/// The objects that platform threads hold for certain, and those that they may hold. It is `None` if
+/// the source lacks a running thread's registers.
+fn in_threads<M: Memory>(threads: &Threads<'_, M>) -> Option<(Vec<Address>, Vec<Address>)> {
+    let (mut sure, mut unsure, mut is_complete) = (Vec::new(), Vec::new(), true);
+    let listed = threads.for_each_platform_thread::<Error>(|thread| {
+        let mut in_frames = Vec::new();
+        let walked = thread.for_each_root(
+            &mut |frame| frame.for_each_reference(&mut |it| Ok(in_frames.push(it.address()))),
+            &mut |at, holder| if holder == Holder::Unmapped { unsure.push(at) } else { sure.push(at) },
+        );
+        is_complete &= walked != Err(StackError::NoRegisters);
+        if walked.is_ok() { &mut sure } else { &mut unsure }.extend(in_frames);
+        Ok(())
+    });
+    (listed.is_ok() && is_complete).then_some((sure, unsure))
+}
+
+/// The objects that the frames in a stack chunk hold.
+pub fn in_chunk<M: Memory>(threads: &Threads<'_, M>, chunk: Address) -> Result<Vec<Address>, StackError> {
+    let mut objects = Vec::new();
+    threads.for_each_frame_in_chunk(threads.vm().object(chunk)?, &mut |frame| {
+        frame.for_each_reference(&mut |object| Ok(objects.push(object.address())))
+    })?;
+    Ok(objects)
 }

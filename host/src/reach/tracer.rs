@@ -17,8 +17,8 @@ pub struct Tracer<'a> {
     klasses: HashMap<Address, KlassFacts>,
     pending: Vec<Address>,
     pub reached: Reached<Vec<u8>>,
-    /// What may be references in the frames of virtual threads.
-    pub in_frames: Vec<Address>,
+    /// The stack chunks that are surely reached, and whose frames the caller has yet to follow.
+    pub chunks: Vec<Span>,
 }
 
 struct KlassFacts {
@@ -30,8 +30,8 @@ struct KlassFacts {
 impl<'a> Tracer<'a> {
     pub fn new(vm: Vm<'a, Segments<'a>>, cached: Vm<'a, CachedSegments<'a>>, heap: Span) -> Self {
         let reached = Reached::new(heap, vec![0; Reached::bytes_needed(heap)]);
-        let (klasses, pending, in_frames) = Default::default();
-        Self { vm, cached, klasses, pending, reached, in_frames }
+        let (klasses, pending, chunks) = Default::default();
+        Self { vm, cached, klasses, pending, reached, chunks }
     }
 
     /// Gives this `reach` to all that the `roots` lead to.
@@ -49,7 +49,7 @@ impl<'a> Tracer<'a> {
     }
 
     fn visit(&mut self, at: Address, reach: Reach) -> Result<(), Error> {
-        let Self { vm, cached, klasses, pending, reached, in_frames } = self;
+        let Self { vm, cached, klasses, pending, reached, chunks } = self;
         if !at.is_aligned(vm.encoding().alignment) {
             return Err(Error::NotAnObject(at));
         }
@@ -64,11 +64,12 @@ impl<'a> Tracer<'a> {
         if reach == Reach::Surely {
             reached.cover(span()?);
         }
-        if klass.references.has_frames() {
-            scan::words(vm, span()?, |target| match reach {
-                Reach::Surely => in_frames.push(target),
-                _ => pending.extend(reached.raise(target, reach).then_some(target)),
-            });
+        match (klass.references.has_frames(), reach) {
+            (false, _) => {}
+            (true, Reach::Surely) => chunks.push(span()?),
+            (true, _) => scan::words(vm, span()?, |target| {
+                pending.extend(reached.raise(target, reach).then_some(target));
+            }),
         }
         reached.raise_targets(cached, &klass.references, at, reach, |it| pending.push(it))
     }

@@ -11,6 +11,7 @@ use hotcore::oops::{BasicType, Error, Klass, References, Shape, Vm};
 
 use crate::cached_segments::CachedSegments;
 use crate::reach::scan;
+use crate::roots::Roots;
 use crate::view::View;
 
 /// What the objects of one class are to the search.
@@ -149,8 +150,7 @@ fn on_stacks(jvm: &View<'_>, bounds: Span) -> Option<HashSet<Address>> {
     scan::threads(jvm, |held| {
         found.extend(vm.relocated(held).ok().filter(|&it| bounds.contains(it)))
     })?;
-    // Up to JDK 11 the VM's own handles are not found. What they hold is rarely new.
-    let _ = jvm.attached.heap().config()?.for_each_handle(&vm, |at| _ = found.insert(at));
+    found.extend(Roots::of(jvm).roots.iter().map(|root| root.object));
     Some(found)
 }
 
