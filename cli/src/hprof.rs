@@ -1,13 +1,12 @@
 //! `hotcore hprof`.
 
-use std::fmt;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use hotcore::monitor::Json;
+use hotcore::monitor::{Format, Json};
 
 use crate::capture::private_output;
-use crate::output::{note, with_stdout};
+use crate::output::{note, with_answer};
 use crate::source::SourceArgs;
 
 #[derive(clap::Args)]
@@ -23,18 +22,21 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<u8> {
-    let file = private_output(&args.output, &args.source, "heap dump")?;
-    let jvm = args.source.source().open()?;
-    let dump = file.fill(|out| jvm.write_hprof(out))?;
-    dump.lacks.iter().for_each(|lack| note(format_args!("warning: {lack}\n")));
-    if args.json {
-        let members = |json: &mut Json<'_>| -> fmt::Result {
-            json.key("objects")?.bare(dump.objects)?;
-            json.key("classes")?.bare(dump.classes)?;
-            json.key("threads")?.bare(dump.threads)?;
-            json.key("partial")?.bare(!dump.lacks.is_empty())
-        };
-        with_stdout(|out| Ok(Json::line(out, members)?))?;
-    }
-    Ok(dump.answer().status())
+    with_answer(if args.json { Format::Json } else { Format::Text }, |out| {
+        let file = private_output(&args.output, &args.source, "heap dump")?;
+        let jvm = args.source.source().open()?;
+        let dump = file.fill(|out| jvm.write_hprof(out))?;
+        dump.lacks.iter().for_each(|lack| note(format_args!("warning: {lack}\n")));
+        if args.json {
+            Json::line(out, |json| {
+                json.key("objects")?.bare(dump.objects)?;
+                json.key("classes")?.bare(dump.classes)?;
+                json.key("threads")?.bare(dump.threads)?;
+                json.key("warnings")?
+                    .array(|json| dump.lacks.iter().try_for_each(|it| json.text(it)))?;
+                json.key("partial")?.bare(!dump.lacks.is_empty())
+            })?;
+        }
+        Ok(dump.answer().status())
+    })
 }

@@ -1,10 +1,11 @@
-//! The monitor's commands, on the host.
+//! The commands that read a source.
 
 use std::fmt::Write;
 
 use anyhow::Result;
 use hotcore::memory::Address;
 use hotcore::monitor::{Answer, Command, Details, Excerpt, ValuePath};
+use hotcore_host::GraphQuestion;
 
 use crate::asked::{Asked, Subject};
 use crate::output::{note, with_answer};
@@ -71,7 +72,36 @@ pub enum Question {
     #[command(
         after_help = "Examples:\n  hotcore histo 4711\n  hotcore histo core.zst | head -20\n  hotcore histo app.img"
     )]
-    Histo(Asked),
+    Histo {
+        #[command(flatten)]
+        asked: Asked,
+        /// Count only what a full collection would leave
+        #[arg(long)]
+        live: bool,
+    },
+    /// Print chains of references from static fields, threads and frames to an object
+    #[command(
+        after_help = "Examples:\n  hotcore path core 0x7bf592d78\n  hotcore path 4711 0x7bf592d78 --json"
+    )]
+    Path {
+        #[command(flatten)]
+        asked: Asked,
+        /// The object's address, in hexadecimal
+        address: Address,
+    },
+    /// Print what one object alone keeps alive, or the largest holders and a path to each
+    #[command(
+        after_help = "Examples:\n  hotcore retained core\n  hotcore retained core 0x7bf592d78"
+    )]
+    Retained {
+        #[command(flatten)]
+        asked: Asked,
+        /// The object's address, in hexadecimal
+        address: Option<Address>,
+        /// List at most this many holders
+        #[arg(long, value_name = "N", default_value_t = 10, conflicts_with = "address")]
+        count: usize,
+    },
     /// Print the address of each object of a class, or of the subtypes of an interface or abstract class
     #[command(
         after_help = "Examples:\n  hotcore instances core java.io.File\n  hotcore instances 4711 '[B'"
@@ -136,7 +166,9 @@ impl Question {
             | Self::Object { asked, .. }
             | Self::Value { asked, .. }
             | Self::Threads(asked)
-            | Self::Histo(asked)
+            | Self::Histo { asked, .. }
+            | Self::Path { asked, .. }
+            | Self::Retained { asked, .. }
             | Self::Instances { asked, .. }
             | Self::Graph { asked, .. }
             | Self::Frame { asked, .. } => asked,
@@ -150,6 +182,7 @@ impl Question {
         notes: &mut dyn Write,
     ) -> Result<Answer> {
         let format = self.asked().format();
+        let mut explain = |question| Ok(of.jvm()?.explain(question, format, out, notes)?);
         let command = match *self {
             Self::Info { command_line, flags, properties, .. } => {
                 Details { command_line, flags, properties }.command()
@@ -162,7 +195,13 @@ impl Question {
             }
             Self::Frame { address, .. } => Command::Frame(address),
             Self::Threads(_) => Command::Threads,
-            Self::Histo(_) => Command::Histo,
+            Self::Histo { live: false, .. } => Command::Histo,
+            Self::Histo { live: true, .. } => return explain(GraphQuestion::LiveHistogram),
+            Self::Path { address, .. } => return explain(GraphQuestion::Path(address)),
+            Self::Retained { address: Some(at), .. } => {
+                return explain(GraphQuestion::Retained(at));
+            }
+            Self::Retained { count, .. } => return explain(GraphQuestion::TopHolders(count)),
             Self::Instances { ref class, .. } => Command::Instances(class),
             Self::Graph { address: None, .. } => Command::Graphs,
             Self::Graph { address: Some(at), dot, .. } => Command::Graph { at, dot },

@@ -10,7 +10,6 @@ mod embed;
 mod host;
 mod hprof;
 mod inspect;
-mod leaks;
 mod new;
 mod output;
 mod pack;
@@ -31,6 +30,7 @@ Examples:
   hotcore histo 4711                        the same of a live JVM
   hotcore instances core.4711 java.io.File  the address of each File
   hotcore object core.4711 0x7bf592d78      one of them
+  hotcore threads core.4711                 each thread's stack and locks, and any deadlocks
   hotcore retained core.4711                who holds the memory, and through which fields
   hotcore capture 4711 -o app.snapshot      a small core with only the heap and its classes
   hotcore build App.java -o app.img         a Java program as an image
@@ -47,8 +47,6 @@ enum Command {
     Inspect(inspect::Question),
     /// Answer the commands on standard input, a line each, from one opening of a source
     Batch(batch::Args),
-    #[command(flatten)]
-    Leaks(leaks::Leaks),
     /// Write a heap dump that VisualVM, Eclipse MAT and other tools open
     #[command(
         after_help = "Examples:\n  hotcore hprof core -o app.hprof\n  hotcore hprof 4711 -o app.hprof"
@@ -112,7 +110,6 @@ fn run_command() -> anyhow::Result<u8> {
     match runners_call().unwrap_or_else(Command::parse) {
         Command::Inspect(command) => inspect::run(&command),
         Command::Batch(args) => batch::run(&args),
-        Command::Leaks(command) => leaks::run(&command),
         Command::Hprof(args) => hprof::run(&args),
         Command::Build(args) => build::run(&args),
         Command::Embed(args) => embed::run(&args),

@@ -119,7 +119,9 @@ impl Jvm {
                 if counted.is_some() { vec![] } else { tallies(command, &view.vm())? };
             let mut monitor = Monitor::attached(&view.attached, &view.memory, &mut tallies);
             let answer = match counted {
-                Some(it) => monitor.report_classes_as(&it.classes, it.skipped, format, out, notes),
+                Some(it) => {
+                    monitor.report_classes_as(&it.classes, it.skipped, &[], format, out, notes)
+                }
                 None if *command == Command::Threads => {
                     let search = |it: &Threads<'_, _>| threads::search(view, it, self.observer());
                     monitor.report_threads(view.registers, search, format, out, notes)

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use hotcore::memory::Address;
-use hotcore::monitor::{Answer, Format};
+use hotcore::monitor::{Answer, Format, Monitor};
 
 use crate::error::{Error, Result};
 use crate::graph::{self, Graph, Paths, Referrers, Report, Retained, Retention, TopHolders};
@@ -20,6 +20,8 @@ pub enum GraphQuestion {
     Retained(Address),
     /// This many of [`Jvm::top_holders`].
     TopHolders(usize),
+    /// The [`Jvm::live_histogram`].
+    LiveHistogram,
 }
 
 /// The first of these calls traces the heap, and later ones use that trace.
@@ -92,7 +94,7 @@ impl Jvm {
         self.with_graph(|view, graph| graph::live_histogram(view, graph, self.observer()))
     }
 
-    /// Prints what `hotcore path` or `hotcore retained` does. The result goes to `out`, and what makes
+    /// Prints what `hotcore path`, `retained` or `histo --live` does. The result goes to `out`, and what makes
     /// it partial to `notes`.
     ///
     /// ```
@@ -112,6 +114,14 @@ impl Jvm {
         notes: &mut dyn Write,
     ) -> Result<Answer> {
         let printed = match question {
+            GraphQuestion::LiveHistogram => {
+                let ClassHistogram { classes, skipped, lacks } = self.live_histogram()?;
+                let lacks = Vec::from_iter(lacks.iter().map(String::as_str));
+                return self.read(|view| {
+                    let monitor = Monitor::attached(&view.attached, &view.memory, &mut []);
+                    Ok(monitor.report_classes_as(&classes, skipped, &lacks, format, out, notes)?)
+                });
+            }
             GraphQuestion::Path(at) => self.paths(at)?.print(format, out, notes),
             GraphQuestion::Retained(at) => self.retained(at)?.print(format, out, notes),
             GraphQuestion::TopHolders(count) => self.top_holders(count)?.print(format, out, notes),

@@ -131,7 +131,11 @@ impl Roots {
         let vm = jvm.vm();
         let size = vm.object(chunk).and_then(|it| it.size()).unwrap_or(0);
         scan::words(&vm, Span::sized(chunk, size), |word| {
-            vm.relocated(word).into_iter().filter(|&it| vm.object(it).is_ok()).for_each(&mut each);
+            [word]
+                .into_iter()
+                .chain(vm.relocated(word))
+                .filter(|&it| vm.object(it).is_ok())
+                .for_each(&mut each);
         });
     }
 
@@ -156,7 +160,7 @@ impl Roots {
             let kind = RootKind::Frame { thread: index, frame: frames.len() };
             frames.push(FrameTrace::of(&frame)?);
             frame.for_each_reference(&mut |it| {
-                Ok(in_frames.push(Root { object: it.address(), kind }))
+                in_frames.push(Root { object: it.address(), kind });
             })
         };
         let walked =

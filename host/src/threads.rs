@@ -62,7 +62,10 @@ fn instances(
         let skipped = Monitor::attached(&jvm.attached, &jvm.memory, &mut tallies).search_areas(
             areas,
             |klass| Ok(klasses.contains(&klass.address())),
-            |at| Ok(found.push(at)),
+            |at| {
+                found.push(at);
+                Ok(())
+            },
         );
         objects.lock().expect("no thread panics").append(&mut found);
         skipped

@@ -37,6 +37,17 @@ impl Packages<'_> {
         })
     }
 
+    /// The same without what they depend on, for a package of which one file is wanted.
+    pub fn unpack_alone(&self) -> Result<PathBuf> {
+        let (release, first) =
+            (self.system_release()?, self.names.first().context("no package is named")?);
+        let what = format!("{} from Debian's {release}", self.names.join(", "));
+        install(&keyed(first, (self, &release, "alone")), &what, |root| {
+            self.download(root, &[&release], &["download"])?;
+            extract(root, |_| true)
+        })
+    }
+
     /// The packages' `/usr/bin/NAME`, set up to find its libraries. For native packages only.
     pub fn program(&self, name: &str) -> Result<PathBuf> {
         let launcher = self.unpack()?.join("launch").join(name);

@@ -71,7 +71,7 @@ impl<M: Backing> Thread<'_, M> {
     /// Whether it may have claimed memory outside its allocation buffer, and not yet written it.
     pub fn may_hold_claim(&self) -> bool {
         match self.activity() {
-            Ok(Activity::InVm) => self.error_report().is_none(),
+            Ok(Activity::InVm) => !self.has_crashed(),
             Ok(Activity::InJava) => {
                 // On JDK 8, Java code takes from eden whatever does not fit in its buffer.
                 (self.config.use_tlab() == Ok(0) || self.config.fast_tlab_refill().is_ok())
@@ -85,29 +85,30 @@ impl<M: Backing> Thread<'_, M> {
         }
     }
 
-    /// Where the record is of the fatal error that it reports, such as `CrashOnOutOfMemoryError` raises.
-    pub(crate) fn error_report(&self) -> Option<Address> {
-        let (vm, word) = (self.vm, self.vm.layout().word_size());
-        if let Ok(at) = self.config.crashed_thread() {
-            return (vm.pointer(at) == Ok(self.address)).then_some(at);
+    /// Whether it is the one that reports a fatal error, such as `CrashOnOutOfMemoryError` raises.
+    fn has_crashed(&self) -> bool {
+        match self.config.crashed_thread() {
+            Ok(at) => self.vm.pointer(at) == Ok(self.address),
+            Err(_) => self.has_beneath_frames(|at| self.is_error_report(at)),
         }
-        // JDK 8 keeps the report on the stack: a kind, two messages and the thread.
-        self.find_beneath_frames(|at| {
-            let is_null = |index| vm.pointer_in(at, index) == Ok(Address::NULL);
-            vm.pointer(at + 3 * word) == Ok(self.address)
-                && match vm.memory().load::<u32>(at) {
-                    Ok(kind) if FATAL_SIGNALS.contains(&kind) => is_null(1) && is_null(2),
-                    kind => kind.is_ok_and(|it| OWN_ERRORS.contains(&it)),
-                }
-        })
     }
 
-    /// Where something starts in the VM's own frames, beneath its Java ones.
-    fn find_beneath_frames(&self, starts_at: impl Fn(Address) -> bool) -> Option<Address> {
-        let (word, frames) = (self.vm.layout().word_size(), self.java_frames().ok()?);
-        let mut places =
-            (1..=DEPTH / word).map(|index| frames.start + (index * word).wrapping_neg());
-        places.find(|&at| starts_at(at))
+    /// JDK 8 keeps the report of a fatal error on the stack: a kind, two messages and the thread.
+    pub(crate) fn is_error_report(&self, at: Address) -> bool {
+        let is_null = |index| self.vm.pointer_in(at, index) == Ok(Address::NULL);
+        self.vm.pointer_in(at, 3) == Ok(self.address)
+            && match self.vm.memory().load::<u32>(at) {
+                Ok(kind) if FATAL_SIGNALS.contains(&kind) => is_null(1) && is_null(2),
+                kind => kind.is_ok_and(|it| OWN_ERRORS.contains(&it)),
+            }
+    }
+
+    /// Whether something starts in the VM's own frames, beneath its Java ones.
+    fn has_beneath_frames(&self, starts_at: impl Fn(Address) -> bool) -> bool {
+        let word = self.vm.layout().word_size();
+        self.java_frames().is_ok_and(|frames| {
+            (1..=DEPTH / word).any(|index| starts_at(frames.start + (index * word).wrapping_neg()))
+        })
     }
 
     /// Whether a collection has allocated for it, and it has not yet woken to write there.
@@ -141,6 +142,6 @@ impl<M: Backing> Thread<'_, M> {
             };
             has_run && (grants(16) || grants(16 + word))
         };
-        Ok(self.find_beneath_frames(is_request).is_some())
+        Ok(self.has_beneath_frames(is_request))
     }
 }

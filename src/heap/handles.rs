@@ -6,9 +6,7 @@ use super::{HeapConfig, Thread};
 use crate::memory::{Address, Memory, MemoryError};
 use crate::oops::{Backing, Error, Vm, chain};
 
-/// The references in a block of a storage. A word of flags follows them, then the storage's address.
-const STORAGE_BLOCK: u64 = 64;
-/// Those in a block of a loader's or a thread's handles. Their count follows them.
+/// The references in a block of a loader's or a thread's handles. Their count follows them.
 const HANDLE_BLOCK: u64 = 32;
 /// More storages than any release has.
 const MAX_STORAGES: u64 = 32;
@@ -60,7 +58,7 @@ impl HeapConfig {
         if is_in_storage {
             stored(vm, handles, &mut each)
         } else {
-            self.for_each_local_handle(vm, handles, each)
+            self.for_each_in_blocks(vm, handles, |slot| vm.pointer(slot), each)
         }
     }
 
@@ -80,11 +78,12 @@ impl HeapConfig {
         Ok(())
     }
 
-    /// Calls `each` with the JNI references in a thread's block, and in those that it has set aside.
-    pub(crate) fn for_each_local_handle<M: Backing>(
+    /// Calls `each` with the JNI references in a chain of blocks, and in those that it has set aside.
+    fn for_each_in_blocks<M: Backing>(
         &self,
         vm: &Vm<'_, M>,
         newest: Address,
+        read: impl Fn(Address) -> Result<Address, MemoryError>,
         mut each: impl FnMut(Address),
     ) -> Result<(), Error> {
         let next = self.next_handles()?;
@@ -92,7 +91,7 @@ impl HeapConfig {
         for first in chain(vm, newest, next.wrapping_add(2 * vm.layout().word_size())) {
             for block in chain(vm, first?, next) {
                 let count = used_slots(vm, block?)?;
-                slots(vm, block?, count, |slot| vm.relocated(vm.pointer(slot)?), &mut each)?;
+                slots(vm, block?, count, &read, &mut each)?;
                 // The blocks after one that is not full are stale.
                 if count < HANDLE_BLOCK {
                     break;
@@ -128,17 +127,30 @@ impl HeapConfig {
 impl<M: Backing> Thread<'_, M> {
     /// Calls `each` with every object that its native code holds through JNI.
     pub fn for_each_local_handle(&self, each: impl FnMut(Address)) -> Result<(), Error> {
-        self.config.for_each_local_handle(
-            self.vm,
-            self.pointer(self.config.local_handles()?)?,
-            each,
-        )
+        self.for_each_handle_from(self.pointer(self.config.local_handles()?)?, each)
+    }
+
+    /// The same for the handles that start in this block.
+    pub(crate) fn for_each_handle_from(
+        &self,
+        block: Address,
+        each: impl FnMut(Address),
+    ) -> Result<(), Error> {
+        let held = self.held_references()?;
+        let read = |slot| held.relocated(self.vm.pointer(slot)?, None);
+        self.config.for_each_in_blocks(self.vm, block, read, each)
     }
 }
 
 fn used_slots<M: Backing>(vm: &Vm<'_, M>, block: Address) -> Result<u64, Error> {
     let count = vm.memory().load::<u32>(block + HANDLE_BLOCK * vm.layout().word_size())?.into();
     if count > HANDLE_BLOCK { Err(Error::Damaged(block)) } else { Ok(count) }
+}
+
+/// The references in a block of a storage. A word with a bit for each follows them, then the storage's
+/// address.
+fn storage_block<M: Backing>(vm: &Vm<'_, M>) -> u64 {
+    vm.layout().word_size().min(8) * 8
 }
 
 /// Calls `each` with a storage's objects.
@@ -149,7 +161,7 @@ fn stored<M: Backing>(
 ) -> Result<(), Error> {
     let (blocks, count) = blocks_of(vm, storage).ok_or(Error::Damaged(storage))?;
     (0..count).try_for_each(|index| {
-        slots(vm, vm.pointer_in(blocks, index)?, STORAGE_BLOCK, |slot| vm.handle(slot), each)
+        slots(vm, vm.pointer_in(blocks, index)?, storage_block(vm), |slot| vm.handle(slot), each)
     })
 }
 
@@ -187,7 +199,7 @@ fn blocks_of<M: Backing>(vm: &Vm<'_, M>, storage: Address) -> Option<(Address, u
         let array = vm.pointer_in(storage.non_null()?, field).ok()?;
         let (count, blocks) =
             (vm.pointer_in(array, 1).ok()?.get(), array + 3 * vm.layout().word_size());
-        let owner = vm.pointer_in(vm.pointer(blocks).ok()?, STORAGE_BLOCK + 1).ok()?;
+        let owner = vm.pointer_in(vm.pointer(blocks).ok()?, storage_block(vm) + 1).ok()?;
         (owner == storage && (1..MAX_BLOCKS).contains(&count)).then_some((blocks, count))
     })
 }

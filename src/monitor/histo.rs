@@ -41,20 +41,23 @@ impl<M: Backing> Monitor<'_, M> {
         out: &mut dyn Write,
         notes: &mut dyn Write,
     ) -> Result<Answer, Error<'static>> {
-        self.report_classes_as(classes, skipped, Format::Text, out, notes)
+        self.report_classes_as(classes, skipped, &[], Format::Text, out, notes)
     }
 
-    /// The same in either format.
+    /// The same in either format, with a warning for each of the caller's own `lacks`.
     pub fn report_classes_as(
         &self,
         classes: &[Tally],
         skipped: Skipped,
+        lacks: &[&str],
         format: Format,
         out: &mut dyn Write,
         notes: &mut dyn Write,
     ) -> Result<Answer, Error<'static>> {
         let mut report = Report::begin(format, out, notes)?;
-        let outcome = self.write_classes(classes, skipped, &mut report);
+        let written = self.write_classes(classes, skipped, &mut report);
+        let outcome =
+            written.and_then(|()| Ok(lacks.iter().try_for_each(|lack| report.warn(lack))?));
         end(report, outcome)
     }
 

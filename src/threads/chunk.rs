@@ -3,6 +3,7 @@
 use super::frame::Frames;
 use super::walk::{Home, Step};
 use super::{JavaFrame, JavaThread, StackError, Threads};
+use crate::heap::HeldReferences;
 use crate::memory::{Address, Span};
 use crate::oops::{Backing, Error, Object, Shape};
 
@@ -21,14 +22,14 @@ impl<'a, M: Backing> Threads<'a, M> {
         chunk: Object<'a, M>,
         each: Frames<'_, 'a, M>,
     ) -> Result<(), StackError> {
-        let (_, frames, home) = self.parts_of(chunk)?;
+        let (_, home @ Home { bounds: frames, .. }) = self.parts_of(chunk)?;
         if frames.is_empty() {
             return Ok(());
         }
         // The words beneath the first frame are as a callee would have left them.
         let first = self.caller_by_link(frames.start + 16_u64.wrapping_neg())?;
         self.walk(first, home, &mut |step| match step {
-            Step::Java(activation) => JavaFrame::for_each_in(self, activation, each),
+            Step::Java(_) => JavaFrame::for_each_in(self, &step, each),
             _ => Err(Error::Damaged(chunk.address()).into()),
         })
     }
@@ -40,15 +41,15 @@ impl<'a, M: Backing> Threads<'a, M> {
         each: &mut dyn FnMut(Address),
     ) -> Result<(), Error> {
         let Some(count) = self.fields.chunk_lock_count else { return Ok(()) };
-        let (start, _, home) = self.parts_of(chunk)?;
+        let (start, home) = self.parts_of(chunk)?;
         for index in 0..u64::from(self.load::<u8>(chunk.address() + count)?) {
-            each(home.load(self.vm, start + 8 * index)?);
+            each(home.load(self.vm, start + 8 * index, start)?);
         }
         Ok(())
     }
 
-    /// Where its fields end, where its frames are, and how those hold references.
-    fn parts_of(&self, chunk: Object<'a, M>) -> Result<(Address, Span, Home), Error> {
+    /// Where its fields end, and where its frames are.
+    fn parts_of(&self, chunk: Object<'a, M>) -> Result<(Address, Home<'a, M>), Error> {
         let (fields, at) = (&self.fields, chunk.address());
         let Shape::Instance { size } = chunk.klass().shape()? else {
             return Err(Error::Damaged(at));
@@ -64,6 +65,7 @@ impl<'a, M: Backing> Threads<'a, M> {
             return Err(Error::Damaged(at));
         }
         let flags = self.load(at + fields.chunk_flags.ok_or(Error::NoField("flags"))?)?;
-        Ok((start, frames, Home::Chunk(frames, flags)))
+        let held = HeldReferences::of_chunk(self.vm, place(&fields.chunk_size, "size")?);
+        Ok((start, Home { bounds: frames, chunk_flags: Some(flags), held }))
     }
 }

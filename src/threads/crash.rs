@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use super::stopped::Stopped;
 use super::{JavaThread, Threads};
 use crate::config::Arch;
 use crate::heap;
@@ -10,6 +11,8 @@ use crate::oops::Backing;
 
 /// How far from the static that names the crashed thread the rest of the report may be.
 const REPORT_REACH: u64 = 256;
+/// More bytes of stack than reporting an error takes.
+const REPORTING_FRAMES: u64 = 24 << 10;
 /// Where a 64-bit `siginfo_t` has its code, and a fault's address.
 const INFO_CODE: u64 = 8;
 const INFO_ADDRESS: u64 = 16;
@@ -67,7 +70,7 @@ impl<'a, M: Backing> Threads<'a, M> {
         // A debugger's core has the signal with which it stopped the process.
         let last =
             self.registers.signal().map(|it| signal(it.into())).filter(|it| it.name().is_some());
-        let reporter = self.find_platform_thread(&|it| it.error_report().is_some());
+        let reporter = self.find_platform_thread(&|it| self.error_report(it).is_some());
         let named =
             self.heap.crashed_thread().ok().and_then(|it| self.vm.pointer(it).ok()?.non_null());
         let is_reported = reporter.is_some() || named.is_some();
@@ -91,13 +94,26 @@ impl<'a, M: Backing> Threads<'a, M> {
         Some(Crash { signal, fault, thread: reporter, is_reported })
     }
 
+    /// Where the record is of the fatal error that the thread reports, if it reports one.
+    fn error_report(&self, native: &heap::Thread<'a, M>) -> Option<Address> {
+        if let Ok(at) = self.heap.crashed_thread() {
+            return (self.vm.pointer(at) == Ok(native.address())).then_some(at);
+        }
+        // JDK 8 has it in the innermost frames of the thread that ended the process.
+        self.registers.signal()?;
+        let stack = native.stack().ok()?;
+        let (Stopped { sp, .. }, 0) = self.stopped_on(stack).ok()? else { return None };
+        let innermost = (0..REPORTING_FRAMES).step_by(8).map(|offset| sp + offset);
+        innermost.take_while(|&at| at < stack.end).find(|&at| native.is_error_report(at))
+    }
+
     /// The registers that the kernel saved when the thread took the signal that it reports.
     ///
     /// The tables leave out the report's pointers to that and to the signal's record. They are
     /// neighbours, and the kernel puts the two a fixed distance apart on the thread's stack.
     pub(super) fn signal_context(&self, native: heap::Thread<'a, M>) -> Option<Address> {
         let distance = self.frames().ok()?.1.context_info().ok()?.wrapping_mul(8);
-        let (stack, report) = (native.stack().ok()?, native.error_report()?);
+        let (stack, report) = (native.stack().ok()?, self.error_report(&native)?);
         let near = Span::sized(report + REPORT_REACH.wrapping_neg(), 2 * REPORT_REACH);
         (0..near.len()).step_by(8).find_map(|offset| {
             let [a, b] =

@@ -43,6 +43,7 @@ pub(super) struct Fields {
     pub continuation: Link,
     pub newest_chunk: Link,
     pub older_chunk: Link,
+    pub chunk_size: Int,
     pub chunk_sp: Int,
     pub chunk_bottom: Int,
     /// The offsets of two bytes that the VM injects.
@@ -89,7 +90,7 @@ impl Fields {
             self.newest_chunk = field(klass, "tail");
         } else if name.is("jdk/internal/vm/StackChunk")? {
             (self.chunk_sp, self.chunk_bottom) = (field(klass, "sp"), field(klass, "bottom"));
-            self.older_chunk = field(klass, "parent");
+            (self.older_chunk, self.chunk_size) = (field(klass, "parent"), field(klass, "size"));
             let injected = |name| {
                 let mut all = klass.fields().ok()?.flatten();
                 all.find(|it| it.name().and_then(|it| it.is(name)) == Ok(true))

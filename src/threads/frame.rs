@@ -4,10 +4,10 @@ use core::fmt;
 
 use super::method::ACC_NATIVE;
 use super::scopes::Scope;
-use super::walk::Activation;
+use super::walk::{Activation, Step};
 use super::{StackError, Threads};
 use crate::memory::Span;
-use crate::oops::{Backing, Error, JavaString, Method, Symbol};
+use crate::oops::{Backing, Error, JavaString, Method, Symbol, Text};
 
 /// How a frame's method was being run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,13 +48,13 @@ pub(super) type Frames<'e, 'a, M> = &'e mut dyn FnMut(JavaFrame<'a, M>) -> Resul
 /// A frame's method and line, read. It displays as a line of a stack trace does.
 pub struct Location<'a, M> {
     /// The class that declares the method.
-    pub class: crate::oops::Text<'a, M>,
+    pub class: Text<'a, M>,
     /// The method's name.
-    pub method: crate::oops::Text<'a, M>,
+    pub method: Text<'a, M>,
     /// The name and version of the class's module, if it has them.
     pub module: [Option<JavaString<'a, M>>; 2],
     /// The source file.
-    pub file: Option<crate::oops::Text<'a, M>>,
+    pub file: Option<Text<'a, M>>,
     /// The line in that.
     pub line: Option<u32>,
     /// Whether the method is native.
@@ -62,18 +62,20 @@ pub struct Location<'a, M> {
 }
 
 impl<'a, M: Backing> JavaFrame<'a, M> {
-    pub(super) const fn frameless(threads: &'a Threads<'a, M>, method: Method<'a, M>) -> Self {
-        Self { threads, method, bci: None, activation: None, scope: None }
-    }
-
-    /// Calls `each` with the methods in one machine frame, the innermost first.
+    /// Calls `each` with the methods at one step of a walk, the innermost first.
     pub(super) fn for_each_in(
         threads: &'a Threads<'a, M>,
-        activation: Activation<'a, M>,
+        step: &Step<'_, 'a, M>,
         each: Frames<'_, 'a, M>,
     ) -> Result<(), StackError> {
+        let frameless = |method| Self { threads, method, bci: None, activation: None, scope: None };
+        let activation = match *step {
+            Step::Java(activation) => *activation,
+            Step::Frameless(method) => return each(frameless(method)),
+            Step::Call(_) | Step::Carrier => return Ok(()),
+        };
         let Activation { at, method, compiled, .. } = activation;
-        let whole = Self { activation: Some(activation), ..Self::frameless(threads, method) };
+        let whole = Self { activation: Some(activation), ..frameless(method) };
         match compiled {
             None => {
                 let code = threads.bytecode(&method)?;

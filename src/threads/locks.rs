@@ -71,13 +71,15 @@ impl<'a, M: Backing> JavaThread<'a, M> {
     fn awaited_unmounted(&self, state: State) -> Result<Option<Awaited<'a, M>>, Error> {
         let mut found = None;
         let _stopped_after_one = self.for_each_frame(&mut |frame| {
-            let mut note = |wait, object| Ok(found = found.or(Some((wait, object))));
+            let mut note = |wait, object| found = found.or(Some((wait, object)));
             if frame.bci().is_none() {
                 let wait = if state == State::Blocked { Wait::Reenter } else { Wait::Notification };
                 frame.for_each_reference(&mut |object| note(wait, object))?;
             }
             frame.for_each_lock(&mut |lock| {
-                if let FrameLock::On(object) = lock { note(Wait::Enter, object) } else { Ok(()) }
+                if let FrameLock::On(object) = lock {
+                    note(Wait::Enter, object);
+                }
             })?;
             Err(StackError::BetweenFrames)
         });
@@ -215,7 +217,8 @@ impl<'a, M: Backing> Threads<'a, M> {
             let top = thread.address() + self.load::<u32>(stack + config.lock_stack_top()?)?.into();
             let entries = Span::new(stack + config.lock_stack_base()?, top);
             let count = (entries.len() / self.vm.layout().word_size().max(1)).min(MAX_FAST_LOCKS);
-            let entry = |index| self.vm.relocated(self.vm.pointer_in(entries.start, index)?);
+            let held = thread.held_references()?;
+            let entry = |index| held.relocated(self.vm.pointer_in(entries.start, index)?, None);
             Ok::<_, Error>((0..count).any(|index| entry(index) == Ok(object.address())))
         };
         self.unmounted_locker(object.address())

@@ -21,7 +21,7 @@ impl<'a, M: Backing> Blob<'a, M> {
     pub fn for_each_in_map(
         &self,
         pc: Address,
-        each: &mut dyn FnMut(MapEntry) -> Result<(), Error>,
+        each: &mut dyn FnMut(MapEntry),
     ) -> Result<(), Error> {
         let config = self.config;
         let Some((data, count)) = self.map_at(pc)? else { return Ok(()) };
@@ -39,12 +39,12 @@ impl<'a, M: Backing> Blob<'a, M> {
             let kind = bits & config.map_type_mask();
             let is_narrow = kind == config.map_narrow_oop();
             if kind == config.map_callee_saved() {
-                each(MapEntry::Saved(stream.number()?.into(), storage))?;
+                each(MapEntry::Saved(stream.number()?.into(), storage));
             } else if kind == config.map_derived() {
                 // It points into an object that another entry has.
                 stream.number()?;
             } else if is_narrow || kind == config.map_oop() {
-                each(MapEntry::Reference(Location { storage, is_narrow }))?;
+                each(MapEntry::Reference(Location { storage, is_narrow }));
             }
         }
         Ok(())

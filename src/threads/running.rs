@@ -8,7 +8,7 @@ use super::stopped::Stopped;
 use super::walk::{Home, Position};
 use super::{StackError, Threads};
 use crate::config::Arch;
-use crate::memory::{Address, Span};
+use crate::memory::Address;
 use crate::oops::{Backing, Method};
 
 /// How many words of native frames are searched for a return into Java.
@@ -39,7 +39,7 @@ impl<'a, M: Backing> Threads<'a, M> {
     pub(super) fn start_of_running(
         &'a self,
         stopped: Stopped,
-        stack: Span,
+        stack: Home<'a, M>,
     ) -> Result<Start<'a, M>, StackError> {
         let here = Position {
             running: Some(stopped.bytecode),
@@ -55,8 +55,8 @@ impl<'a, M: Backing> Threads<'a, M> {
         found.map_or_else(|| self.in_callee(&stopped, here, stack), Ok)
     }
 
-    pub(super) fn unwinds(&'a self, at: Position, stack: Span) -> bool {
-        self.walk(at, Home::Stack(stack), &mut |_| Ok(())).is_ok()
+    pub(super) fn unwinds(&'a self, at: Position, stack: Home<'a, M>) -> bool {
+        self.walk(at, stack, &mut |_| Ok(())).is_ok()
     }
 
     /// Whether the interpreter's registers are those of the frame, and not of one that it is building.
@@ -73,7 +73,7 @@ impl<'a, M: Backing> Threads<'a, M> {
         blob: &Blob<'a, M>,
         stopped: &Stopped,
         here: Position,
-        stack: Span,
+        stack: Home<'a, M>,
     ) -> Result<Option<Start<'a, M>>, StackError> {
         let Stopped { pc, sp, fp, link, .. } = *stopped;
         let is_built = blob.has_frame_at(pc)?;
@@ -124,7 +124,7 @@ impl<'a, M: Backing> Threads<'a, M> {
         &'a self,
         stopped: &Stopped,
         here: Position,
-        stack: Span,
+        stack: Home<'a, M>,
     ) -> Result<Start<'a, M>, StackError> {
         let caller = |at: Position| {
             let is_java = matches!(
@@ -145,7 +145,9 @@ impl<'a, M: Backing> Threads<'a, M> {
         let has_windows = self.frames()?.1.has_windows();
         let outwards = core::iter::successors(Some(here), |at| {
             let base = Some(if has_windows { at.sp } else { at.fp }).filter(|&it| it >= at.sp);
-            self.caller_by_link(base?).ok().filter(|it| it.sp > at.sp && stack.contains(it.sp))
+            self.caller_by_link(base?)
+                .ok()
+                .filter(|it| it.sp > at.sp && stack.bounds.contains(it.sp))
         });
         // The interpreter's frame pointer may still be its caller's, whose own frame this would pass.
         let is_interpreter = matches!(self.code_at(stopped.pc)?, Code::Interpreter);
@@ -157,7 +159,8 @@ impl<'a, M: Backing> Threads<'a, M> {
             return Ok(at.into());
         }
         // Code with no frame pointer hides frames from the links, but not their return addresses.
-        let end = linked.map_or(stack.end, |at| if is_interpreter { at.fp } else { at.fp_slot });
+        let end =
+            linked.map_or(stack.bounds.end, |at| if is_interpreter { at.fp } else { at.fp_slot });
         let bases =
             (0..SEARCHED_WORDS).map(|index| stopped.sp + 8 * index).take_while(|&it| it < end);
         let searched = bases.filter_map(|base| self.caller_by_link(base).ok()).find_map(caller);

@@ -124,11 +124,7 @@ impl<'a, M: Backing> Blob<'a, M> {
     }
 
     /// Calls `each` with the values of a list, and with the fields of the objects among them.
-    pub fn for_each_value(
-        &self,
-        list: u32,
-        each: &mut dyn FnMut(ScopeValue) -> Result<(), Error>,
-    ) -> Result<(), Error> {
+    pub fn for_each_value(&self, list: u32, each: &mut dyn FnMut(ScopeValue)) -> Result<(), Error> {
         let (mut stream, length) = self.list(list)?;
         let mut left = u32::from(length);
         for _ in 0..MAX_VALUES {
@@ -141,7 +137,7 @@ impl<'a, M: Backing> Blob<'a, M> {
                 _ => 0,
             };
             left = (left - 1).saturating_add(inner);
-            each(value)?;
+            each(value);
         }
         Err(Error::Damaged(stream.at))
     }
@@ -153,7 +149,6 @@ impl<'a, M: Backing> Blob<'a, M> {
             if let ScopeValue::Dissolved { id, mirror, .. } = value {
                 found = found.or((id == wanted).then_some(mirror));
             }
-            Ok(())
         })?;
         Ok(found)
     }

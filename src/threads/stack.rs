@@ -5,7 +5,6 @@ use super::running::Start;
 use super::walk::{Home, Position, Step, Steps};
 use super::{JavaFrame, JavaThread, StackError, Threads};
 use crate::heap;
-use crate::memory::Span;
 use crate::oops::{Backing, CycleGuard, Error};
 
 impl<'a, M: Backing> JavaThread<'a, M> {
@@ -18,18 +17,18 @@ impl<'a, M: Backing> JavaThread<'a, M> {
             // While a thread is being mounted or unmounted, all frames are the carrier's.
             let mut is_virtual = false;
             if self.is_virtual() || self.mounted().is_ok_and(|it| it.is_some()) {
-                let mut note = |step| Ok(is_virtual |= matches!(step, Step::Carrier));
-                let _met_again_below = threads.walk_stack(native, &mut |_| Ok(()), &mut note);
+                let _met_again_below = threads.walk_stack(native, &mut |step| {
+                    is_virtual |= matches!(step, Step::Carrier);
+                    Ok(())
+                });
             }
-            let is_own = core::cell::Cell::new(is_virtual == self.is_virtual());
-            let each = core::cell::RefCell::new(&mut *each);
-            let own = |frame| if is_own.get() { each.borrow_mut()(frame) } else { Ok(()) };
-            outcome = threads.walk_stack(native, &mut { own }, &mut |step| match step {
-                Step::Java(activation) if is_own.get() => {
-                    JavaFrame::for_each_in(threads, activation, &mut { own })
+            outcome = threads.walk_stack(native, &mut |step| {
+                is_virtual &= !matches!(step, Step::Carrier);
+                if is_virtual == self.is_virtual() {
+                    JavaFrame::for_each_in(threads, &step, each)
+                } else {
+                    Ok(())
                 }
-                Step::Carrier => Ok(is_own.set(!self.is_virtual())),
-                _ => Ok(()),
             });
         }
         if self.is_virtual() && matches!(outcome, Ok(()) | Err(StackError::BetweenFrames)) {
@@ -47,28 +46,27 @@ impl<'a, M: Backing> JavaThread<'a, M> {
 }
 
 impl<'a, M: Backing> Threads<'a, M> {
-    /// Walks a platform thread's whole stack. `frameless` is given a method that has no frame yet.
+    /// Walks a platform thread's whole stack.
     pub(super) fn walk_stack(
         &'a self,
         native: heap::Thread<'a, M>,
-        frameless: Frames<'_, 'a, M>,
         each: Steps<'_, 'a, M>,
     ) -> Result<(), StackError> {
         // A thread with no Java frames has none to miss, on any architecture.
         if native.java_frames()?.is_empty() {
             return Ok(());
         }
-        let stack = native.stack()?;
+        let stack = Home::of_thread(&native)?;
         let start = self.start(native, stack)?;
-        start.frameless.map_or(Ok(()), |method| frameless(JavaFrame::frameless(self, method)))?;
-        self.walk(start.at, Home::Stack(stack), each)?;
+        start.frameless.map_or(Ok(()), |method| each(Step::Frameless(method)))?;
+        self.walk(start.at, stack, each)?;
         if start.is_certain { Ok(()) } else { Err(StackError::BetweenFrames) }
     }
 
     fn start(
         &'a self,
         native: heap::Thread<'a, M>,
-        stack: Span,
+        stack: Home<'a, M>,
     ) -> Result<Start<'a, M>, StackError> {
         let anchored: Result<Option<Position>, _> =
             self.anchored(native.address() + self.heap.anchor()?);
@@ -84,8 +82,9 @@ impl<'a, M: Backing> Threads<'a, M> {
         // In a signal's handler, the thread's own registers say nothing of Java.
         let contexts = self.signal_context(native).into_iter().chain(self.registers.context());
         let interrupted =
-            contexts.flat_map(|it| self.stopped_by(it)).find(|it| stack.contains(it.sp));
-        let stopped = interrupted.map_or_else(|| self.stopped_on(stack).map(|it| it.0), Ok)?;
+            contexts.flat_map(|it| self.stopped_by(it)).find(|it| stack.bounds.contains(it.sp));
+        let stopped =
+            interrupted.map_or_else(|| self.stopped_on(stack.bounds).map(|it| it.0), Ok)?;
         self.start_of_running(stopped, stack)
     }
 }

@@ -1,7 +1,5 @@
 //! The references that a platform thread keeps alive.
 
-use core::cell::RefCell;
-
 use super::frame::Frames;
 use super::roots::Roots;
 use super::walk::Step;
@@ -28,22 +26,20 @@ impl<'a, M: Backing> JavaThread<'a, M> {
         each: Roots<'_>,
     ) -> Result<(), StackError> {
         let (threads, Some(native)) = (self.threads, self.native) else { return Ok(()) };
-        let (vm, frames) = (threads.vm, RefCell::new(frames));
-        let frame = |frame| frames.borrow_mut()(frame);
         // Running code has no map, so its frame ends where the next that has one starts.
         let mut mapped = None;
-        let walked = threads.walk_stack(native, &mut { frame }, &mut |step| match step {
-            Step::Java(activation) => {
-                mapped = mapped.or(activation.at.running.is_none().then_some(activation.at.sp));
-                JavaFrame::for_each_in(threads, activation, &mut { frame })
+        let walked = threads.walk_stack(native, &mut |step| {
+            match step {
+                Step::Java(frame) if frame.at.running.is_none() => {
+                    mapped = mapped.or(Some(frame.at.sp))
+                }
+                Step::Call(wrapper) => {
+                    let handles = threads.vm.pointer_in(wrapper, WRAPPER_HANDLES)?;
+                    native.for_each_handle_from(handles, |it| each(it, Holder::JniLocal))?;
+                }
+                _ => {}
             }
-            Step::Call(wrapper) => {
-                let handles = vm.pointer_in(wrapper, WRAPPER_HANDLES)?;
-                Ok(threads
-                    .heap
-                    .for_each_local_handle(vm, handles, |it| each(it, Holder::JniLocal))?)
-            }
-            Step::Carrier => Ok(()),
+            JavaFrame::for_each_in(threads, &step, frames)
         });
         if walked.is_err() || native.is_in_java() {
             self.for_each_unmapped(mapped.filter(|_| walked.is_ok()), each)?;
@@ -62,8 +58,8 @@ impl<'a, M: Backing> JavaThread<'a, M> {
                 vm.encoding().oops.map_or(Address::new(it.into()), |oops| oops.decode(it))
             });
             // Nothing says whether ZGC has mended it, so it may mean either object.
-let wide = Address::new(word);
-let values = [wide, vm.relocated(wide).unwrap_or(wide)].into_iter().chain(narrow);
+            let wide = Address::new(word);
+            let values = [wide, vm.relocated(wide).unwrap_or(wide)].into_iter().chain(narrow);
             values.filter(|&it| vm.object(it).is_ok()).for_each(|it| each(it, Holder::Unmapped));
         };
         if native.is_in_java() {
@@ -86,7 +82,8 @@ let values = [wide, vm.relocated(wide).unwrap_or(wide)].into_iter().chain(narrow
     }
 
     fn own_roots(&self, native: heap::Thread<'a, M>, each: Roots<'_>) -> Result<(), Error> {
-        let (threads, config) = (self.threads, &self.threads.config);
+        let (threads, config, held) =
+            (self.threads, &self.threads.config, native.held_references()?);
         for thread in [Some(*self), self.mounted().ok().flatten()].into_iter().flatten() {
             // A thread that is attaching has no object yet.
             thread.object().into_iter().for_each(|it| each(it.address(), Holder::Thread));
@@ -96,7 +93,7 @@ let values = [wide, vm.relocated(wide).unwrap_or(wide)].into_iter().chain(narrow
                 .into_iter()
                 .flatten()
         {
-            let object = threads.vm.relocated(native.pointer(field)?)?;
+            let object = held.relocated(native.pointer(field)?, None)?;
             object.non_null().into_iter().for_each(|it| each(it, Holder::JniLocal));
         }
         for field in [config.pending_monitor(), config.waiting_monitor()] {

@@ -5,6 +5,7 @@ use super::method::ACC_NATIVE;
 use super::scopes::Place;
 use super::{StackError, Threads};
 use crate::config::Arch;
+use crate::heap::{self, HeldReferences};
 use crate::memory::{Address, MemoryError, Span};
 use crate::oops::{Backing, Error, Method, Vm};
 
@@ -15,9 +16,8 @@ const LARGEST_NATIVE_FRAME: u64 = 1 << 14;
 /// More words than a method's arguments and a continuation's entry take.
 const ENTRY_REACH: u64 = 300;
 const CONTINUATION: &str = "jdk/internal/vm/Continuation";
-/// A collection has rewritten a chunk's references as the heap's own, or only taken charge of them.
+/// A collection has rewritten a chunk's references as the heap's own.
 const CHUNK_HAS_BITMAP: u8 = 16;
-const CHUNK_IS_SEEN_BY_GC: u8 = 8;
 
 /// Where a frame is, and what its callee leaves for reading it.
 #[derive(Clone, Copy, Default)]
@@ -39,17 +39,19 @@ pub(super) struct Position {
 }
 
 /// Where frames lie.
-#[derive(Clone, Copy)]
-pub(super) enum Home {
-    Stack(Span),
-    /// A stack chunk's frames, and its flags.
-    Chunk(Span, u8),
+pub(super) struct Home<'a, M> {
+    pub bounds: Span,
+    /// The flags of the stack chunk that they are in, unless they are on a stack.
+    pub chunk_flags: Option<u8>,
+    pub held: HeldReferences<'a, M>,
 }
+
+crate::oops::handle!(Home, |home| home.bounds);
 
 /// A machine frame of a Java method.
 pub(super) struct Activation<'a, M> {
     pub at: Position,
-    pub home: Home,
+    pub home: Home<'a, M>,
     pub method: Method<'a, M>,
     /// Its code and its place in that, unless it is interpreted. A native method has no place.
     pub compiled: Option<(Blob<'a, M>, Option<Place>)>,
@@ -57,23 +59,28 @@ pub(super) struct Activation<'a, M> {
 
 crate::oops::handle!(Activation, |activation| activation.at.sp);
 
-pub(super) enum Step<'a, M> {
-    Java(Activation<'a, M>),
+pub(super) enum Step<'s, 'a, M> {
+    Java(&'s Activation<'a, M>),
+    /// A compiled method that is being entered or left, and so has no frame.
+    Frameless(Method<'a, M>),
     /// The VM called the frames so far, and this is its `JavaCallWrapper`.
     Call(Address),
     /// The frames so far are a virtual thread's, and the rest its carrier's.
     Carrier,
 }
 
-pub(super) type Steps<'e, 'a, M> = &'e mut dyn FnMut(Step<'a, M>) -> Result<(), StackError>;
+pub(super) type Steps<'e, 'a, M> = &'e mut dyn FnMut(Step<'_, 'a, M>) -> Result<(), StackError>;
 
-impl Home {
-    /// The address in a full-width slot.
-    pub fn load<M: Backing>(self, vm: &Vm<'_, M>, slot: Address) -> Result<Address, MemoryError> {
-        match self {
-            Self::Chunk(_, flags) if flags & CHUNK_HAS_BITMAP != 0 => vm.reference(slot),
-            Self::Chunk(_, flags) if flags & CHUNK_IS_SEEN_BY_GC != 0 => vm.handle(slot),
-            _ => vm.relocated(vm.pointer(slot)?),
+impl<'a, M: Backing> Home<'a, M> {
+    pub fn of_thread(thread: &heap::Thread<'a, M>) -> Result<Self, Error> {
+        Ok(Self { bounds: thread.stack()?, chunk_flags: None, held: thread.held_references()? })
+    }
+
+    /// The address in a full-width slot of the frame whose stack pointer is `sp`.
+    pub fn load(&self, vm: &Vm<'_, M>, slot: Address, sp: Address) -> Result<Address, MemoryError> {
+        match self.chunk_flags {
+            Some(flags) if flags & CHUNK_HAS_BITMAP != 0 => vm.reference(slot),
+            _ => self.held.relocated(vm.pointer(slot)?, Some(sp)),
         }
     }
 }
@@ -122,15 +129,15 @@ impl<'a, M: Backing> Threads<'a, M> {
     pub(super) fn walk(
         &'a self,
         mut at: Position,
-        home: Home,
+        home: Home<'a, M>,
         each: Steps<'_, 'a, M>,
     ) -> Result<(), StackError> {
-        let (Home::Stack(bounds) | Home::Chunk(bounds, _)) = home;
+        let bounds = home.bounds;
         if !bounds.contains(at.sp) {
             return Err(Error::Damaged(at.sp).into());
         }
         while let Some(caller) = self.step(at, home, each)? {
-            if matches!(home, Home::Chunk(..)) && caller.sp + 16 >= bounds.end {
+            if home.chunk_flags.is_some() && caller.sp + 16 >= bounds.end {
                 break;
             } else if caller.sp <= at.sp || !bounds.contains(caller.sp) {
                 return Err(Error::Damaged(at.sp).into());
@@ -143,7 +150,7 @@ impl<'a, M: Backing> Threads<'a, M> {
     fn step(
         &'a self,
         mut at: Position,
-        home: Home,
+        home: Home<'a, M>,
         each: Steps<'_, 'a, M>,
     ) -> Result<Option<Position>, StackError> {
         let (vm, (_, port)) = (self.vm, self.frames()?);
@@ -151,10 +158,10 @@ impl<'a, M: Backing> Threads<'a, M> {
             Code::Interpreter => {
                 at.fp = absolute(at.fp_slot, at.fp);
                 let method = vm.method(self.slot(&at, port.method())?)?;
-                each(Step::Java(Activation { at, home, method, compiled: None }))?;
+                each(Step::Java(&Activation { at, home, method, compiled: None }))?;
                 // A chunk's last frame has its arguments at the very end.
-                if let Home::Chunk(bounds, _) = home
-                    && self.link(&at, port.locals())? + 8 >= bounds.end
+                if home.chunk_flags.is_some()
+                    && self.link(&at, port.locals())? + 8 >= home.bounds.end
                 {
                     return Ok(None);
                 }
@@ -193,7 +200,7 @@ impl<'a, M: Backing> Threads<'a, M> {
         &'a self,
         blob: Blob<'a, M>,
         mut at: Position,
-        home: Home,
+        home: Home<'a, M>,
         each: Steps<'_, 'a, M>,
     ) -> Result<Position, StackError> {
         let (method, (_, port)) = (blob.method()?, self.frames()?);
@@ -215,7 +222,7 @@ impl<'a, M: Backing> Threads<'a, M> {
         {
             at.own_sp = self.slot(&at, slot)? + self.stack_bias()?;
         }
-        each(Step::Java(Activation { at, home, method, compiled: Some((blob, place)) }))?;
+        each(Step::Java(&Activation { at, home, method, compiled: Some((blob, place)) }))?;
         let callee_arguments = self.size_of(&method, self.config.parameter_words())?;
         Ok(Position { callee_arguments, ..self.caller_by_size(&blob, &at)? })
     }

@@ -103,7 +103,6 @@ fn roots(attached: &Attached<'_>, memory: &Damaged<'_>) -> Outcome {
     let mut frame = |frame: JavaFrame<'_, _>| {
         frame.for_each_reference(&mut |object| {
             out.borrow_mut().hash ^= object.address().get() << 1;
-            Ok(())
         })
     };
     let _ = (threads.for_each_class_root(&mut root), threads.for_each_global_root(&mut root));

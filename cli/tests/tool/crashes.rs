@@ -7,7 +7,7 @@ use hotcore_setup::jdk;
 use tempfile::TempDir;
 
 #[test]
-fn the_thread_that_crashed_puts_nothing_in_doubt() {
+fn the_thread_that_crashed_comes_first_and_puts_nothing_in_doubt() {
     for (release, how) in [(8, "memory"), (8, "signal"), (17, "memory")] {
         let folder = TempDir::new().unwrap();
         let mut java = compile(&jdk(release).unwrap(), folder.path(), &["Secrets"]);
@@ -15,8 +15,43 @@ fn the_thread_that_crashed_puts_nothing_in_doubt() {
         java.args(["-Xint", "-Xmx16m", "-XX:+CrashOnOutOfMemoryError", "Secrets", how]);
         let mut jvm = Running::start(&mut java);
         jvm.until_ready();
-        let histogram = whole(host(core_after(jvm.pid(), || jvm.go_on()), "histo"));
+        let core = core_after(jvm.pid(), || jvm.go_on());
+        let histogram = whole(host(&core, "histo"));
         assert_eq!(histogram.contains("Secrets$Node"), how == "memory", "{histogram}");
+
+        let (dump, signal) =
+            (whole(host(&core, "threads")), if how == "memory" { "SIGABRT" } else { "SIGSEGV" });
+        let (first, rest) = dump.split_once('\n').unwrap();
+        assert!(first.starts_with(signal) && first.contains(" in thread \"main\""), "{first}");
+        assert!(first.ends_with("The JVM reported a fatal error."), "{first}");
+        assert!(rest.split("\n\"").nth(1).unwrap().contains("\tat Secrets.crash("), "{rest}");
+    }
+}
+
+/// Its registers are then those of the JVM's signal handler, and its own are on its stack.
+#[test]
+fn a_crash_in_compiled_code_has_its_frames() {
+    for release in [8, 21] {
+        let folder = TempDir::new().unwrap();
+        let mut java = compile(&jdk(release).unwrap(), folder.path(), &["Wild"]);
+        java.args(crate::deployments::SMALL).env("MALLOC_ARENA_MAX", "1");
+        let mut jvm =
+            Running::start(java.args(["-Xmx16m", "-Xbatch", "-XX:-TieredCompilation", "Wild"]));
+        jvm.until_ready();
+        let dump = whole(host(core_after(jvm.pid(), || jvm.go_on()), "threads"));
+        let log =
+            std::fs::read_to_string(folder.path().join(format!("hs_err_pid{}.log", jvm.pid())))
+                .unwrap();
+        assert!(log.contains("# J ") && log.contains("_thread_in_Java"), "{log}");
+        assert!(dump.starts_with("SIGSEGV (signal 11) in thread \"main\", at pc 0x"), "{dump}");
+        let frames = dump
+            .split("\n\"")
+            .nth(1)
+            .unwrap()
+            .lines()
+            .filter_map(|it| it.strip_prefix("\tat Wild."));
+        let methods: Vec<_> = frames.map(|it| it.split('(').next().unwrap()).collect();
+        assert!(methods.ends_with(&["store", "main"]), "{dump}");
     }
 }
 

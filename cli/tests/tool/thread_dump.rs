@@ -54,7 +54,11 @@ impl ThreadDump {
         let is_in_frame = |line: &String| {
             ["at ", "- locked", "- eliminated", "(frames"].iter().any(|it| line.starts_with(it))
         };
-        self.threads.values_mut().for_each(|lines| lines.retain(|line| !is_in_frame(line)));
+        for lines in self.threads.values_mut() {
+            lines.retain(|line| !is_in_frame(line));
+            // The Zero VM's tables lack the kernel's ids too.
+            lines[0] = lines[0].split(" nid=").next().unwrap().into();
+        }
         self
     }
 }
@@ -64,12 +68,10 @@ fn thread(entry: &str) -> Option<(String, Vec<String>)> {
     let (heading, body) = entry.split_once('\n')?;
     let (name, facts) = heading.rsplit_once("\" #")?;
     let fact = |word: &str| match word.split_once('=') {
-        Some(("nid", id)) => Some(
-            id.strip_prefix("0x")
-                .map_or_else(|| id.parse(), |it| u32::from_str_radix(it, 16))
-                .unwrap()
-                .to_string(),
-        ),
+        Some(("nid", id)) => {
+            let (digits, radix) = id.strip_prefix("0x").map_or((id, 10), |it| (it, 16));
+            Some(format!("nid={}", u32::from_str_radix(digits, radix).unwrap()))
+        }
         Some(("tid", id)) => Some(uncoloured(id)),
         Some(("prio", _)) => Some(word.into()),
         _ => (word == "daemon").then(|| word.into()),

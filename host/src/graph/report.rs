@@ -26,6 +26,8 @@ pub trait Report {
             Format::Text => self.text(out),
             Format::Json => Json::line(out, |json| {
                 self.members(json)?;
+                let mut lacks = self.lacks().iter();
+                json.key("warnings")?.array(|json| lacks.try_for_each(|lack| json.text(lack)))?;
                 json.key("partial")?.bare(is_partial)
             }),
         }?;

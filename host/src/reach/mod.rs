@@ -79,8 +79,10 @@ fn in_threads<M: Memory>(threads: &Threads<'_, M>) -> Option<(Vec<Address>, Vec<
     let listed = threads.for_each_platform_thread::<Error>(|thread| {
         let mut in_frames = Vec::new();
         let walked = thread.for_each_root(
-            &mut |frame| frame.for_each_reference(&mut |it| Ok(in_frames.push(it.address()))),
-            &mut |at, holder| if holder == Holder::Unmapped { unsure.push(at) } else { sure.push(at) },
+            &mut |frame| frame.for_each_reference(&mut |it| in_frames.push(it.address())),
+            &mut |at, holder| {
+                if holder == Holder::Unmapped { unsure.push(at) } else { sure.push(at) }
+            },
         );
         is_complete &= walked != Err(StackError::NoRegisters);
         if walked.is_ok() { &mut sure } else { &mut unsure }.extend(in_frames);
@@ -90,10 +92,13 @@ fn in_threads<M: Memory>(threads: &Threads<'_, M>) -> Option<(Vec<Address>, Vec<
 }
 
 /// The objects that the frames in a stack chunk hold.
-pub fn in_chunk<M: Memory>(threads: &Threads<'_, M>, chunk: Address) -> Result<Vec<Address>, StackError> {
+pub fn in_chunk<M: Memory>(
+    threads: &Threads<'_, M>,
+    chunk: Address,
+) -> Result<Vec<Address>, StackError> {
     let mut objects = Vec::new();
     threads.for_each_frame_in_chunk(threads.vm().object(chunk)?, &mut |frame| {
-        frame.for_each_reference(&mut |object| Ok(objects.push(object.address())))
+        frame.for_each_reference(&mut |object| objects.push(object.address()))
     })?;
     Ok(objects)
 }

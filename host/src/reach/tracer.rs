@@ -67,8 +67,9 @@ impl<'a> Tracer<'a> {
         match (klass.references.has_frames(), reach) {
             (false, _) => {}
             (true, Reach::Surely) => chunks.push(span()?),
-            (true, _) => scan::words(vm, span()?, |target| {
-                pending.extend(reached.raise(target, reach).then_some(target));
+            (true, _) => scan::words(vm, span()?, |word| {
+                let targets = [word].into_iter().chain(vm.relocated(word));
+                pending.extend(targets.filter(|&it| reached.raise(it, reach)));
             }),
         }
         reached.raise_targets(cached, &klass.references, at, reach, |it| pending.push(it))

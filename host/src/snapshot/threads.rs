@@ -39,7 +39,8 @@ pub fn read_threads(jvm: &View<'_>, attached: &Attached<'_>, recorder: &Recorder
     let _as_far_as_listed = jvm.attached.heap().config().map(|config| {
         config.for_each_thread(&direct, |thread| {
             let stack = thread.is_in_java().then(|| thread.stack()).transpose()?;
-            Ok(sets.extend(stack.into_iter().flat_map(|it| jvm.registers.on_stack(&direct, it))))
+            sets.extend(stack.into_iter().flat_map(|it| jvm.registers.on_stack(&direct, it)));
+            Ok(())
         })
     });
     Registers { sets: sets.into_iter().cloned().collect(), signal: jvm.registers.signal }

@@ -18,21 +18,27 @@ const ITERATOR: u64 = 40;
 const SEARCHED_WORDS: u64 = 40;
 const EARLIER: u64 = 3;
 
+type Stretches = heapless::Vec<(Address, u64), { 1 + EARLIER as usize }>;
+
 /// Says where the objects are that one thread holds. [`Thread::held_references`] makes it.
 pub struct HeldReferences<'a, M> {
     vm: &'a Vm<'a, M>,
     /// From the top of the stack down: the last stack pointer of a stretch of frames, and its colour.
-    stretches: heapless::Vec<(Address, u64), { 1 + EARLIER as usize }>,
+    stretches: [Option<(Address, u64)>; 1 + EARLIER as usize],
 }
+
+crate::oops::handle!(HeldReferences, |held| held.stretches);
 
 impl<'a, M: Backing> Thread<'a, M> {
     /// Reads what is needed to follow the references in its frames, registers and local handles.
     pub fn held_references(&self) -> Result<HeldReferences<'a, M>, Error> {
-        let mut held = HeldReferences { vm: self.vm, stretches: heapless::Vec::new() };
-        if self.vm.zgc().is_some_and(|zgc| zgc.is_generational()) {
-            held.read(self.watermark()?)?;
-        }
-        Ok(held)
+        let is_generational = self.vm.zgc().is_some_and(|zgc| zgc.is_generational());
+        let stretches =
+            if is_generational { stretches(self.vm, self.watermark()?)? } else { Stretches::new() };
+        Ok(HeldReferences {
+            vm: self.vm,
+            stretches: core::array::from_fn(|it| stretches.get(it).copied()),
+        })
     }
 
     fn watermark(&self) -> Result<Address, Error> {
@@ -47,46 +53,55 @@ impl<'a, M: Backing> Thread<'a, M> {
     }
 }
 
-impl<M: Backing> HeldReferences<'_, M> {
+impl<'a, M: Backing> HeldReferences<'a, M> {
+    /// Those in a stack chunk, which keeps its colour at `record`, just after its frames.
+    pub(crate) fn of_chunk(vm: &'a Vm<'a, M>, record: Address) -> Self {
+        let colour =
+            vm.zgc().and_then(|_| vm.memory().load(record).ok()).filter(|&it| is_colour(it));
+        Self { vm, stretches: [colour.map(|it| (Address::new(u64::MAX), it)), None, None, None] }
+    }
+
     /// Where the object is now that the thread knows by `held`. `frame` is the stack pointer of the
     /// frame that holds it, and `None` for a local handle or another of the thread's own fields.
     ///
     /// Unlike [`Vm::relocated`], this is exact under every collector.
     pub fn relocated(&self, held: Address, frame: Option<Address>) -> Result<Address, MemoryError> {
-        let stretch = self.stretches.iter().find(|&&(last, _)| frame.is_none_or(|it| it <= last));
+        let stretch = self.stretches.iter().flatten().find(|it| frame.is_none_or(|sp| sp <= it.0));
+        // A collection colours a chunk's references one by one.
+        let stretch = stretch.filter(|_| (1..1 << 32).contains(&(held.get() >> 16)));
         match self.vm.zgc().zip(stretch) {
             Some((zgc, &(_, colour))) => zgc.resolve_with(self.vm.memory(), held, colour),
             None => self.vm.relocated(held),
         }
     }
+}
 
-    fn read(&mut self, record: Address) -> Result<(), Error> {
-        let (vm, bottom) = (self.vm, Address::new(u64::MAX));
-        // The colour, and a bit that says that every frame has it.
-        let state = u64::from(vm.memory().load::<u32>(record + STATE)?);
-        if state & 1 == 1 {
-            self.stretches.extend([(bottom, state >> 1)]);
-            return Ok(());
-        }
-        self.stretches.extend([(vm.pointer_in(vm.pointer(record + ITERATOR)?, 1)?, state >> 1)]);
-        // After a lock come pairs of a colour and a stack pointer, then the index of the newest pair.
-        // The oldest holds for all the rest of the stack.
-        let word = |index| vm.pointer_in(record, index);
-        let is_oldest = |&index: &u64| {
-            word(index).is_ok_and(|it| is_colour(it.get())) && word(index + 1) == Ok(Address::NULL)
-        };
-        let oldest = (ITERATOR / 8 + 1..SEARCHED_WORDS).find(is_oldest);
-        let oldest = oldest.ok_or(Error::Damaged(record))?;
-        let newest = u64::from(vm.memory().load::<u32>(record + 8 * (oldest + 2 * EARLIER))?);
-        if newest >= EARLIER {
-            return Err(Error::Damaged(record));
-        }
-        for pair in (0..=newest).rev().map(|index| oldest + 2 * index) {
-            let last = word(pair + 1)?.non_null().unwrap_or(bottom);
-            self.stretches.extend([(last, word(pair)?.get())]);
-        }
-        Ok(())
+fn stretches<M: Backing>(vm: &Vm<'_, M>, record: Address) -> Result<Stretches, Error> {
+    let (mut stretches, bottom) = (Stretches::new(), Address::new(u64::MAX));
+    // The colour, and a bit that says that every frame has it.
+    let state = u64::from(vm.memory().load::<u32>(record + STATE)?);
+    if state & 1 == 1 {
+        stretches.extend([(bottom, state >> 1)]);
+        return Ok(stretches);
     }
+    stretches.extend([(vm.pointer_in(vm.pointer(record + ITERATOR)?, 1)?, state >> 1)]);
+    // After a lock come pairs of a colour and a stack pointer, then the index of the newest pair.
+    // The oldest holds for all the rest of the stack.
+    let word = |index| vm.pointer_in(record, index);
+    let is_oldest = |&index: &u64| {
+        word(index).is_ok_and(|it| is_colour(it.get())) && word(index + 1) == Ok(Address::NULL)
+    };
+    let oldest = (ITERATOR / 8 + 1..SEARCHED_WORDS).find(is_oldest);
+    let oldest = oldest.ok_or(Error::Damaged(record))?;
+    let newest = u64::from(vm.memory().load::<u32>(record + 8 * (oldest + 2 * EARLIER))?);
+    if newest >= EARLIER {
+        return Err(Error::Damaged(record));
+    }
+    for pair in (0..=newest).rev().map(|index| oldest + 2 * index) {
+        let last = word(pair + 1)?.non_null().unwrap_or(bottom);
+        stretches.extend([(last, word(pair)?.get())]);
+    }
+    Ok(stretches)
 }
 
 /// A good colour has one bit of each pair: remembered, marked young and marked old.

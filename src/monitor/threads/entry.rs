@@ -6,7 +6,7 @@ use core::fmt::{self, Display};
 
 use crate::memory::Address;
 use crate::monitor::report::{Datum, Report};
-use crate::oops::{self, Backing, Mirrored, Object, Value};
+use crate::oops::{self, Backing, Klass, Mirrored, Object, Value};
 use crate::threads::{Awaited, FrameLock, JavaFrame, JavaThread, StackError, State, Wait};
 
 type Fault = Option<StackError>;
@@ -97,12 +97,14 @@ fn write_heading<M: Backing>(
         ("state", Datum::Text(&state.name())),
     ])?;
     if let (Some(native), Some(priority)) = (thread.native(), priority) {
-        let (daemon, os_id) = (if is_daemon { " daemon" } else { "" }, native.os_id()?);
-        report.say(format_args!(
-            "{daemon} prio={priority} tid={} nid={os_id:#x}",
-            Padded(native.address())
-        ))?;
-        report.members(&[("priority", Datum::Bare(&priority)), ("os_id", Datum::Bare(&os_id))])?;
+        let daemon = if is_daemon { " daemon" } else { "" };
+        report.say(format_args!("{daemon} prio={priority} tid={}", Padded(native.address())))?;
+        report.members(&[("priority", Datum::Bare(&priority))])?;
+        // The Zero VM does not say where it keeps this.
+        if let Ok(os_id) = native.os_id() {
+            report.say(format_args!(" nid={os_id:#x}"))?;
+            report.members(&[("os_id", Datum::Bare(&os_id))])?;
+        }
     }
     let doing = match state {
         State::Sleeping | State::Parked { .. } => "waiting on condition",
@@ -192,18 +194,19 @@ fn write_frame<'a, M: Backing>(
                 FrameLock::Eliminated(object) => {
                     write_object("eliminated ", "eliminated", object, None, report)
                 }
-                FrameLock::Dissolved(klass) => {
-                    write_dissolved(klass.map(|it| it.name()).transpose()?, report)
-                }
+                FrameLock::Dissolved(klass) => write_dissolved(klass, report),
             };
         }
-        Ok(())
     });
     report.close().and_then(|()| report.close())?;
     outcome.and(listed.map_err(Stop::Fault))
 }
 
-fn write_dissolved(class: Option<impl Display>, report: &mut Report<'_>) -> Result<(), Stop> {
+fn write_dissolved<M: Backing>(
+    klass: Option<Klass<'_, M>>,
+    report: &mut Report<'_>,
+) -> Result<(), Stop> {
+    let class = klass.map(|it| it.name()).transpose()?;
     let class =
         class.as_ref().map_or(Datum::Absent("class that is not known"), |it| Datum::Text(it));
     Ok(report.row(

@@ -11,7 +11,7 @@ const LIBRARY: &str =
     "usr/share/visualvm/visualvm/modules/org-graalvm-visualvm-lib-jfluid-heap.jar";
 
 static CLASS_PATH: LazyLock<OsString> = LazyLock::new(|| {
-    let visualvm = Packages { names: &["visualvm"], ..Packages::default() }.unpack().unwrap();
+    let visualvm = Packages { names: &["visualvm"], ..Packages::default() }.unpack_alone().unwrap();
     compile_with("HeapOracle", &[&visualvm.join(LIBRARY)])
 });
 

@@ -15,7 +15,8 @@ fn is_close(ours: u64, theirs: &str) -> bool {
 
 #[test]
 fn the_largest_retained_sizes_are_those_of_visualvm() {
-    let root = Packages { names: &["libtomcat10-java"], ..Packages::default() }.unpack().unwrap();
+    let root =
+        Packages { names: &["libtomcat10-java"], ..Packages::default() }.unpack_alone().unwrap();
     let jars = JARS.split(' ').map(|it| root.join(format!("usr/share/java/tomcat10-{it}.jar")));
     let jars: Vec<_> = jars.collect();
     let class_path = compile_with("WebServer", &jars.iter().map(|it| &**it).collect::<Vec<_>>());
