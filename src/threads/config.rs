@@ -109,6 +109,7 @@ crate::declarations! {
         has_parameter_annotations = constant "ConstMethod::_has_parameter_annotations" | "ConstMethodFlags::_misc_has_parameter_annotations";
         has_type_annotations = constant "ConstMethod::_has_type_annotations" | "ConstMethodFlags::_misc_has_type_annotations";
         has_default_annotations = constant "ConstMethod::_has_default_annotations" | "ConstMethodFlags::_misc_has_default_annotations";
+        flattens_fields = flag "UseFieldFlattening", optional;
         klass_source_file = offset "InstanceKlass::_source_file_name_index", optional;
         pool_source_file = offset "ConstantPool::_source_file_name_index", optional;
 

@@ -140,7 +140,13 @@ impl<M: Backing> Threads<'_, M> {
             let is_double_width = matches!(kind, 1 | 3);
             Some((slot, 1 + u64::from(is_double_width), kind == ASTORE - ISTORE))
         };
-        let (opcode, mut found) = (byte(0)?, Instruction::default());
+        let opcode = match (byte(0)?, self.config.flattens_fields().is_ok()) {
+            // A VM with value classes has a further way to get a field, and one to put it.
+            (code @ 204..=212, true) => code - 1,
+            (code @ 213.., true) => code - 2,
+            (code, _) => code,
+        };
+        let mut found = Instruction::default();
         found.length = match opcode {
             16 | 18 | 21..=25 | ISTORE..=ASTORE | 188 | 224..=226 | 230 | 237 => 2,
             17 | 19 | 20 | IINC | 153..=GOTO | 178..=184 | 187 | 189 | 192 | 193 | 198 | 199 => 3,

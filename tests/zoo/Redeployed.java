@@ -8,7 +8,8 @@ import java.util.*;
  * a collector that does not compact, and ends with its input.
  *
  * One new object's class has the size and the address of the unloaded one. With the property `local`,
- * an object of a class that is loaded last is held only by a frame, through a collection.
+ * an object of a class that is loaded last is held only by a frame, through a collection. If the property
+ * is `running`, that frame's code is compiled and never rests.
  */
 public class Redeployed {
     static final class Kept {}
@@ -20,6 +21,7 @@ public class Redeployed {
     static Object unsafe;
     static Method getInt;
     static int pluginKlass;
+    static volatile long turns;
 
     static Constructor<?> inOwnLoader(String name) throws Exception {
         URL[] path = {Redeployed.class.getProtectionDomain().getCodeSource().getLocation()};
@@ -63,6 +65,12 @@ public class Redeployed {
         getInt = field.getType().getMethod("getInt", Object.class, long.class);
     }
 
+    static void spin() {
+        Object local = new Local();
+        while (turns >= 0) turns++;
+        loaded.add(local);
+    }
+
     public static void main(String[] args) throws Exception {
         findUnsafe();
         // Whatever is needed later is loaded before the plug-in.
@@ -74,8 +82,15 @@ public class Redeployed {
         if (plugin.get() != null) throw new AssertionError("the class is still loaded");
         loadSuccessor();
         while (all.size() < 8000) all.add(new Fresh());
-        Object local = Boolean.getBoolean("local") ? new Local() : null;
-        if (local != null) System.gc();
+        String holder = System.getProperty("local", "");
+        Object local = holder.equals("waiting") ? new Local() : null;
+        if (holder.equals("running")) {
+            Thread spinner = new Thread(Redeployed::spin);
+            spinner.setDaemon(true);
+            spinner.start();
+            while (turns < 10_000_000) Thread.sleep(10);
+        }
+        if (!holder.isEmpty()) System.gc();
         System.out.println("READY");
         System.in.read();
         loaded.add(local);

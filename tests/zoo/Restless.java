@@ -20,7 +20,7 @@ public class Restless {
     static final List<Thread> VIRTUAL = new ArrayList<>();
     static final CountDownLatch NEVER = new CountDownLatch(1);
     static final Object HELD = new Hold();
-    static final Step[] STEPS = {Restless::copy, Restless::clock, Restless::inner};
+    static final Step[] STEPS = {Restless::copy, Restless::clock, Restless::inner, Restless::foreign};
     static final Runnable[] ACTIONS = {() -> OtherPin.touch(), () -> {}, () -> {}};
     static final byte[] FROM = new byte[4096], TO = new byte[4096];
     static volatile Object sink;
@@ -93,6 +93,7 @@ public class Restless {
     static long copy(long x) { System.arraycopy(FROM, 0, TO, 0, 100 + (int) (x & 63)); return x + TO[7]; }
     static long clock(long x) { return x + (System.nanoTime() & 1); }
     static long inner(long x) { return x * 31 + (x >>> 7); }
+    static long foreign(long x) { return x + (Thread.holdsLock(HELD) ? 1 : 0); }
     static long middle(long x) { for (Step step : STEPS) x += step.take(x); return x; }
     static long outer(long x) { return middle(x + 1) ^ x; }
     static void spin() { Cargo cargo = new Cargo(); while (isSpinning) sum = outer(sum); sink = cargo; }

@@ -23,13 +23,14 @@ const CARGO_OBJECTS: u64 = 779;
 /// About as many instructions as a round of its loop takes in the interpreter.
 const STEPS: u32 = 1500;
 /// The spinning thread's methods, each with those that it calls.
-const CALLS: [(&str, &[&str]); 6] = [
+const CALLS: [(&str, &[&str]); 7] = [
     ("spin", &["outer"]),
     ("outer", &["middle"]),
     ("middle", &["take"]),
-    ("take", &["copy", "clock", "inner"]),
+    ("take", &["copy", "clock", "inner", "foreign"]),
     ("copy", &["arraycopy"]),
     ("clock", &["nanoTime"]),
+    ("foreign", &["holdsLock"]),
 ];
 
 /// Returns the cell's result for the table.

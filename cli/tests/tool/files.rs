@@ -144,12 +144,12 @@ fn an_abrt_folder() {
     assert_eq!(whole(host(&folder, "histo")), *HISTOGRAM);
 }
 
-/// Changes a core while the tool lists its strings, and returns the tool's one line of complaint.
+/// Changes a core while the tool lists most of its objects, and returns the tool's one line of complaint.
 fn changed_midway(change: impl FnOnce(&File)) -> String {
     let (core, (mut reader, writer)) = (file(CORE), std::io::pipe().unwrap());
     // The list is longer than this and the tool's buffer, so the tool waits in the middle of it.
     fcntl(&writer, FcntlArg::F_SETPIPE_SZ(4096)).unwrap();
-    let arguments = ["instances", text(core.path()), "java.lang.String"];
+    let arguments = ["instances", text(core.path()), "java.io.Serializable"];
     let tool = Command::new(TOOL).args(arguments).stdout(writer).stderr(Stdio::piped()).spawn();
     reader.read_exact(&mut [0]).unwrap();
     change(core.as_file());

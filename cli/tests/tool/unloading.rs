@@ -15,9 +15,11 @@ const OBJECT: u64 = 16;
 pub fn redeployed(release: u32, flags: &[&str]) -> (Running, TempDir) {
     let folder = TempDir::new().unwrap();
     let mut java = compile(&jdk(release).unwrap(), folder.path(), &["Redeployed"]);
-    java.args(flags).args(["-XX:+ExplicitGCInvokesConcurrent", "-XX:MaxTenuringThreshold=0"]);
+    java.arg("-Xint")
+        .args(flags)
+        .args(["-XX:+ExplicitGCInvokesConcurrent", "-XX:MaxTenuringThreshold=0"]);
     java.args((release > 21).then_some("--sun-misc-unsafe-memory-access=allow"));
-    let mut jvm = Running::start(java.args(["-Xint", "-Xmx64m", "Redeployed"]));
+    let mut jvm = Running::start(java.args(["-Xmx64m", "Redeployed"]));
     jvm.until_ready();
     (jvm, folder)
 }
@@ -78,24 +80,44 @@ fn without_marks_tracing_does() {
     assert_whole(25, "-XX:+UseShenandoahGC");
 }
 
-/// Asserts that every command doubts an object of a late class that only a frame holds.
-fn assert_doubted(more_flags: &[&str]) {
+/// What each command says of an object of a late class that only a frame holds. The last two are `histo`s.
+fn of_local(flags: &[&str]) -> Vec<Output> {
     // An object that a collection has moved is known to be real.
     let never_moves = ["-XX:+UnlockExperimentalVMOptions", "-XX:ShenandoahGarbageThreshold=100"];
-    let flags = [&never_moves[..], &["-XX:+UseShenandoahGC", "-Dlocal=true"], more_flags].concat();
-    let (jvm, folder) = redeployed(25, &flags);
+    let (jvm, folder) =
+        redeployed(25, &[&never_moves[..], &["-XX:+UseShenandoahGC"], flags].concat());
     let (pid, snapshot) = (jvm.pid().to_string(), folder.path().join("snapshot"));
-    let captured = hotcore(&["capture", &pid, "-o", text(&snapshot)]);
-    let instances = host(&pid, "instances Redeployed.Local");
-    let object = host(&pid, &format!("object {}", instances.stdout.trim()));
-    let histos = [host(&pid, "histo"), host(&snapshot, "histo")];
-    for Output { status, stderr, .. } in [captured, instances, object].into_iter().chain(histos) {
+    jvm.while_stopped(|| {
+        let captured = hotcore(&["capture", &pid, "-o", text(&snapshot)]);
+        let instances = host(&pid, "instances Redeployed.Local");
+        let object = host(&pid, &format!("object {}", instances.stdout.trim()));
+        vec![captured, instances, object, host(&pid, "histo"), host(&snapshot, "histo")]
+    })
+}
+
+/// Asserts that every command doubts that object if its frame is running, and so has no map.
+fn assert_doubted(more_flags: &[&str]) {
+    let compiles = [
+        "-Xmixed",
+        "-Xbatch",
+        "-XX:CompileCommand=quiet",
+        "-XX:CompileCommand=compileonly,Redeployed::spin",
+    ];
+    for Output { status, stderr, .. } in
+        of_local(&[&compiles[..], &["-Dlocal=running"], more_flags].concat())
+    {
         assert!(status == 3 && stderr.ends_with("such as Redeployed$Local\n"), "{stderr}");
     }
 }
 
 #[test]
-fn an_object_that_only_a_frame_holds_is_doubted_by_every_command() {
+fn an_object_that_a_waiting_frame_holds_is_counted_with_no_doubt() {
+    let printed: Vec<_> = of_local(&["-Dlocal=waiting"]).into_iter().map(whole).collect();
+    assert!(printed[3..].iter().all(|histogram| counts(histogram)["Redeployed$Local"] == 1));
+}
+
+#[test]
+fn an_object_that_only_a_running_frame_holds_is_doubted_by_every_command() {
     assert_doubted(&[]);
 }
 

@@ -13,7 +13,7 @@ void *__libc_memalign(size_t, size_t), __libc_free(void *);
 
 static _Thread_local volatile int inside __attribute__((tls_model("initial-exec")));
 static atomic_int signals, calls;
-static void (*handler)(int);
+static void (*handler)(int, siginfo_t *, void *);
 
 static void note(void) { if (inside) calls++; }
 
@@ -27,10 +27,10 @@ int posix_memalign(void **result, size_t alignment, size_t size) {
     return (*result = __libc_memalign(alignment, size)) ? 0 : ENOMEM;
 }
 
-static void watched(int signal) {
+static void watched(int signal, siginfo_t *info, void *context) {
     signals++;
     inside = 1;
-    handler(signal);
+    handler(signal, info, context);
     inside = 0;
 }
 
@@ -38,8 +38,8 @@ int sigaction(int signal, const struct sigaction *action, struct sigaction *old)
     int (*next)(int, const struct sigaction *, struct sigaction *) = dlsym(RTLD_NEXT, "sigaction");
     if (signal != SIGPROF || !action) return next(signal, action, old);
     struct sigaction wrapped = *action;
-    handler = action->sa_handler;
-    wrapped.sa_handler = watched;
+    handler = action->sa_sigaction;
+    wrapped.sa_sigaction = watched;
     return next(signal, &wrapped, old);
 }
 
