@@ -142,6 +142,11 @@ impl<'a, M: Backing> Threads<'a, M> {
         if let Some(at) = caller(Position::new(self.returned_to(saved)?, sp, stopped.fp)) {
             return Ok(at.into());
         }
+        // One that has only just saved the frame pointer has that beneath it.
+        let pushed = self.caller_by_link(stopped.sp).ok().filter(|it| it.fp == stopped.fp);
+        if let Some(at) = pushed.and_then(caller) {
+            return Ok(at.into());
+        }
         let has_windows = self.frames()?.1.has_windows();
         let outwards = core::iter::successors(Some(here), |at| {
             let base = Some(if has_windows { at.sp } else { at.fp }).filter(|&it| it >= at.sp);

@@ -91,6 +91,8 @@ public class Redeployed {
             while (turns < 10_000_000) Thread.sleep(10);
         }
         if (!holder.isEmpty()) System.gc();
+        // The collection has stopped it at a place that has a map.
+        for (long before = turns; before > 0 && turns < before + 1_000_000; ) Thread.sleep(10);
         System.out.println("READY");
         System.in.read();
         loaded.add(local);

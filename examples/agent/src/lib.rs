@@ -76,11 +76,14 @@ extern "C" fn on_signal(_: c_int, _info: Handle, context: Handle) {
     // SAFETY: the bytes are `line`'s, and `errno` is this thread's.
     unsafe {
         let errno = *libc::__errno_location();
-        let line = report::line(jvm, global, Address::new(JAVA_THREAD.load(SeqCst)), context);
-        libc::write(libc::STDOUT_FILENO, line.as_ptr().cast(), line.len());
+        if let Some(line) =
+            report::line(jvm, global, Address::new(JAVA_THREAD.load(SeqCst)), context)
+        {
+            libc::write(libc::STDOUT_FILENO, line.as_ptr().cast(), line.len());
+            PENDING.store(false, SeqCst);
+        }
         *libc::__errno_location() = errno;
     }
-    PENDING.store(false, SeqCst);
 }
 
 /// `hotcore.Agent.submit`.

@@ -4,6 +4,7 @@ use std::fmt::{self, Write};
 
 use hotcore::memory::{Address, RawMemory};
 use hotcore::oops::{self, LockState, Object, Value, write_escaped};
+use hotcore::threads::StackError;
 
 use crate::bind::Jvm;
 use crate::stack;
@@ -15,6 +16,8 @@ const STRING_LIMIT: usize = 80;
 enum Stop {
     Full,
     Decode(oops::Error),
+    /// The next tick will find the thread at a better instruction.
+    BetweenFrames,
 }
 
 impl From<fmt::Error> for Stop {
@@ -30,26 +33,28 @@ impl From<oops::Error> for Stop {
 }
 
 /// Describes the object that a JNI global reference leads to. It must not move meanwhile.
-/// `thread` is the current `JavaThread`, and `context` has its registers.
+/// `thread` is the current `JavaThread`, and `context` has its registers. It is `None` if the request
+/// is to wait.
 pub fn line(
     jvm: &Jvm,
     global: Address,
     thread: Address,
     context: Address,
-) -> heapless::String<1024> {
+) -> Option<heapless::String<1024>> {
     const CUT: &str = "...\n";
     let mut line = heapless::String::new();
     let written = match describe(jvm, global, thread, context, &mut line) {
         Ok(()) => writeln!(line),
         Err(Stop::Decode(error)) => writeln!(line, " error: {error}"),
         Err(Stop::Full) => Err(fmt::Error),
+        Err(Stop::BetweenFrames) => return None,
     };
     if written.is_err() {
         while line.push_str(CUT).is_err() {
             line.pop();
         }
     }
-    line
+    Some(line)
 }
 
 fn describe(
@@ -65,8 +70,10 @@ fn describe(
     let object = vm.object(at)?;
     if object.get("eetop") == Ok(Value::Long(thread.get().cast_signed())) {
         write!(out, "{at} thread")?;
-        let written = stack::write(&jvm.attached, at, context, out);
-        return Ok(written.or_else(|error| write!(out, " error: {error}"))?);
+        return match stack::write(&jvm.attached, at, context, out) {
+            Err(StackError::BetweenFrames) => Err(Stop::BetweenFrames),
+            written => Ok(written.or_else(|error| write!(out, " error: {error}"))?),
+        };
     }
     write!(out, "{at} {} size={}", object.klass().name()?, object.size()?)?;
     let mark = object.mark()?;
