@@ -10,6 +10,7 @@ use hotcore::monitor::{Answer, Command, Excerpt, Format, Monitor};
 use hotcore::oops::Vm;
 use hotcore::threads::Threads;
 
+use crate::cached_segments::CachedSegments;
 use crate::error::{Error, Result};
 use crate::jvm::Jvm;
 use crate::source::Source;
@@ -124,6 +125,8 @@ impl Jvm {
                 }
                 None if *command == Command::Threads => {
                     let search = |it: &Threads<'_, _>| threads::search(view, it, self.observer());
+                    let memory = CachedSegments::new(view.memory);
+                    let monitor = Monitor::attached(&view.attached, &memory, &mut []);
                     monitor.report_threads(view.registers, search, format, out, notes)
                 }
                 None => monitor.run_as(command, format, out, notes),

@@ -6,6 +6,7 @@ use hotcore::memory::{Address, Memory, Span};
 use hotcore::oops::Vm;
 use hotcore::threads::{Holder, JavaFrame, JavaThread, StackError, Threads};
 
+use crate::cached_segments::CachedSegments;
 use crate::observer::Silent;
 use crate::reach::{in_chunk, scan};
 use crate::threads::stack_chunks;
@@ -84,7 +85,8 @@ pub struct Roots {
 
 impl Roots {
     pub fn of(jvm: &View<'_>) -> Self {
-        let vm = jvm.vm();
+        let memory = CachedSegments::new(jvm.memory);
+        let vm = jvm.attached.vm(&memory);
         let mut found = match Threads::new(&jvm.attached, &vm, jvm.registers) {
             Ok(threads) => Self::through(jvm, &threads),
             Err(error) => {

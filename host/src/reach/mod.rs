@@ -34,7 +34,8 @@ pub fn span_to_trace(vm: &Vm<'_, impl Memory>, heap: Heap<'_>) -> Option<Span> {
 pub fn trace(jvm: &View<'_>) -> Option<Reached<Vec<u8>>> {
     let (vm, heap, cached) = (jvm.vm(), jvm.attached.heap(), CachedSegments::new(jvm.memory));
     let (config, bounds) = (heap.config()?, span_to_trace(&vm, heap)?);
-    let mut tracer = Tracer::new(vm, jvm.attached.vm(&cached), bounds);
+    let cached_vm = jvm.attached.vm(&cached);
+    let mut tracer = Tracer::new(vm, cached_vm, bounds);
 
     let mut roots = Vec::new();
     config.for_each_handle(&vm, |object| roots.push(object)).ok()?;
@@ -49,7 +50,7 @@ pub fn trace(jvm: &View<'_>) -> Option<Reached<Vec<u8>>> {
         .ok()?;
     witnesses.iter().all(|&it| tracer.reached.of(it) == Reach::Surely).then_some(())?;
 
-    let threads = Threads::new(&jvm.attached, &vm, jvm.registers).ok()?;
+    let threads = Threads::new(&jvm.attached, &cached_vm, jvm.registers).ok()?;
     let (mut sure, mut unsure) = in_threads(&threads)?;
     // A virtual thread's frames may lead to further chunks.
     loop {

@@ -3,6 +3,7 @@
 use core::fmt;
 
 use super::entry::{Name, Padded, write_stack, write_thread};
+use super::lines::Lines;
 use crate::monitor::error::Error;
 use crate::monitor::report::{Datum, Report};
 use crate::oops::{Backing, Version};
@@ -25,9 +26,9 @@ pub fn write_dump<'a, M: Backing>(
     report.members(&[("version", Datum::Text(version))])?;
 
     report.open_list("threads")?;
-    let (mut first_fault, mut faults) = (None, 0_u64);
+    let (mut lines, mut first_fault, mut faults) = (Lines::new(), None, 0_u64);
     let mut write = |thread: JavaThread<'a, M>| {
-        let fault = write_thread(&thread, report)?;
+        let fault = write_thread(&thread, &mut lines, report)?;
         (first_fault, faults) =
             (first_fault.or(fault.map(|it| (thread, it))), faults + u64::from(fault.is_some()));
         Ok::<_, Error<'static>>(())
@@ -44,7 +45,7 @@ pub fn write_dump<'a, M: Backing>(
     let mut deadlocks = 0_u64;
     let found = threads.for_each_deadlock(|deadlock| {
         deadlocks += 1;
-        write_deadlock(&deadlock, report)
+        write_deadlock(&deadlock, &mut lines, report)
     });
     match deadlocks {
         0 => Ok(()),
@@ -98,7 +99,11 @@ fn write_crash<M: Backing>(crash: &Crash<'_, M>, report: &mut Report<'_>) -> fmt
     report.close()
 }
 
-fn write_deadlock<M: Backing>(deadlock: &Deadlock<'_, M>, report: &mut Report<'_>) -> Outcome {
+fn write_deadlock<M: Backing>(
+    deadlock: &Deadlock<'_, M>,
+    lines: &mut Lines,
+    report: &mut Report<'_>,
+) -> Outcome {
     report.say(format_args!("Found one Java-level deadlock:\n{:=<29}\n", ""))?;
     report.open_object()?;
     report.open_list("threads")?;
@@ -133,7 +138,7 @@ fn write_deadlock<M: Backing>(deadlock: &Deadlock<'_, M>, report: &mut Report<'_
     ))?;
     for Stalled { thread, .. } in deadlock.threads() {
         report.say(format_args!("\"{}\":\n", Name(thread)))?;
-        let _told_above = write_stack(&thread, report)?;
+        let _told_above = write_stack(&thread, lines, report)?;
     }
     Ok(report.say(format_args!("\n"))?)
 }

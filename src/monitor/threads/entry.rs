@@ -4,6 +4,7 @@
 
 use core::fmt::{self, Display};
 
+use super::lines::Lines;
 use crate::memory::Address;
 use crate::monitor::report::{Datum, Report};
 use crate::oops::{self, Backing, Klass, Mirrored, Object, Value};
@@ -60,6 +61,7 @@ fn fault_of(outcome: Result<(), Stop>) -> Result<Fault, fmt::Error> {
 
 pub fn write_thread<M: Backing>(
     thread: &JavaThread<'_, M>,
+    lines: &mut Lines,
     report: &mut Report<'_>,
 ) -> Result<Fault, fmt::Error> {
     report.open_object()?;
@@ -67,7 +69,7 @@ pub fn write_thread<M: Backing>(
     report.members(&[("name", Datum::Text(&Name(*thread)))])?;
     let heading = fault_of(write_heading(thread, report))?;
     report.say(format_args!("\n"))?;
-    let stack = write_stack(thread, report)?;
+    let stack = write_stack(thread, lines, report)?;
 
     report.say(format_args!("\n   Locked ownable synchronizers:\n"))?;
     report.open_list("synchronizers")?;
@@ -122,6 +124,7 @@ fn write_heading<M: Backing>(
 
 pub fn write_stack<'a, M: Backing>(
     thread: &JavaThread<'a, M>,
+    lines: &mut Lines,
     report: &mut Report<'_>,
 ) -> Result<Fault, fmt::Error> {
     let (awaited, mut fault) = match thread.awaited() {
@@ -131,7 +134,7 @@ pub fn write_stack<'a, M: Backing>(
     report.open_list("frames")?;
     let (mut pending, mut written) = (awaited, Ok(()));
     let walked = thread.for_each_frame(&mut |frame| {
-        let outcome = fault_of(write_frame(&frame, pending.take(), report));
+        let outcome = fault_of(write_frame(&frame, pending.take(), lines, report));
         fault = fault.or(outcome.unwrap_or_default());
         written = outcome.map(drop);
         written.map_err(|_| StackError::BetweenFrames)
@@ -163,22 +166,13 @@ const fn wait_words(wait: Wait) -> (&'static str, &'static str) {
 fn write_frame<'a, M: Backing>(
     frame: &JavaFrame<'a, M>,
     awaited: Option<Awaited<'a, M>>,
+    lines: &mut Lines,
     report: &mut Report<'_>,
 ) -> Result<(), Stop> {
-    let location = frame.location()?;
-    report.say(format_args!("\tat {location}\n"))?;
-    report.open_object()?;
-    let absent = Datum::Absent("");
-    report.members(&[
-        ("class", Datum::Text(&location.class)),
-        ("method", Datum::Text(&location.method)),
-        ("module", location.module[0].as_ref().map_or(absent, |it| Datum::Text(it))),
-        ("file", location.file.as_ref().map_or(absent, |it| Datum::Text(it))),
-        ("line", location.line.as_ref().map_or(absent, |it| Datum::Bare(it))),
-        ("bci", frame.bci().as_ref().map_or(absent, |it| Datum::Bare(it))),
-        ("native", Datum::Bare(&location.is_native)),
-        ("tier", Datum::Text(&frame.tier())),
-    ])?;
+    match if report.is_json() { None } else { lines.of(frame)? } {
+        Some(line) => report.say(format_args!("\tat {line}\n"))?,
+        None => write_location(frame, report)?,
+    }
     report.open_list("locks")?;
     let mut outcome = awaited.map_or(Ok(()), |it| {
         let (text, key) = wait_words(it.wait);
@@ -200,6 +194,28 @@ fn write_frame<'a, M: Backing>(
     });
     report.close().and_then(|()| report.close())?;
     outcome.and(listed.map_err(Stop::Fault))
+}
+
+/// In JSON it leaves the frame's object open.
+fn write_location<M: Backing>(
+    frame: &JavaFrame<'_, M>,
+    report: &mut Report<'_>,
+) -> Result<(), Stop> {
+    let location = frame.location()?;
+    report.say(format_args!("\tat {location}\n"))?;
+    report.open_object()?;
+    let absent = Datum::Absent("");
+    report.members(&[
+        ("class", Datum::Text(&location.class)),
+        ("method", Datum::Text(&location.method)),
+        ("module", location.module[0].as_ref().map_or(absent, |it| Datum::Text(it))),
+        ("file", location.file.as_ref().map_or(absent, |it| Datum::Text(it))),
+        ("line", location.line.as_ref().map_or(absent, |it| Datum::Bare(it))),
+        ("bci", frame.bci().as_ref().map_or(absent, |it| Datum::Bare(it))),
+        ("native", Datum::Bare(&location.is_native)),
+        ("tier", Datum::Text(&frame.tier())),
+    ])?;
+    Ok(())
 }
 
 fn write_dissolved<M: Backing>(

@@ -2,6 +2,7 @@
 
 mod dump;
 mod entry;
+mod lines;
 
 use core::fmt::Write;
 

@@ -1,5 +1,8 @@
-/** Keeps a singly linked list of as many nodes as the argument says. Prints READY, and ends with its input. */
+import java.util.concurrent.locks.ReentrantLock;
+
+/** Keeps a linked list of as many nodes as the argument says, and holds a lock. Prints READY, and ends with its input. */
 public class Chained {
+    static final ReentrantLock LOCK = new ReentrantLock();
     static Chained first;
     Chained next;
 
@@ -9,6 +12,7 @@ public class Chained {
             node.next = first;
             first = node;
         }
+        LOCK.lock();
         System.gc();
         System.out.println("READY");
         System.in.read();

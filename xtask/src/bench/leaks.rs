@@ -5,7 +5,7 @@ use super::timing::{
     Jvm, compile, debian_jdk, median, peak_private_megabytes, release_tool, timed,
 };
 use anyhow::{Context, Result, ensure};
-use hotcore_setup::{install, output_of, run};
+use hotcore_setup::{install, run};
 use serde_json::Value;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -42,12 +42,12 @@ pub fn measure() -> Result<Vec<Row>> {
     let report = own_dump.with_extension("json");
     let (analyzer_ms, _) = timed(1, Command::new(analyzer).arg(&own_dump).arg(&report))?;
     ensure!(fs::read_to_string(report)?.contains("Zoo"), "{ANALYZER} has not found the zoo");
-    let list_ms = |nodes| {
-        let core = bench.start(&["Chained", nodes])?.into_core()?;
-        bench.retained(&core, nodes).map(|(ms, _)| ms)
-    };
-    let (short_ms, long_ms) = (list_ms(SMALL)?, list_ms(LARGE)?);
-    let (threads_ms, jstack_ms) = bench.threads(&large)?;
+    let short = bench.start(&["Chained", SMALL])?.into_core()?;
+    let long = bench.start(&["Chained", LARGE])?.into_core()?;
+    let ((short_ms, _), (long_ms, _)) =
+        (bench.retained(&short, SMALL)?, bench.retained(&long, LARGE)?);
+    let (threads_ms, jstack_ms) = bench.threads(&large, None, "Zoo.main(")?;
+    let (walking_ms, locks_ms) = bench.threads(&long, Some("--locks"), "NonfairSync")?;
 
     let beside = |what, figure, peer: (_, f64), times: f64| {
         Row { peer: Some(peer), ..Row::alone(what, figure) }.at_most(peer.1 / times)
@@ -56,6 +56,12 @@ pub fn measure() -> Result<Vec<Row>> {
     Ok(vec![
         Row::alone("reachable objects, millions", objects / 1e6),
         beside("threads, ms", threads_ms, ("jhsdb jstack", jstack_ms), 20.0),
+        beside(
+            "threads, with a lock to find in 10 million objects, ms",
+            walking_ms,
+            ("jhsdb --locks", locks_ms),
+            20.0,
+        ),
         beside("hprof, ms", hprof_ms, ("GC.heap_dump", heap_dump_ms), 2.0),
         growth("hprof at ten times the heap, as a multiple", hprof_ms / small_hprof_ms),
         beside("retained, ms", large_ms, (ANALYZER, analyzer_ms), 5.0),
@@ -126,14 +132,17 @@ impl Bench {
         Ok((ms, top["reachable"]["objects"].as_f64().context("no total")?))
     }
 
-    /// The milliseconds of `threads` and of `jhsdb jstack`, which must both find the zoo's frame.
-    fn threads(&self, core: &Path) -> Result<(f64, f64)> {
+    /// The milliseconds of `threads` and of `jhsdb jstack`, which must both print `expected`. With an
+    /// option `jhsdb` takes a minute, and runs once.
+    fn threads(&self, core: &Path, option: Option<&str>, expected: &str) -> Result<(f64, f64)> {
         let mut jhsdb = Command::new(self.home.join("bin/jhsdb"));
         jhsdb.args(["jstack", "--exe"]).arg(self.home.join("bin/java")).arg("--core").arg(core);
-        let time = |command: &mut Command| {
-            ensure!(output_of(command)?.contains("Zoo.main("), "{command:?} has missed a frame");
-            Ok(timed(RUNS, command)?.0)
+        let time = |runs, command: &mut Command| {
+            let (ms, printed) = timed(runs, command)?;
+            ensure!(printed.contains(expected), "{command:?} has missed {expected}");
+            Ok(ms)
         };
-        Ok((time(&mut self.command("threads", core))?, time(&mut jhsdb)?))
+        let runs = if option.is_some() { 1 } else { RUNS };
+        Ok((time(RUNS, &mut self.command("threads", core))?, time(runs, jhsdb.args(option))?))
     }
 }
