@@ -15,6 +15,8 @@ const LONGEST_RELATIVE: u64 = 1 << 20;
 const LARGEST_NATIVE_FRAME: u64 = 1 << 14;
 /// More words than a method's arguments and a continuation's entry take.
 const ENTRY_REACH: u64 = 300;
+/// Those of `Continuation.enterSpecial`.
+const ENTRY_ARGUMENTS: u64 = 3;
 const CONTINUATION: &str = "jdk/internal/vm/Continuation";
 /// A collection has rewritten a chunk's references as the heap's own.
 const CHUNK_HAS_BITMAP: u8 = 16;
@@ -249,7 +251,9 @@ impl<'a, M: Backing> Threads<'a, M> {
         };
         let mut callers =
             (0..ENTRY_REACH).filter_map(|index| self.caller_by_link(at.own_sp + 8 * index).ok());
-        callers.find(|it| is_run(it) == Some(true)).ok_or(StackError::UnknownCode(at.pc))
+        let run =
+            callers.find(|it| is_run(it) == Some(true)).ok_or(StackError::UnknownCode(at.pc))?;
+        Ok(Position { callee_arguments: ENTRY_ARGUMENTS, ..run })
     }
 
     /// The caller of a frame whose code has one size of frame, and may have no frame pointer.

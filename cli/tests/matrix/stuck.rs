@@ -75,7 +75,7 @@ pub fn retained(source: &str, class: &str) -> Vec<u64> {
     let objects = |at: &str| {
         let output = host(source, &format!("retained {at} --json"));
         let answer: serde_json::Value = serde_json::from_str(&output.stdout).expect(&output.stderr);
-        assert!(!output.stderr.contains("roots"), "{}", output.stderr);
+        assert!(!output.stderr.contains("roots"), "{source}: {}", output.stderr);
         answer["objects"].as_u64().expect(&output.stdout)
     };
     host(source, &format!("instances {class}")).stdout.lines().map(objects).collect()
