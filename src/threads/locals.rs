@@ -146,8 +146,7 @@ impl<M: Backing> Threads<'_, M> {
             (code @ 213.., true) => code - 2,
             (code, _) => code,
         };
-        let mut found = Instruction::default();
-        found.length = match opcode {
+        let length = match opcode {
             16 | 18 | 21..=25 | ISTORE..=ASTORE | 188 | 224..=226 | 230 | 237 => 2,
             17 | 19 | 20 | IINC | 153..=GOTO | 178..=184 | 187 | 189 | 192 | 193 | 198 | 199 => 3,
             203..=219 | 227 | 231 | 233..=235 => 3,
@@ -158,9 +157,10 @@ impl<M: Backing> Threads<'_, M> {
             168 | 169 | 201 | 202 | 238.. => return Ok(None),
             _ => 1,
         };
-        found.can_throw = matches!(opcode, 18..=20 | 46..=53 | 79..=86 | 108 | 109 | 112 | 113)
+        let can_throw = matches!(opcode, 18..=20 | 46..=53 | 79..=86 | 108 | 109 | 112 | 113)
             || matches!(opcode, 178..=194 | 197 | 203..=219 | 227 | 230 | 231 | 233..=235);
-        found.ends_flow = matches!(opcode, GOTO | 170..=177 | 191 | GOTO_W | 228 | 229 | 232);
+        let ends_flow = matches!(opcode, GOTO | 170..=177 | 191 | GOTO_W | 228 | 229 | 232);
+        let mut found = Instruction { length, can_throw, ends_flow, ..Instruction::default() };
         match opcode {
             ISTORE..=ASTORE => found.store = store(opcode - ISTORE, byte(1)?.into()),
             ISTORE_0..=ASTORE_3 => {
