@@ -6,7 +6,7 @@ use super::error::Error;
 use super::json::Format;
 use super::report::{Datum, Discard, Report};
 use crate::config::flag_text::write_c_string;
-use crate::config::{BindError, Row, RowKind};
+use crate::config::{BindError, Row, RowKind, snapshot};
 use crate::heap::HeapError;
 use crate::jvm::Attached;
 use crate::memory::{Address, Memory};
@@ -26,8 +26,6 @@ crate::declarations! {
     }
 }
 
-/// The first snapshot format that holds what is read here.
-const FIRST_FORMAT: u32 = 3;
 /// More arguments or flags than this are taken for damage.
 const MAX_COUNT: u64 = 16_384;
 /// The most that is read of one argument. A class path can be long.
@@ -91,7 +89,9 @@ pub fn read_launch(attached: &Attached<'_>, memory: &impl Memory) {
 impl<'l, M: Backing> Launch<'l, M> {
     pub fn bind(attached: &'l Attached<'l>, vm: &'l Vm<'l, M>) -> Result<Self, Lack> {
         // An older snapshot may have zeros in these places, which would read as no arguments.
-        if let Some(format) = attached.snapshot_format().filter(|&it| it < FIRST_FORMAT) {
+        if let Some(format) =
+            attached.snapshot_format().filter(|&it| it < snapshot::FIRST_WITH_THREADS)
+        {
             return Err(Lack::OldSnapshot(format));
         }
         let statics = Statics::bind(attached.binding().arch(), attached.tables(), vm.memory());

@@ -1,7 +1,8 @@
 //! Stack chunks: the objects in which a virtual thread keeps its frames while they are on no stack.
 
 use super::frame::Frames;
-use super::walk::{Home, Step};
+use super::position::Home;
+use super::walk::Step;
 use super::{JavaFrame, JavaThread, StackError, Threads};
 use crate::heap::HeldReferences;
 use crate::memory::{Address, Span};

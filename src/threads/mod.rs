@@ -38,6 +38,7 @@ mod locals;
 mod locks;
 mod method;
 mod oop_map;
+mod position;
 mod references;
 mod registers;
 mod roots;

@@ -4,8 +4,8 @@
 //! the frame could be is tried, the likeliest first, and taken only if the whole stack unwinds from it.
 
 use super::code::{Blob, Code};
+use super::position::{Home, Position};
 use super::stopped::Stopped;
-use super::walk::{Home, Position};
 use super::{StackError, Threads};
 use crate::config::Arch;
 use crate::memory::Address;

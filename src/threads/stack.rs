@@ -1,8 +1,9 @@
 //! A thread's frames: those on its stack, and for a virtual thread those in its chunks.
 
 use super::frame::Frames;
+use super::position::{Home, Position};
 use super::running::Start;
-use super::walk::{Home, Position, Step, Steps};
+use super::walk::{Step, Steps};
 use super::{JavaFrame, JavaThread, StackError, Threads};
 use crate::heap;
 use crate::oops::{Backing, CycleGuard, Error};

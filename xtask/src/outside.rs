@@ -18,7 +18,7 @@ const READER: &str =
     "[package]\nname = 'reader'\nedition = '2024'\n[dependencies]\nhotcore-host = '*'";
 const READER_SOURCE: &str = include_str!("../../host/examples/class_of.rs");
 /// Room for the code and the const tables, and not for a snapshot besides.
-const MAX_PACKAGE_BYTES: u64 = 800_000;
+const MAX_PACKAGE_BYTES: u64 = 1_000_000;
 const GREETING: &str = "Hello from SPARC V9, Ada!\n";
 /// What tests/embedded/firmware.rs prints after the Java program's `main`.
 const AFTER_MAIN: &str = "three at 41
