@@ -184,12 +184,15 @@ impl Roots {
     fn tidy(&mut self, vm: &Vm<'_, impl Memory>) {
         let is_explained =
             |root: &&Root| matches!(root.kind, RootKind::Class | RootKind::Thread { .. });
-        let explained = self.roots.iter().filter(is_explained).map(|it| it.object);
-        let explained: HashSet<_> = explained.chain(self.links.iter().map(|link| link.1)).collect();
+        let rooted: HashSet<_> =
+            self.roots.iter().filter(is_explained).map(|it| it.object).collect();
+        // What any other holder keeps needs its handle, since that holder may be dead.
+        let linked = self.links.iter().filter(|link| rooted.contains(&link.0)).map(|link| link.1);
+        let explained: HashSet<_> = linked.chain(rooted.iter().copied()).collect();
         let (mut seen, mut seen_links) = (HashSet::default(), HashSet::default());
         self.roots.retain(|root| {
-            let is_boots = root.kind == RootKind::Vm && explained.contains(&root.object);
-            !is_boots && seen.insert(*root) && vm.object(root.object).is_ok()
+            let is_needless = root.kind == RootKind::Vm && explained.contains(&root.object);
+            !is_needless && seen.insert(*root) && vm.object(root.object).is_ok()
         });
         self.links.retain(|&(holder, held)| {
             holder != held

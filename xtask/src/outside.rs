@@ -175,7 +175,10 @@ fn unpack_packages() -> Result<PathBuf> {
     write_files(&root, [("reader/Cargo.toml", READER), ("reader/src/main.rs", READER_SOURCE)])?;
     // With the checkout's profile and lock file, the dependencies are already built.
     let checkout = fs::read_to_string(in_workspace("Cargo.toml"))?;
-    manifest += &checkout[checkout.find("[profile.dev]").context("Cargo.toml has no profile")?..];
+    let profile =
+        &checkout[checkout.find("[profile.dev]").context("Cargo.toml has no profile")?..];
+    // The packages themselves get settings of their own below.
+    manifest.extend(profile.split_inclusive('\n').filter(|line| !line.starts_with("hotcore-")));
     for name in PACKAGES {
         let file = target.join(format!("package/{name}-{}.crate", env!("CARGO_PKG_VERSION")));
         let size = fs::metadata(&file)?.len();
@@ -184,7 +187,7 @@ fn unpack_packages() -> Result<PathBuf> {
         let mut tar = Command::new("tar");
         run(tar.current_dir(root.join(name)).args(["--strip-components=1", "-xmzf"]).arg(file))?;
         manifest += &format!("[patch.crates-io.{name}]\npath = '{name}'\n");
-        manifest += &format!("[profile.dev.package.{name}]\nopt-level = 0\n");
+        manifest += &format!("[profile.dev.package.{name}]\nopt-level = 0\ndebug = false\n");
     }
     fs::write(root.join("Cargo.toml"), manifest)?;
     fs::copy(in_workspace("Cargo.lock"), root.join("Cargo.lock"))?;
