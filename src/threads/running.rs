@@ -119,6 +119,22 @@ impl<'a, M: Backing> Threads<'a, M> {
         }
     }
 
+    /// Whether a frame is in a call that is not of Java code, so that it can have no Java frame beneath it.
+    fn calls_leaf(&'a self, at: &Position) -> bool {
+        match (self.code_at(at.pc), self.frames()) {
+            (Ok(Code::Compiled(blob)), _) => {
+                let place = blob
+                    .original_pc(at.pc, at.own_sp)
+                    .and_then(|pc| Ok((pc, blob.place_near(pc)?)));
+                place.is_ok_and(|(pc, place)| place.is_none_or(|it| it.pc != pc))
+            }
+            (Ok(Code::Interpreter), Ok((_, port))) => {
+                self.slot(at, port.last_sp()) == Ok(Address::NULL)
+            }
+            _ => false,
+        }
+    }
+
     /// The Java frame that has called a stub or a function of the VM's, with no change of state.
     fn in_callee(
         &'a self,
@@ -142,12 +158,13 @@ impl<'a, M: Backing> Threads<'a, M> {
         if let Some(at) = caller(Position::new(self.returned_to(saved)?, sp, stopped.fp)) {
             return Ok(at.into());
         }
+        let has_windows = self.frames()?.1.has_windows();
         // One that has only just saved the frame pointer has that beneath it.
-        let pushed = self.caller_by_link(stopped.sp).ok().filter(|it| it.fp == stopped.fp);
+        let pushed =
+            self.caller_by_link(stopped.sp).ok().filter(|it| !has_windows && it.fp == stopped.fp);
         if let Some(at) = pushed.and_then(caller) {
             return Ok(at.into());
         }
-        let has_windows = self.frames()?.1.has_windows();
         let outwards = core::iter::successors(Some(here), |at| {
             let base = Some(if has_windows { at.sp } else { at.fp }).filter(|&it| it >= at.sp);
             self.caller_by_link(base?)
@@ -160,7 +177,9 @@ impl<'a, M: Backing> Threads<'a, M> {
         let linked =
             outwards.find(|at| !matches!(self.code_at(at.pc), Ok(Code::Native | Code::Stub(_))));
         let linked = linked.and_then(caller);
-        if let (true, Some(at)) = (has_windows, linked) {
+        if let Some(at) =
+            linked.filter(|at| has_windows || (!is_interpreter && self.calls_leaf(at)))
+        {
             return Ok(at.into());
         }
         // Code with no frame pointer hides frames from the links, but not their return addresses.
