@@ -194,10 +194,18 @@ impl Roots {
             let is_needless = root.kind == RootKind::Vm && explained.contains(&root.object);
             !is_needless && seen.insert(*root) && vm.object(root.object).is_ok()
         });
+        // A loader's handles also have its classes' constants. Those come first, as the classes' own.
+        let mut constants = HashSet::default();
         self.links.retain(|&(holder, held)| {
-            holder != held
-                && seen_links.insert((holder, held))
-                && vm.object(holder).and(vm.object(held)).is_ok()
+            let (Ok(owner), Ok(object)) = (vm.object(holder), vm.object(held)) else {
+                return false;
+            };
+            let is_new =
+                holder != held && !constants.contains(&held) && seen_links.insert((holder, held));
+            if matches!((owner.mirrored(), object.as_array()), (Ok(Some(_)), Ok(Some(_)))) {
+                constants.insert(held);
+            }
+            is_new
         });
     }
 }

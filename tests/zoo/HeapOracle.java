@@ -120,7 +120,7 @@ public class HeapOracle {
     }
 
     /** How many objects strong references lead to from the roots, when one is taken away. */
-    static int reachedWithout(Heap heap, long without) {
+    static Set<Long> reachedWithout(Heap heap, long without) {
         Set<Long> seen = new HashSet<>(Set.of(without));
         Deque<Long> pending = new ArrayDeque<>();
         for (GCRoot root : heap.getGCRoots()) {
@@ -129,7 +129,7 @@ public class HeapOracle {
         while (!pending.isEmpty()) {
             for (long it : TARGETS.computeIfAbsent(pending.pop(), id -> targets(heap, id))) if (seen.add(it)) pending.push(it);
         }
-        return seen.size();
+        return seen;
     }
 
     public static void main(String[] args) throws Exception {
@@ -137,9 +137,12 @@ public class HeapOracle {
         if (args[0].equals("compare")) {
             compare(heap, HeapFactory.createHeap(new File(args[2])));
         } else if (args[0].equals("largest")) {
-            int all = reachedWithout(heap, 0);
+            Set<Long> all = reachedWithout(heap, 0);
             for (Instance it : heap.getBiggestObjectsByRetainedSize(Integer.parseInt(args[2]))) {
-                row("retains", it, it.getRetainedSize() + "\t" + (all - reachedWithout(heap, it.getInstanceId())));
+                Set<Long> rest = reachedWithout(heap, it.getInstanceId());
+                StringBuilder lost = new StringBuilder(Long.toHexString(it.getInstanceId()));
+                for (long id : all) if (id != 0 && !rest.contains(id)) lost.append(' ').append(Long.toHexString(id));
+                row("retains", it, it.getRetainedSize() + "\t" + lost);
             }
         } else {
             for (int i = 2; i < args.length; i++) row(heap.getInstanceByID(Long.decode(args[i])).getRetainedSize());

@@ -3,6 +3,7 @@
 use super::oracle::{ask, compile_with};
 use super::programs::Idle;
 use crate::readers::text;
+use hotcore_host::Origin;
 use hotcore_setup::Packages;
 
 const JARS: &str =
@@ -34,12 +35,24 @@ fn the_largest_retained_sizes_are_those_of_visualvm() {
             same += 1;
         } else {
             // VisualVM lets a softly reachable object share what it refers to. Then strong references
-            // alone must give our count. And a dump lacks what the VM holds for a loader.
-            let paths = jvm.paths(ours.object.address).unwrap();
-            let steps = paths.chains[0].steps.iter().rev().take(3);
-            let is_loaders = steps.clone().any(|it| it.object.class.ends_with("$AppClassLoader"));
-            let is_explained = is_close(ours.size.objects, lost_without) || is_loaders;
-            assert!(rank >= 3 && is_explained, "{class}: {row:?} and {ours:?}");
+            // alone must give our count. But a dump lacks what the VM holds for a loader.
+            let chain = jvm.paths(ours.object.address).unwrap().chains.remove(0);
+            let mut nearest =
+                chain.steps.iter().rev().map(|it| &it.object).chain([&chain.start]).take(3);
+            let is_list =
+                ["ClassLoader", "ArrayList", "Object[]"].iter().any(|it| class.ends_with(it));
+            let is_loaders = is_list && nearest.any(|it| it.class.ends_with("$AppClassLoader"));
+            // It also has no root for some classes that are never unloaded, such as those of arrays.
+            let is_lasting_class = |at: &&str| {
+                let paths = jvm.paths(at.parse().unwrap()).unwrap();
+                paths.chains.iter().any(|it| it.origin == Origin::Class && it.steps.is_empty())
+            };
+            let lost = Vec::from_iter(lost_without.split(' '));
+            let is_near = |count: usize| is_close(ours.size.objects, &count.to_string());
+            let is_explained = is_loaders
+                || is_near(lost.len())
+                || is_near(lost.len() - lost.iter().filter(|it| is_lasting_class(it)).count());
+            assert!(rank >= 3 && is_explained, "{class}: {bytes}, {} and {ours:?}", lost.len());
         }
     }
     assert!(same >= 20, "only {same} sizes agree");
