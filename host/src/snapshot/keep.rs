@@ -71,7 +71,9 @@ pub fn what_readers_need(jvm: &View<'_>, counted: &ClassHistogram) -> Result<Kep
     let lack = (!skipped.is_nothing()).then(|| skipped.explain(&direct, &heap).to_string());
     let lack = lack.or(problems.first().map(Error::to_string)).or(cut_off);
     let withheld = merged(fillers.iter().map(|filler| filler.elements).collect());
-    let outside = recorder.take_spans().into_iter().flat_map(|span| gaps(&used, span));
+    // A running thread points into free memory between objects, where the snapshot has its blanks.
+    let in_heap = merged([&used[..], &objects.areas].concat());
+    let outside = recorder.take_spans().into_iter().flat_map(|span| gaps(&in_heap, span));
     let spans = outside.chain(objects.runs.iter().flat_map(|&run| gaps(&withheld, run))).collect();
     Ok(Kept { spans: merged(spans), objects, fillers, registers, lack })
 }
